@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.22)
+project(Tidemark VERSION 0.1.0 LANGUAGES CXX)
+
+option(TIDEMARK_WINDOW "Build the window as well as tidemark-cli" ON)
+option(TIDEMARK_TESTS "Build the tests" ON)
+option(TIDEMARK_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Options structs have defaults for every member and are filled in by name.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+if(TIDEMARK_WERROR)
+    add_compile_options(-Werror)
+endif()
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis>=0.14.1)
+find_package(spdlog REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(core)
+if(TIDEMARK_WINDOW)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts)
+    add_subdirectory(widgets)
+endif()
+add_subdirectory(app)
+if(TIDEMARK_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/job/progress.h"
+
+#include <QJsonObject>
+
+#include <thread>
+
+namespace tidemark {
+
+/// The terminal: results on standard output, and progress, questions and errors on standard error. Turns Ctrl-C and
+/// SIGTERM into a stop request. There is one, on the main thread.
+class Console {
+public:
+    explicit Console(bool json);
+    ~Console() { clearProgress(); }
+    Q_DISABLE_COPY_MOVE(Console)
+
+    [[nodiscard]] bool wantsJson() const { return m_json; }
+    [[nodiscard]] std::stop_token stop() const { return m_stop.get_token(); }
+    [[nodiscard]] static bool canAsk();
+
+    void print(const QString& text);
+    void print(const QJsonObject& object);
+    void tell(const QString& text);
+    /// Tells the error, also as the JSON result if one is expected, and returns `status`.
+    int fail(const QString& sentence, int status);
+    bool confirm(const QString& question);
+    /// Draws a line of progress, on a terminal only.
+    ProgressSink progress();
+
+private:
+    void clearProgress();
+
+    bool m_json;
+    bool m_progressShown = false;
+    double m_nextProgress;
+    std::stop_source m_stop;
+    std::jthread m_interruptWatcher;
+};
+
+} // namespace tidemark

@@ -1,0 +1,62 @@
+#include "app/cli/commands.h"
+#include "app/cli/json.h"
+#include "app/cli/table.h"
+#include "core/discovery/discovery.h"
+#include "core/health/findings.h"
+#include "core/health/wording.h"
+#include "core/text/tr.h"
+
+namespace tidemark {
+namespace {
+
+QJsonObject proposalJson(const Proposal& proposal) {
+    const Preview::Catch total = proposal.preview.total();
+    const auto text = [](const Bytes& bytes) { return printable(bytes); };
+    return {{"layout", printable(proposal.layout.text())},
+            {"versions", arrayOf(proposal.preview.versionNames(), text)},
+            {"example_keys", arrayOf(total.examples, text)},
+            {"estimated_keys", whole(total.keys)},
+            {"estimated_bytes", total.bytes > 0 ? whole(total.bytes) : QJsonValue()}};
+}
+
+QString proposalText(const Proposal& proposal) {
+    constexpr std::size_t mostVersions = 8;
+    const Preview& preview = proposal.preview;
+    QList<QStringList> rows;
+    for (const Preview::Catch& version :
+         std::span(preview.versions).first(std::min(preview.versions.size(), mostVersions)))
+        rows.push_back({"  " + printable(version.version), catchText(version, preview.exact),
+                        printable(version.examples.front())});
+    if (preview.versions.size() > mostVersions)
+        rows.push_back({Tr::tr("  and %1 more").arg(preview.versions.size() - mostVersions)});
+    if (preview.kept.keys > 0)
+        rows.push_back(
+            {Tr::tr("  (kept)"), catchText(preview.kept, preview.exact), printable(preview.kept.examples.front())});
+    return printable(proposal.layout.text()) + '\n' + tableText(rows, u"lll");
+}
+
+} // namespace
+
+int runLayouts(Console& console, const Subject& subject) {
+    Server server(subject.target, console.stop());
+    const Picture picture = compose(observe(server, subject.rules, Effort::Layouts, console.progress()), subject.rules);
+    const std::vector<Proposal> proposals = discoverLayouts(*picture.seen.sample);
+    for (const Finding& finding : findingsOf(picture, std::nullopt))
+        if (BytesView(finding.id) == "empty_database")
+            console.tell(finding.message());
+    if (console.wantsJson()) {
+        console.print(QJsonObject{{"layouts", arrayOf(proposals, proposalJson)}});
+        return exitDone;
+    }
+    QStringList parts;
+    std::ranges::transform(proposals, std::back_inserter(parts), proposalText);
+    parts << (proposals.empty()
+                  ? Tr::tr("No part of these keys looks like a version. If one is, write the layout yourself, as "
+                           "in --layout 'app:{version:any}:{key}'.")
+                  : Tr::tr("Check that these values change with a deploy, and are not tenants or ids. Then "
+                           "give a layout to status or purge with --layout."));
+    console.print(parts.join("\n\n"));
+    return exitDone;
+}
+
+} // namespace tidemark

@@ -1,0 +1,135 @@
+#include "app/cli/commands.h"
+#include "core/job/failure.h"
+#include "core/log.h"
+#include "core/settings/store.h"
+#include "core/text/tr.h"
+
+#include <CLI/CLI.hpp>
+
+namespace tidemark {
+namespace {
+
+struct Arguments {
+    SharedOptions shared;
+    bool json = false;
+    bool quick = false;
+    bool exact = false;
+    PurgeOptions purge;
+    SizeOptions size;
+};
+
+CLI::App& addCommand(CLI::App& program, Arguments& arguments, const char* name, const char* help,
+                     bool needsTarget = true) {
+    CLI::App& command = *program.add_subcommand(name, help);
+    addSharedOptions(command, arguments.shared, needsTarget);
+    command.add_flag("--json", arguments.json, "Print the result as one JSON object");
+    return command;
+}
+
+void addStatus(CLI::App& program, Arguments& arguments) {
+    CLI::App& command = addCommand(program, arguments, "status", "Show memory and each generation's state");
+    CLI::Option* quick = command.add_flag("--quick", arguments.quick, "Estimate from a small sample");
+    command.add_flag("--exact", arguments.exact, "Measure every key")->excludes(quick);
+}
+
+void addPurge(CLI::App& program, Arguments& arguments) {
+    CLI::App& command = addCommand(program, arguments, "purge", "Check every key, then delete the dead generations");
+    PurgeOptions& options = arguments.purge;
+    CLI::Option* dryRun = command.add_flag("--dry-run", options.dryRun, "Show the plan and delete nothing");
+    command.add_flag("-y,--yes", options.yes, "Do not ask")->excludes(dryRun);
+    CLI::Option* force = addListOption(command, "--force", options.force, "VERSION",
+                                       "Delete this generation without the idle check; repeatable");
+    CLI::Option* allBut =
+        addTextOption(command, "--all-but", options.allBut, "VERSION",
+                      "Delete all but this, the current and the pinned generations, without the idle check")
+            ->excludes(force);
+    addTextOption(command, "--wait", options.wait, "DURATION",
+                  "Then wait this long for the previous generation to go quiet, and purge it")
+        ->excludes(dryRun, force, allBut);
+}
+
+void addSize(CLI::App& program, Arguments& arguments) {
+    CLI::App& command =
+        addCommand(program, arguments, "size", "Work out maxmemory, from a server or from figures", false);
+    SizeOptions& options = arguments.size;
+    addTextOption(command, "--keys", options.keys, "N", "Keys in one generation");
+    addTextOption(command, "--key-size", options.keySize, "SIZE", "Their average size");
+    addTextOption(command, "--other", options.other, "SIZE", "Memory outside the generations");
+    CLI::Option* generations = addTextOption(command, "--generations", options.generations, "N",
+                                             "Generations at the peak of a deploy (default 2)");
+    CLI::Option* deploys =
+        addTextOption(command, "--deploys-per-day", options.deploysPerDay, "N", "Size for no purging at all")
+            ->excludes(generations);
+    deploys->needs(addTextOption(command, "--ttl", options.ttl, "DURATION", "The keys' TTL")->needs(deploys));
+    addTextOption(command, "--headroom", options.headroom, "X", "Multiplies the peak (default 1.5)");
+    CLI::Option* apply = command.add_flag("--apply", options.apply, "Set the recommended maxmemory on the server");
+    addTextOption(command, "--to", options.to, "SIZE", "Set this in place of the recommendation")->needs(apply);
+    command.add_flag("--no-save", options.noSave, "Do not rewrite the server's config file")->needs(apply);
+}
+
+int dispatch(Console& console, const std::string& verb, const Arguments& arguments) {
+    if (verb == "demo")
+        return runDemo(console);
+    Subject subject;
+    if (arguments.shared.target) {
+        const auto target = arguments.shared.parsedTarget();
+        if (!target)
+            return console.fail(target.error(), exitUsage);
+        // The saved rules hold pins and keep rules, so a purge must not run without them.
+        const auto saved = SettingsStore().load(*target);
+        if (!saved && verb == "purge")
+            return console.fail(saved.error(), exitFailed);
+        if (!saved)
+            console.tell(saved.error());
+        subject = {.target = *target, .rules = saved.value_or(Rules()), .historyPath = historyPath(*target)};
+    }
+    const auto rules = arguments.shared.over(subject.rules);
+    if (!rules)
+        return console.fail(rules.error(), exitUsage);
+    subject.rules = *rules;
+
+    if (verb == "purge")
+        return runPurge(console, subject, arguments.purge);
+    if (verb == "layouts")
+        return runLayouts(console, subject);
+    if (verb == "size")
+        return runSize(console, subject, arguments.shared.target.has_value(), arguments.size);
+    if (arguments.quick)
+        return runStatus(console, subject, Effort::Quick);
+    return runStatus(console, subject, arguments.exact ? Effort::Exact : Effort::Full);
+}
+
+int run(int argc, char** argv) {
+    CLI::App program("Shows Redis memory by cache generation, purges dead generations and works out maxmemory.",
+                     "tidemark-cli");
+    program.footer("Exit status: 0 done, 1 failed or incomplete, 2 wrong usage, 3 refused.");
+    program.require_subcommand(1);
+    Arguments arguments;
+    addStatus(program, arguments);
+    addPurge(program, arguments);
+    addSize(program, arguments);
+    addCommand(program, arguments, "layouts", "Propose layouts from a sample of the keys");
+    program.add_subcommand("demo", "Fill a private server with simulated deploys, then purge it");
+    if (const auto status = parseArguments(program, argc, argv))
+        return *status;
+
+    int onlyTheName = 1;
+    const QCoreApplication application(onlyTheName, argv);
+    startLogging("tidemark-cli");
+    Console console(arguments.json);
+    try {
+        return dispatch(console, program.get_subcommands().front()->get_name(), arguments);
+    } catch (const Failure& failure) {
+        qCWarning(logTidemark).noquote() << failure.message();
+        return console.fail(failure.message(), failure.kind() == Failure::Kind::Refusal ? exitRefused : exitFailed);
+    } catch (const Cancelled&) {
+        return console.fail(Tr::tr("Stopped."), exitFailed);
+    }
+}
+
+} // namespace
+} // namespace tidemark
+
+int main(int argc, char** argv) {
+    return tidemark::run(argc, argv);
+}

@@ -1,0 +1,162 @@
+#include "core/purge/purge.h"
+
+#include "app/cli/commands.h"
+#include "app/cli/json.h"
+#include "app/cli/table.h"
+#include "core/health/findings.h"
+#include "core/health/wording.h"
+#include "core/text/format.h"
+#include "core/text/parse.h"
+#include "core/text/tr.h"
+
+namespace tidemark {
+namespace {
+
+Result<Order> orderFrom(const PurgeOptions& options) {
+    if (options.allBut)
+        return versionsFrom("--all-but", {*options.allBut}).map([](auto versions) {
+            return Order{Order::Kind::AllBut, std::move(versions)};
+        });
+    return versionsFrom("--force", options.force).map([](auto versions) {
+        return Order{versions.empty() ? Order::Kind::Dead : Order::Kind::Force, std::move(versions)};
+    });
+}
+
+std::optional<QString> usageProblem(const Subject& subject, const PurgeOptions& options) {
+    if (!subject.rules.accepted)
+        return Tr::tr("A purge needs a layout: give one, as in --layout '%1', or accept one in the window.")
+            .arg(printable(Layout::usualText));
+    if (!options.dryRun && subject.target.readOnly)
+        return Tr::tr("A read-only connection cannot purge: add --dry-run, or leave out --read-only.");
+    if (!options.dryRun && !options.yes && !Console::canAsk())
+        return Tr::tr("There is no terminal to ask on: add --yes to purge, or --dry-run to see the plan.");
+    return std::nullopt;
+}
+
+QString planText(const Plan& plan) {
+    QList<QStringList> rows;
+    for (const Generation& generation : plan.doomed)
+        rows.push_back({"  " + printable(generation.version), keysText(generation.measure.keys.value),
+                        byteCountText(generation.measure.bytes), stateText(generation.verdict.state).toLower(),
+                        Picture::reason(generation)});
+    const auto bytes = plan.bytes();
+    return (bytes ? Tr::tr("To remove: %1, which frees about %2").arg(keysText(plan.keys()), sizeText(*bytes))
+                  : Tr::tr("To remove: %1").arg(keysText(plan.keys()))) +
+           '\n' + tableText(rows, u"lrrll");
+}
+
+QString sparedText(const std::vector<Spared>& spared) {
+    constexpr qsizetype mostRows = 30;
+    QList<QStringList> rows;
+    for (const Spared& generation : spared)
+        if (rows.size() < mostRows)
+            rows.push_back(
+                {"  " + printable(generation.version), stateText(generation.state).toLower(), generation.reason});
+    const QString more =
+        std::ssize(spared) > mostRows ? '\n' + Tr::tr("  and %1 more").arg(std::ssize(spared) - mostRows) : QString();
+    return spared.empty() ? QString() : Tr::tr("Spared:") + '\n' + tableText(rows, u"lll") + more;
+}
+
+QJsonObject reportJson(const Report& report, const std::optional<Plan>& dryRun) {
+    const auto entry = [](const Bytes& version, double keys) {
+        return QJsonObject{{"version", printable(version)}, {"keys", whole(keys)}};
+    };
+    return {
+        {"complete", report.end == Report::End::Done},
+        {"dry_run", dryRun.has_value()},
+        {"error", report.why.isEmpty() ? QJsonValue() : report.why},
+        {"removed_keys", static_cast<qint64>(report.removedKeys())},
+        {"expected_bytes", whole(dryRun ? dryRun->bytes() : report.expectedBytes())},
+        {"used_before_bytes", whole(report.usedBefore)},
+        {"used_after_bytes", whole(report.usedAfter)},
+        {"seconds", report.seconds},
+        {"purged",
+         dryRun ? arrayOf(dryRun->doomed, [&](const Generation& g) { return entry(g.version, g.measure.keys.value); })
+                : arrayOf(report.purged,
+                          [&](const Report::Purged& g) { return entry(g.version, static_cast<double>(g.keys)); })},
+        {"spared", arrayOf(report.spared, [](const Spared& spared) {
+             return QJsonObject{
+                 {"version", printable(spared.version)}, {"state", stateId(spared.state)}, {"reason", spared.reason}};
+         })}};
+}
+
+/// Things that a person should know about the check, although they stop nothing.
+QStringList cautionsAbout(const Picture& picture, const Order& order) {
+    QStringList cautions;
+    for (const Finding& finding : findingsOf(picture, std::nullopt))
+        if (QStringList{"unknown_current", "stale_current", "no_generations", "version_shape", "empty_database"}
+                .contains(finding.id))
+            cautions << finding.message();
+    for (const Bytes& version : order.versions)
+        if (picture.find(version) == nullptr && !picture.generations.empty())
+            cautions << Tr::tr("%1 has no keys. Versions seen: %2.")
+                            .arg(printable(version), printableList(picture.versions()));
+    return cautions;
+}
+
+void printReport(Console& console, const Subject& subject, const Report& report, const std::optional<Plan>& dryRun) {
+    const bool failed = report.end == Report::End::Failed || report.end == Report::End::Refused;
+    QStringList lines;
+    if (dryRun)
+        lines << (dryRun->doomed.empty() ? Tr::tr("Nothing to remove.") : planText(*dryRun));
+    else if (!failed || !report.purged.empty())
+        lines << report.title() << report.detail();
+    lines << sparedText(report.spared);
+    if (dryRun)
+        lines << Tr::tr("This was a dry run: nothing was deleted.");
+    if (const PurgeLog log = report.purged.empty() ? PurgeLog() : subject.purgeLog(console); log.entries.size() > 1)
+        lines << log.totalText();
+    lines.removeAll(QString());
+    if (console.wantsJson())
+        console.print(reportJson(report, dryRun));
+    else if (!lines.empty())
+        console.print(lines.join('\n'));
+    if (!report.why.isEmpty())
+        console.tell(report.why);
+}
+
+} // namespace
+
+int runPurge(Console& console, const Subject& subject, const PurgeOptions& options) {
+    const auto order = orderFrom(options);
+    std::optional<double> wait;
+    if (const auto read =
+            order.and_then([&](auto&&) { return readOption("--wait", options.wait, parseDuration, wait); });
+        !read)
+        return console.fail(read.error(), exitUsage);
+    if (const auto problem = usageProblem(subject, options))
+        return console.fail(*problem, exitUsage);
+
+    std::optional<Plan> dryRun;
+    QStringList cautioned;
+    bool declined = false;
+    const auto approve = [&](const Check& check) {
+        for (const QString& caution : cautionsAbout(check.picture, *order))
+            if (!cautioned.contains(caution))
+                console.tell(cautioned.emplace_back(caution));
+        if (options.dryRun)
+            dryRun = check.plan;
+        else if (!options.yes && !check.plan.doomed.empty())
+            declined = !console.confirm((planText(check.plan) + '\n' + sparedText(check.plan.spared)).trimmed() + '\n' +
+                                        Tr::tr("Delete these keys from %1?").arg(subject.target.label()));
+        return !options.dryRun && !declined;
+    };
+    const PurgeRequest request{.target = subject.target,
+                               .rules = [&] { return subject.rules; },
+                               .order = *order,
+                               .progress = console.progress(),
+                               .approve = approve};
+    Report report = wait ? purgeAndWait(request, *wait, console.stop()) : purge(request, console.stop());
+    if (declined) {
+        report.end = Report::End::Cancelled;
+        report.spared.clear();
+    }
+    if (!subject.historyPath.isEmpty())
+        appendToPurgeLog(subject.historyPath, report).map_error([&](const QString& problem) { console.tell(problem); });
+    printReport(console, subject, report, dryRun);
+    if (report.end == Report::End::Refused)
+        return exitRefused;
+    return report.end == Report::End::Done ? exitDone : exitFailed;
+}
+
+} // namespace tidemark

@@ -1,0 +1,158 @@
+#include "app/cli/commands.h"
+#include "app/cli/json.h"
+#include "app/cli/table.h"
+#include "core/job/wait.h"
+#include "core/sizing/new_limit.h"
+#include "core/text/format.h"
+#include "core/text/parse.h"
+#include "core/text/tr.h"
+
+namespace tidemark {
+namespace {
+
+Result<void> readInputs(const SizeOptions& options, SizingInput& input) {
+    constexpr double day = 86400;
+    double deploysPerDay = 0;
+    double ttl = 0;
+    for (const Result<void>& step : {readOption("--keys", options.keys, parseCount, input.keys),
+                                     readOption("--key-size", options.keySize, parseSize, input.keyBytes),
+                                     readOption("--other", options.other, parseSize, input.otherBytes),
+                                     readOption("--generations", options.generations, parseFactor, input.generations),
+                                     readOption("--headroom", options.headroom, parseFactor, input.headroom),
+                                     readOption("--deploys-per-day", options.deploysPerDay, parseFactor, deploysPerDay),
+                                     readOption("--ttl", options.ttl, parseDuration, ttl)})
+        if (!step)
+            return step;
+    if (options.deploysPerDay)
+        input.generations = generationsWithoutPurging(deploysPerDay, ttl / day);
+    input.atLeast = input.atLeast && !options.keys;
+    return {};
+}
+
+/// Looks for long enough to tell whether the generation is still growing.
+Picture measure(Console& console, Server& server, const Rules& rules) {
+    constexpr double leastSeconds = 0.3;
+    const ServerInfo before = server.info();
+    Observation seen = observe(server, rules, Effort::Full, console.progress());
+    if (const double left = before.at + leastSeconds - clockNow(); left > 0) {
+        waitFor(left, console.stop());
+        server.refreshInfo();
+        seen.rates = ratesSince(before, server);
+    }
+    return compose(std::move(seen), rules);
+}
+
+QString indented(QString lines) {
+    return "    " + lines.replace('\n', "\n    ");
+}
+
+QString sizingText(const SizingInput& input, const Sizing& sizing, const QString& basis) {
+    const auto amount = [&](double bytes) {
+        return input.atLeast ? Tr::tr("at least %1").arg(sizeText(bytes)) : sizeText(bytes);
+    };
+    const QString generation = Tr::tr("%1 × %2").arg(keysText(input.keys), sizeText(input.keyBytes));
+    return tableText(
+               {{Tr::tr("Generation"), amount(sizing.generationBytes),
+                 basis.isEmpty() ? generation : generation + ": " + basis},
+                {Tr::tr("Deploy peak"), amount(sizing.peakBytes),
+                 Tr::tr("%1 generations + %2 of other memory")
+                     .arg(QString::number(input.generations), sizeText(input.otherBytes))},
+                {Tr::tr("Minimum"), amount(sizing.minimumBytes), Tr::tr("the peak × %1 headroom").arg(input.headroom)},
+                {Tr::tr("Recommended"), amount(static_cast<double>(sizing.recommendedBytes)),
+                 Tr::tr("the next customary size")}},
+               u"lrl") +
+           (input.limit ? "\n\n" + fitText(input, sizing) : QString());
+}
+
+QString linesToCopy(std::int64_t limit, bool forks) {
+    return QStringList{Tr::tr("In redis.conf:"), indented(redisConfLines(limit)),
+                       Tr::tr("In docker-compose, where this limit needs a container of %1:")
+                           .arg(sizeText(static_cast<double>(containerBytes(limit, forks)))),
+                       indented(composeLines(limit, forks))}
+        .join('\n');
+}
+
+QJsonObject sizingJson(const SizingInput& input, const Sizing& sizing, const std::optional<LiveSizing>& live) {
+    return {{"generation_bytes", whole(sizing.generationBytes)},
+            {"peak_bytes", whole(sizing.peakBytes)},
+            {"minimum_bytes", whole(sizing.minimumBytes)},
+            {"recommended_bytes", static_cast<qint64>(sizing.recommendedBytes)},
+            {"limit_bytes", whole(input.limit)},
+            {"verdict", sizing.fit ? fitId(*sizing.fit) : QJsonValue()},
+            {"at_least", input.atLeast},
+            {"deploys_without_purge", whole(sizing.deploysWithoutPurge)},
+            {"version", live ? printable(live->version) : QJsonValue()}};
+}
+
+LimitChange apply(Server& server, const SizingInput& input, std::int64_t limit, const SizeOptions& options) {
+    const auto present = server.info().maxMemory;
+    if (input.atLeast && !options.to && (present == 0 || present > limit))
+        return {.before = present,
+                .wanted = limit,
+                .message =
+                    Tr::tr("The generation has not reached its full size, so the limit was not lowered: run this "
+                           "again when it is warm, or give the limit with --to.")};
+    return applyLimit(server, limit, !options.noSave);
+}
+
+} // namespace
+
+int runSize(Console& console, const Subject& subject, bool live, const SizeOptions& options) {
+    SizingInput input{.keys = 1, .keyBytes = 1, .limit = subject.rules.limit};
+    std::optional<std::int64_t> chosen;
+    // Wrong usage is told before the server is touched.
+    const auto usable = readInputs(options, input)
+                            .and_then([&] { return readOption("--to", options.to, parseLimit, chosen); })
+                            .and_then([&] { return computeSizing(input); });
+    const bool typed = options.keys && options.keySize;
+    if (!usable)
+        return console.fail(usable.error(), exitUsage);
+    if (!live && (!typed || options.apply))
+        return console.fail(options.apply ? Tr::tr("--apply needs a server: give its address.")
+                                          : Tr::tr("Give a server's address, or --keys and --key-size."),
+                            exitUsage);
+
+    std::optional<Server> server;
+    std::optional<LiveSizing> measured;
+    if (live) {
+        server.emplace(subject.target, console.stop());
+        const Picture picture = measure(console, *server, subject.rules);
+        measured = sizeFromServer(picture, subject.purgeLog(console).largestGeneration());
+        if (!measured && !typed)
+            return console.fail(
+                Tr::tr("No generation could be measured under %1: give the right --layout, or --keys and --key-size.")
+                    .arg(subject.rules.scheme.layoutsText()),
+                exitFailed);
+        input = measured ? measured->input
+                         : SizingInput{.otherBytes = static_cast<double>(picture.memory.used.value_or(0)),
+                                       .limit = picture.memory.limit};
+        if (typed)
+            measured.reset();
+    }
+    const auto sizing = readInputs(options, input).and_then([&] { return computeSizing(input); });
+    if (!sizing)
+        return console.fail(sizing.error(), exitUsage);
+
+    const std::int64_t limit = chosen.value_or(sizing->recommendedBytes);
+    const auto change = server && options.apply ? std::optional(apply(*server, input, limit, options)) : std::nullopt;
+    if (console.wantsJson()) {
+        QJsonObject json = sizingJson(input, *sizing, measured);
+        if (change)
+            json["apply"] = QJsonObject{{"applied", change->applied()},
+                                        {"saved", change->outcome == LimitChange::Outcome::Saved},
+                                        {"old_bytes", whole(change->before)},
+                                        {"new_bytes", static_cast<qint64>(limit)},
+                                        {"message", change->message}};
+        console.print(json);
+    } else {
+        console.print(sizingText(input, *sizing, measured ? measured->basis : QString()) + "\n\n" +
+                      (change && change->applied() ? change->message + "\n\n" : QString()) +
+                      linesToCopy(limit, !server || server->info().forksToPersist));
+    }
+    if (!change || change->applied())
+        return exitDone;
+    console.tell(change->message);
+    return exitFailed;
+}
+
+} // namespace tidemark

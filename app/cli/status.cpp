@@ -1,0 +1,127 @@
+#include "app/cli/commands.h"
+#include "app/cli/json.h"
+#include "app/cli/table.h"
+#include "core/health/findings.h"
+#include "core/health/wording.h"
+#include "core/text/format.h"
+#include "core/text/tr.h"
+
+namespace tidemark {
+namespace {
+
+QJsonObject measureJson(const Measure& measure) {
+    return {{"keys", whole(measure.keys)},
+            {"keys_margin", marginOf(measure.keys)},
+            {"bytes", whole(measure.bytes)},
+            {"bytes_margin", marginOf(measure.bytes)}};
+}
+
+QJsonObject generationJson(const Generation& generation) {
+    QJsonObject json = measureJson(generation.measure);
+    json["version"] = printable(generation.version);
+    json["state"] = stateId(generation.verdict.state);
+    json["reason"] = Picture::reason(generation);
+    json["idle_seconds"] = whole(generation.verdict.idle);
+    json["keys_without_ttl"] = whole(generation.measure.withoutTtl);
+    json["keys_without_ttl_margin"] = marginOf(generation.measure.withoutTtl);
+    return json;
+}
+
+QJsonObject statusJson(const Picture& picture, const std::vector<Finding>& findings) {
+    const Memory& memory = picture.memory;
+    const auto ratio = memory.ratio();
+    const Bytes& policy = picture.seen.server.policy;
+    QJsonObject other = measureJson(picture.other);
+    other["prefixes"] = arrayOf(picture.prefixes, [](const auto& prefix) {
+        QJsonObject json = measureJson(prefix.second);
+        json["prefix"] = printable(prefix.first);
+        return json;
+    });
+    return {{"complete", true},
+            {"sampled", !picture.seen.walked},
+            {"memory", QJsonObject{{"used_bytes", whole(memory.used)},
+                                   {"limit_bytes", whole(memory.limit)},
+                                   {"used_ratio", ratio ? QJsonValue(*ratio) : QJsonValue()},
+                                   {"over_red_line", ratio ? QJsonValue(memory.overRedLine()) : QJsonValue()},
+                                   {"policy", policy.empty() ? QJsonValue() : printable(policy)}}},
+            {"generations", arrayOf(picture.generations, generationJson)},
+            {"kept", measureJson(picture.kept)},
+            {"other", other},
+            {"overhead_bytes", whole(picture.overhead)},
+            {"findings", arrayOf(findings, [](const Finding& finding) {
+                 return QJsonObject{
+                     {"id", finding.id}, {"severity", severityId(finding.severity)}, {"message", finding.message()}};
+             })}};
+}
+
+QString generationTable(const Picture& picture) {
+    const std::size_t mostPrefixes = picture.generations.empty() ? 15 : 5;
+    QList<QStringList> rows{{Tr::tr("Generation"), Tr::tr("State"), Tr::tr("Keys"), Tr::tr("Memory"),
+                             Tr::tr("Last used"), Tr::tr("Expires"), Tr::tr("Why")}};
+    for (const Generation& generation : picture.generations)
+        rows.push_back({printable(generation.version), stateText(generation.verdict.state).toLower(),
+                        keyCountText(generation.measure.keys), byteCountText(generation.measure.bytes),
+                        lastUsedText(generation.verdict), expiryText(generation.measure, picture.seen.evidence.now),
+                        Picture::reason(generation)});
+    const auto addRow = [&](const QString& name, const Measure& measure) {
+        if (measure.keys.value > 0)
+            rows.push_back({name, {}, keyCountText(measure.keys), byteCountText(measure.bytes)});
+    };
+    addRow(Tr::tr("Kept keys"), picture.kept);
+    addRow(Tr::tr("Other keys"), picture.other);
+    for (std::size_t i = 0; i < std::min(picture.prefixes.size(), mostPrefixes); ++i)
+        addRow("  " + prefixText(picture.prefixes[i].first), picture.prefixes[i].second);
+    if (picture.overhead)
+        rows.push_back({Tr::tr("Overhead"), {}, {}, sizeText(*picture.overhead)});
+    return tableText(rows, u"llrrlll");
+}
+
+QString statusText(const Target& target, const Picture& picture, const std::vector<Finding>& findings) {
+    const Finding headline = headlineOf(picture, findings);
+    QString memory = memoryText(picture);
+    if (const auto ratio = picture.memory.ratio())
+        memory =
+            Tr::tr("%1 · %2 · red line at %3").arg(percentText(*ratio), memory, percentText(picture.memory.redLine));
+    QStringList lines{headline.title,
+                      headline.detail,
+                      {},
+                      tableText({{Tr::tr("Server"), target.address() + " · " + serverText(picture)},
+                                 {Tr::tr("Memory"), memory},
+                                 {Tr::tr("Layout"), Tr::tr("%1 · quiet period %2")
+                                                        .arg(picture.rules.scheme.layoutsText(),
+                                                             durationText(picture.rules.quietSeconds))}},
+                                u"ll"),
+                      {},
+                      generationTable(picture)};
+    // Findings that share a remedy share their explanation too.
+    Remedy explained = headline.remedy;
+    for (std::size_t i = 1; i < findings.size(); ++i) {
+        if (i == 1)
+            lines << QString();
+        const bool repeats =
+            findings[i].remedy != Remedy::None && std::exchange(explained, findings[i].remedy) == findings[i].remedy;
+        lines << Tr::tr("Also: %1").arg(repeats ? findings[i].title : findings[i].message());
+    }
+    return lines.join('\n');
+}
+
+} // namespace
+
+PurgeLog Subject::purgeLog(Console& console) const {
+    return readPurgeLog(historyPath)
+        .map_error([&](const QString& problem) { console.tell(problem); })
+        .value_or(PurgeLog());
+}
+
+int runStatus(Console& console, const Subject& subject, Effort effort) {
+    Server server(subject.target, console.stop());
+    const Picture picture = compose(observe(server, subject.rules, effort, console.progress()), subject.rules);
+    const auto findings = findingsOf(picture, forecastDeploy(picture, subject.purgeLog(console).largestGeneration()));
+    if (console.wantsJson())
+        console.print(statusJson(picture, findings));
+    else
+        console.print(statusText(subject.target, picture, findings));
+    return exitDone;
+}
+
+} // namespace tidemark

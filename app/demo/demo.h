@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/demo/private_server.h"
+#include "core/job/mailbox.h"
+#include "core/settings/rules.h"
+
+#include <atomic>
+#include <thread>
+
+namespace tidemark {
+
+/// A private server and a simulated site that uses it. The site deploys twice by itself, which fills the server,
+/// unless a presenter takes over first. Its methods are for the thread that made it. Throws Failure.
+class Demo {
+public:
+    Demo();
+
+    [[nodiscard]] Target target() const { return m_server.target(); }
+    static Rules rules();
+
+    void deploy();
+    void rollBack();
+    void setPaused(bool paused) { m_paused = paused; }
+
+    [[nodiscard]] bool canRollBack() const;
+    [[nodiscard]] bool isPaused() const { return m_paused; }
+    /// Whether the site has connected, which shows that the server is up.
+    [[nodiscard]] bool isUp() const { return m_up; }
+    [[nodiscard]] Bytes version() const;
+    /// Why the site has stopped, if it has.
+    [[nodiscard]] std::optional<QString> trouble() const { return m_trouble.peek(); }
+
+private:
+    void run(const std::stop_token& stop);
+    void releaseNext();
+    [[nodiscard]] int deployed() const;
+
+    PrivateServer m_server;
+    mutable std::mutex m_mutex;
+    std::vector<int> m_releases; ///< the last is deployed, and a rollback drops it
+    int m_newest;
+    std::atomic<bool> m_playsItself = true;
+    std::atomic<bool> m_paused = false;
+    std::atomic<bool> m_up = false;
+    Mailbox<QString> m_trouble;
+    std::jthread m_thread;
+};
+
+} // namespace tidemark

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/connection/target.h"
+
+#include <QProcess>
+#include <QTemporaryDir>
+
+namespace tidemark {
+
+/// A real Redis or Valkey server of our own, on a Unix socket in a folder that only this user can enter. It ends and
+/// its folder goes when this object does, or when the program dies in any way.
+class PrivateServer {
+public:
+    /// Starts it without waiting for it to listen. `settings` are further lines of redis.conf. Throws Failure.
+    explicit PrivateServer(const QStringList& settings);
+    ~PrivateServer();
+    Q_DISABLE_COPY_MOVE(PrivateServer)
+
+    [[nodiscard]] Target target() const;
+    [[nodiscard]] QString folder() const { return m_folder.path(); }
+
+private:
+    QTemporaryDir m_folder;
+    QProcess m_keeper;
+};
+
+} // namespace tidemark

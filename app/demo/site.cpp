@@ -1,0 +1,62 @@
+#include "app/demo/site.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+constexpr int pages = 7900;
+constexpr double medianFragmentBytes = 4900;
+constexpr std::size_t largestFragment = 32 << 10;
+constexpr int visitors = 1500;
+constexpr int viewsPerSessionWrite = 20;
+constexpr std::size_t sessionBytes = 1200;
+constexpr BytesView week = "604800";
+constexpr BytesView halfHour = "1800";
+
+} // namespace
+
+Site::Site(const Target& target, const std::stop_token& stop)
+    : m_connection(target, stop), m_random(std::random_device()()), m_markup(largestFragment, 'x') {
+    std::lognormal_distribution<double> size(std::log(medianFragmentBytes), 0.45);
+    for (int page = 0; page < pages; ++page)
+        m_sizes.push_back(std::min(largestFragment, static_cast<std::size_t>(size(m_random))));
+}
+
+void Site::serve(int version, int views) {
+    std::vector<int> viewed(views);
+    std::ranges::generate(viewed, [this] { return choosePage(); });
+    Commands reads;
+    for (const int page : viewed)
+        reads.add({"GET", fragmentKey(version, page)});
+    const Replies cached = m_connection.call(reads);
+
+    // Like a real site, it carries on when a write is refused.
+    Commands writes;
+    for (std::size_t i = 0; i < viewed.size(); ++i) {
+        if (cached[i].isNil())
+            writes.add({"SET", fragmentKey(version, viewed[i]), render(viewed[i]), "EX", week});
+        if (m_random() % viewsPerSessionWrite == 0)
+            writes.add({"SET", "session:" + std::to_string(m_random() % visitors),
+                        BytesView(m_markup).substr(0, sessionBytes), "EX", halfHour});
+    }
+    m_connection.call(writes);
+}
+
+Bytes Site::fragmentKey(int version, int page) {
+    constexpr std::array kinds{"product", "category", "article", "search"};
+    return "frag:v" + std::to_string(version) + ':' + kinds.at(page % kinds.size()) + ':' + std::to_string(page);
+}
+
+BytesView Site::render(int page) const {
+    return BytesView(m_markup).substr(0, m_sizes[page]);
+}
+
+int Site::choosePage() {
+    // Low page numbers are somewhat more popular.
+    return std::min(pages - 1, static_cast<int>(pages * std::pow(std::generate_canonical<double, 32>(m_random), 1.15)));
+}
+
+} // namespace tidemark

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/connection/connection.h"
+
+#include <random>
+
+namespace tidemark {
+
+/// A simulated web site. Each page view reads a cached fragment, and on a miss renders and stores it. Some views
+/// also touch a session. Lives on the demo's thread.
+class Site {
+public:
+    static constexpr int firstVersion = 41;
+
+    Site(const Target& target, const std::stop_token& stop);
+
+    /// Serves some page views with the given release of the code.
+    void serve(int version, int views);
+
+private:
+    static Bytes fragmentKey(int version, int page);
+    [[nodiscard]] BytesView render(int page) const;
+    int choosePage();
+
+    Connection m_connection;
+    std::mt19937 m_random;
+    std::vector<std::size_t> m_sizes; ///< by page
+    Bytes m_markup;
+};
+
+} // namespace tidemark

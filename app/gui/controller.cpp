@@ -1,0 +1,87 @@
+#include "app/gui/controller.h"
+
+#include "core/job/failure.h"
+
+namespace tidemark {
+
+Controller::Controller(MainWindow& window, RulesEdit options) : m_window(window), m_options(std::move(options)) {
+    const Requests* requests = &window.requests();
+    connect(requests, &Requests::connectTo, this, &Controller::connectTo);
+    connect(requests, &Requests::startDemo, this, &Controller::startDemo);
+    connect(requests, &Requests::leave, this, &Controller::leave);
+    connect(requests, &Requests::deploy, this, [this] { m_demo->deploy(); });
+    connect(requests, &Requests::rollBack, this, [this] { m_demo->rollBack(); });
+    connect(requests, &Requests::pause, this, [this](bool paused) { m_demo->setPaused(paused); });
+    connect(&m_demoTimer, &QTimer::timeout, this, &Controller::followDemo);
+}
+
+Controller::~Controller() {
+    leave();
+}
+
+void Controller::connectTo(const Target& target) {
+    leave();
+    m_window.offerConnection(target);
+    open(std::make_unique<Session>(target, target.label(), Session::Storage::Kept, m_options));
+    m_session->startWatching();
+}
+
+void Controller::startDemo() {
+    constexpr int followMillis = 50;
+    leave();
+    try {
+        m_demo = std::make_unique<Demo>();
+    } catch (const Failure& failure) {
+        fail(failure.message());
+        return;
+    }
+    open(std::make_unique<Session>(m_demo->target(), tr("Demo"), Session::Storage::None,
+                                   [](Rules& rules) { rules = Demo::rules(); }));
+    m_demoTimer.start(followMillis);
+    followDemo();
+}
+
+void Controller::leave() {
+    m_demoTimer.stop();
+    m_window.displayDemo(std::nullopt);
+    m_window.displayProblem({});
+    m_window.attach(nullptr);
+    m_session.reset();
+    m_demo.reset();
+}
+
+void Controller::open(std::unique_ptr<Session> session) {
+    m_session = std::move(session);
+    const Requests* requests = &m_window.requests();
+    const Session* opened = m_session.get();
+    connect(requests, &Requests::editRules, opened, &Session::editRules);
+    connect(requests, &Requests::purge, opened, &Session::purge);
+    connect(requests, &Requests::cancelPurge, opened, &Session::cancelPurge);
+    connect(requests, &Requests::dismissReport, opened, &Session::dismissReport);
+    connect(requests, &Requests::applyLimit, opened, &Session::applyLimit);
+    connect(opened, &Session::changed, &m_window, &MainWindow::refresh);
+    connect(opened, &Session::progressed, &m_window, &MainWindow::refreshProgress);
+    connect(opened, &Session::limitChanged, &m_window, &MainWindow::displayLimitChange);
+    // Queued, because it destroys the sender.
+    connect(opened, &Session::unreachable, this, &Controller::fail, Qt::QueuedConnection);
+    m_window.attach(&m_session->dashboard());
+}
+
+void Controller::fail(const QString& sentence) {
+    leave();
+    m_window.displayProblem(sentence);
+    emit failed(sentence);
+}
+
+void Controller::followDemo() {
+    const auto trouble = m_demo->trouble();
+    if (trouble && !m_demo->isUp()) {
+        fail(tr("The demo's server did not start. %1").arg(*trouble));
+        return;
+    }
+    if (m_demo->isUp())
+        m_session->startWatching();
+    m_window.displayDemo(DemoState{m_demo->version(), m_demo->isPaused(), m_demo->canRollBack(), trouble});
+}
+
+} // namespace tidemark

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/demo/demo.h"
+#include "app/gui/session.h"
+#include "widgets/main_window.h"
+
+namespace tidemark {
+
+/// Carries out the window's requests, on the session and the demo that it owns.
+class Controller : public QObject {
+    Q_OBJECT
+
+public:
+    /// `options` applies the command line's options to the rules of each connection.
+    explicit Controller(MainWindow& window, RulesEdit options = [](Rules&) {});
+    ~Controller() override;
+    Q_DISABLE_COPY_MOVE(Controller)
+
+    void connectTo(const Target& target);
+    void startDemo();
+    void leave();
+
+    /// Null with no connection.
+    [[nodiscard]] const Dashboard* dashboard() const { return m_session ? &m_session->dashboard() : nullptr; }
+
+signals:
+    void failed(const QString& sentence);
+
+private:
+    void open(std::unique_ptr<Session> session);
+    void fail(const QString& sentence);
+    void followDemo();
+
+    MainWindow& m_window;
+    RulesEdit m_options;
+    QTimer m_demoTimer;
+    std::unique_ptr<Demo> m_demo;
+    std::unique_ptr<Session> m_session;
+};
+
+} // namespace tidemark

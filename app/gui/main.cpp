@@ -1,0 +1,113 @@
+#include "app/gui/controller.h"
+#include "app/options.h"
+#include "core/log.h"
+#include "core/text/tr.h"
+#include "widgets/window_settings.h"
+
+#include <CLI/CLI.hpp>
+#include <QApplication>
+
+namespace tidemark {
+namespace {
+
+struct Arguments {
+    SharedOptions shared;
+    bool demo = false;
+    std::optional<Bytes> theme;
+    std::optional<Bytes> screenshot;
+};
+
+int complain(const QString& sentence, int status) {
+    std::cerr << sentence.toStdString() << '\n';
+    return status;
+}
+
+/// The demo is at its most telling when the server is full and both old generations are dead.
+bool isWorthAPicture(const Dashboard* dashboard, bool demo) {
+    const Picture* picture = dashboard != nullptr ? dashboard->picture() : nullptr;
+    if (picture == nullptr)
+        return false;
+    return demo ? picture->memory.refusing && picture->versions(State::Dead).size() >= 2
+                : picture->seen.walked && picture->seen.rates.keyGrowth;
+}
+
+void saveScreenshotWhenReady(MainWindow& window, Controller& controller, const Arguments& arguments) {
+    const QString path = QFile::decodeName(arguments.screenshot.value_or("").c_str());
+    QObject::connect(&controller, &Controller::failed,
+                     [](const QString& sentence) { QApplication::exit(complain(sentence, 1)); });
+    auto* timer = new QTimer(&window);
+    timer->callOnTimeout([&, path] {
+        if (isWorthAPicture(controller.dashboard(), arguments.demo))
+            QApplication::exit(window.grab().save(path, "PNG")
+                                   ? 0
+                                   : complain(Tr::tr("%1 cannot be written: check its folder.").arg(path), 1));
+    });
+    timer->start(1500);
+}
+
+void offerUsualConnection(MainWindow& window, SharedOptions options) {
+    const Bytes fromEnvironment = qgetenv("REDIS_URL").trimmed().toStdString();
+    options.target = fromEnvironment.empty() ? Target().address().toStdString() : fromEnvironment;
+    const auto target = options.parsedTarget();
+    window.offerConnection(target.value_or(Target()));
+    if (!target)
+        window.displayProblem("REDIS_URL: " + target.error());
+}
+
+bool lacksDisplay() {
+#if defined(Q_OS_LINUX)
+    return std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               qEnvironmentVariableIsEmpty);
+#else
+    return false;
+#endif
+}
+
+int run(int argc, char** argv) {
+    CLI::App program("A dashboard of Redis memory by cache generation.", "tidemark");
+    Arguments arguments;
+    addSharedOptions(program, arguments.shared, false);
+    program.add_flag("--demo", arguments.demo, "Start a private server and a simulated site")->excludes("TARGET");
+    addTextOption(program, "--theme", arguments.theme, "", "Use this theme, this time only")
+        ->check(CLI::IsMember({"light", "dark"}));
+    addTextOption(program, "--screenshot", arguments.screenshot, "FILE",
+                  "Save a PNG of the window and exit; needs no display");
+    if (const auto status = parseArguments(program, argc, argv))
+        return *status;
+    const SharedOptions& shared = arguments.shared;
+    const auto target = shared.target ? shared.parsedTarget() : Target();
+    if (const auto usable = target.and_then([&](auto&&) { return shared.over(Rules()); }); !usable)
+        return complain(usable.error(), exitUsage);
+    if (arguments.screenshot && !arguments.demo && !shared.target)
+        return complain(Tr::tr("--screenshot needs an address or --demo."), exitUsage);
+    if (arguments.screenshot)
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    if (lacksDisplay())
+        return complain(Tr::tr("There is no display to open a window on: use tidemark-cli, or --screenshot FILE."), 1);
+
+    startLogging("tidemark");
+    int onlyTheName = 1;
+    const QApplication application(onlyTheName, argv);
+    const Theme::Mode chosen = arguments.theme == "dark" ? Theme::Mode::Dark : Theme::Mode::Light;
+    applyTheme(arguments.theme ? chosen : WindowSettings().themeMode());
+    MainWindow window;
+    Controller controller(window, [&](Rules& rules) { rules = shared.over(rules).value(); });
+    if (arguments.screenshot)
+        saveScreenshotWhenReady(window, controller, arguments);
+    offerUsualConnection(window, shared);
+    window.show();
+    QTimer::singleShot(0, &controller, [&] {
+        if (arguments.demo)
+            controller.startDemo();
+        else if (shared.target)
+            controller.connectTo(*target);
+    });
+    return QApplication::exec();
+}
+
+} // namespace
+} // namespace tidemark
+
+int main(int argc, char** argv) {
+    return tidemark::run(argc, argv);
+}

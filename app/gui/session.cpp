@@ -1,0 +1,196 @@
+#include "app/gui/session.h"
+
+#include "core/job/failure.h"
+#include "core/job/wait.h"
+#include "core/settings/store.h"
+
+namespace tidemark {
+namespace {
+
+constexpr int collectMillis = 40;
+constexpr double staleAfter = 3.5;
+constexpr double reportSeconds = 10;
+
+} // namespace
+
+Session::Session(Target target, const QString& name, Storage storage, const RulesEdit& adjust)
+    : m_target(std::move(target)), m_historyPath(storage == Storage::Kept ? historyPath(m_target) : QString()),
+      m_dashboard{.name = name, .readOnly = m_target.readOnly} {
+    if (storage == Storage::Kept) {
+        const auto saved = SettingsStore().load(m_target);
+        m_dashboard.rules = saved.value_or(Rules());
+        m_dashboard.notice = saved ? QString() : saved.error();
+    }
+    adjust(m_dashboard.rules);
+    // Without its saved pins and keep rules, nothing may be deleted until a person has looked at the rules again.
+    m_dashboard.rules.accepted = m_dashboard.rules.accepted && m_dashboard.notice.isEmpty();
+    m_rulesInForce.put(m_dashboard.rules);
+    connect(&m_timer, &QTimer::timeout, this, &Session::collect);
+}
+
+void Session::startWatching() {
+    if (m_watch)
+        return;
+    m_watch.emplace(m_target, m_dashboard.rules);
+    m_timer.start(collectMillis);
+    readLog();
+}
+
+void Session::readLog() {
+    if (m_historyPath.isEmpty())
+        return;
+    if (auto log = readPurgeLog(m_historyPath))
+        m_dashboard.log = std::move(*log);
+    else
+        m_dashboard.notice = log.error();
+}
+
+void Session::editRules(const RulesEdit& edit) {
+    const Scheme before = m_dashboard.rules.scheme;
+    edit(m_dashboard.rules);
+    m_rulesInForce.put(m_dashboard.rules);
+    if (m_dashboard.rules.scheme != before) {
+        cancelPurge(); // its names were checked under the old scheme
+        m_dashboard.timeline = {};
+        m_dashboard.snapshot.picture.reset();
+    }
+    if (m_watch)
+        m_watch->setRules(m_dashboard.rules);
+    if (!m_historyPath.isEmpty())
+        SettingsStore().edit(m_target, edit).map_error([this](const QString& problem) {
+            m_dashboard.notice = problem;
+        });
+    emit changed();
+}
+
+void Session::purge(const Order& order) {
+    if (m_dashboard.purging || !m_dashboard.canChangeServer() || !m_watch)
+        return;
+    m_dashboard.purging = Progress{.step = Progress::Step::Checking};
+    m_dashboard.report.reset();
+    PurgeRequest request{.target = m_target,
+                         .rules = [this] { return m_rulesInForce.peek().value(); },
+                         .order = order,
+                         .trustedSince = m_dashboard.picture()->seen.evidence.trustedSince,
+                         .ownReads = m_watch->ownReads(),
+                         .progress = [this](const Progress& progress) { m_progress.put(progress); }};
+    m_purgeThread = std::jthread([this, request, path = m_historyPath](const std::stop_token& stop) mutable {
+        PurgeOutcome outcome;
+        request.approve = [&](const Check& check) {
+            outcome.evidence = check.picture.seen.evidence;
+            return true;
+        };
+        outcome.report = tidemark::purge(request, stop);
+        // A person is only told about generations that they meant to remove.
+        std::erase_if(outcome.report.spared,
+                      [&](const Spared& spared) { return !request.order.concerns(spared.version); });
+        if (!path.isEmpty())
+            appendToPurgeLog(path, outcome.report).map_error([&](const QString& problem) { outcome.notice = problem; });
+        m_purgeOutcome.put(std::move(outcome));
+    });
+    emit changed();
+}
+
+void Session::dismissReport() {
+    m_dashboard.report.reset();
+    m_reportUntil.reset();
+    emit changed();
+}
+
+void Session::applyLimit(std::int64_t bytes, bool save) {
+    m_limitThread = std::jthread([this, target = m_target, bytes, save](const std::stop_token& stop) {
+        try {
+            Server server(target, stop);
+            m_limitOutcome.put(tidemark::applyLimit(server, bytes, save));
+        } catch (const Failure& failure) {
+            m_limitOutcome.put({.wanted = bytes, .message = failure.message()});
+        } catch (const Cancelled&) {
+            return;
+        }
+    });
+}
+
+void Session::collect() {
+    if (const auto change = m_limitOutcome.take())
+        emit limitChanged(*change);
+    if (const auto progress = m_progress.take(); progress && m_dashboard.purging) {
+        m_dashboard.purging = progress;
+        emit progressed();
+    }
+    bool news = false;
+    if (auto outcome = m_purgeOutcome.take()) {
+        takeOutcome(std::move(*outcome));
+        news = true;
+    }
+    if (auto proposals = m_proposals.take()) {
+        m_dashboard.proposals = std::move(*proposals);
+        m_searching = false;
+        news = true;
+    }
+    if (auto snapshot = m_watch ? m_watch->take() : std::nullopt) {
+        if (!snapshot->picture && snapshot->trouble) {
+            m_timer.stop();
+            emit unreachable(*snapshot->trouble);
+            return;
+        }
+        takeSnapshot(std::move(*snapshot));
+        news = true;
+    }
+    const double now = clockNow();
+    m_dashboard.stale =
+        m_dashboard.picture() != nullptr && (m_dashboard.snapshot.trouble || now - m_lastHeard > staleAfter);
+    if (m_reportUntil && now > *m_reportUntil)
+        dismissReport();
+    if (news || (m_dashboard.stale && now - m_lastRefresh >= 1)) {
+        m_lastRefresh = now;
+        emit changed();
+    }
+}
+
+void Session::takeSnapshot(Snapshot snapshot) {
+    if (snapshot.trouble)
+        m_dashboard.timeline.interrupt();
+    else if (snapshot.picture->rules.scheme != m_dashboard.rules.scheme)
+        return; // taken just before the layout was changed
+    m_dashboard.snapshot = std::move(snapshot);
+    const Picture& picture = *m_dashboard.picture();
+    m_dashboard.forecast = forecastDeploy(picture, m_dashboard.log.largestGeneration());
+    m_dashboard.findings = findingsOf(picture, m_dashboard.forecast);
+    if (m_dashboard.snapshot.trouble)
+        return;
+    m_lastHeard = clockNow();
+    m_dashboard.timeline.add(picture, m_dashboard.snapshot.unixTime);
+    lookForLayouts();
+}
+
+void Session::takeOutcome(PurgeOutcome outcome) {
+    const Report& report = outcome.report;
+    m_dashboard.purging.reset();
+    m_dashboard.log.add(report);
+    if (!outcome.notice.isEmpty())
+        m_dashboard.notice = outcome.notice;
+    if (!report.purged.empty())
+        m_dashboard.timeline.addEvent(
+            {.unixTime = report.unixTime - report.seconds, .kind = Timeline::Event::Kind::Purge});
+    // Good news makes way for the verdict by itself. Anything else waits to be read.
+    const bool plain =
+        (report.end == Report::End::Done && report.spared.empty()) || report.end == Report::End::Cancelled;
+    m_reportUntil = plain ? std::optional(clockNow() + reportSeconds) : std::nullopt;
+    m_dashboard.report = report;
+    if (m_watch)
+        m_watch->recount(std::move(outcome.evidence));
+}
+
+void Session::lookForLayouts() {
+    const Picture& picture = *m_dashboard.picture();
+    // Once there are generations, proposals are only for the layout editor, and one good search will do.
+    const bool wanted = picture.generations.empty() || !m_searchedAWalk;
+    if (m_searching || !wanted || m_searchedSample == picture.seen.sample)
+        return;
+    m_searching = true;
+    m_searchedAWalk = picture.seen.walked && !picture.generations.empty();
+    m_searchedSample = picture.seen.sample;
+    m_searchThread = std::jthread([this, sample = m_searchedSample] { m_proposals.put(discoverLayouts(*sample)); });
+}
+
+} // namespace tidemark

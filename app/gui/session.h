@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/purge/purge.h"
+#include "core/sizing/new_limit.h"
+#include "widgets/dashboard.h"
+#include "widgets/requests.h"
+
+#include <QTimer>
+
+namespace tidemark {
+
+/// One connection of the window: its watch and jobs, and the dashboard that they fill. Lives on the window's thread,
+/// and collects from the workers' mailboxes on a timer. Destroying it cancels them all.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Storage { Kept, None };
+
+    /// `adjust` applies the command line's options to the saved rules, without their being saved in turn.
+    Session(Target target, const QString& name, Storage storage, const RulesEdit& adjust);
+
+    [[nodiscard]] const Dashboard& dashboard() const { return m_dashboard; }
+
+    void startWatching();
+    void editRules(const RulesEdit& edit);
+    void purge(const Order& order);
+    void cancelPurge() { m_purgeThread.request_stop(); }
+    void dismissReport();
+    void applyLimit(std::int64_t bytes, bool save);
+
+signals:
+    void changed();
+    void progressed();
+    void limitChanged(const tidemark::LimitChange& change);
+    /// The first attempt to connect failed.
+    void unreachable(const QString& sentence);
+
+private:
+    struct PurgeOutcome {
+        Report report;
+        Evidence evidence;
+        QString notice;
+    };
+
+    void collect();
+    void takeSnapshot(Snapshot snapshot);
+    void takeOutcome(PurgeOutcome outcome);
+    void lookForLayouts();
+    void readLog();
+
+    Target m_target;
+    QString m_historyPath; ///< empty if nothing is stored
+    Dashboard m_dashboard;
+    double m_lastHeard = 0;
+    double m_lastRefresh = 0;
+    std::optional<double> m_reportUntil;
+    std::shared_ptr<const std::vector<SampledKey>> m_searchedSample;
+    QTimer m_timer;
+
+    Mailbox<Rules> m_rulesInForce;
+    Mailbox<Progress> m_progress;
+    Mailbox<PurgeOutcome> m_purgeOutcome;
+    Mailbox<LimitChange> m_limitOutcome;
+    Mailbox<std::vector<Proposal>> m_proposals;
+    bool m_searching = false;
+    bool m_searchedAWalk = false;
+
+    // The threads come last, so that they end before what they use.
+    std::optional<Watch> m_watch;
+    std::jthread m_searchThread;
+    std::jthread m_limitThread;
+    std::jthread m_purgeThread;
+};
+
+} // namespace tidemark

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/connection/target.h"
+#include "core/settings/rules.h"
+
+namespace CLI {
+class App;
+class Option;
+} // namespace CLI
+
+// The options that both programs share, as typed, and what they mean.
+namespace tidemark {
+
+constexpr int exitUsage = 2;
+
+struct SharedOptions {
+    std::optional<Bytes> target;
+    std::vector<Bytes> layouts, keeps, currents, pins;
+    std::optional<Bytes> currentKey, keepPrevious, quietFor, limit, redLine;
+    bool noKeepWords = false;
+    bool ignoreReplicas = false;
+    bool readOnly = false;
+
+    /// With the password from REDISCLI_AUTH if the address has none.
+    [[nodiscard]] Result<Target> parsedTarget() const;
+    /// The saved rules with these options on top. Layouts and current versions replace; keep rules and pins add.
+    [[nodiscard]] Result<Rules> over(Rules saved) const;
+};
+
+void addSharedOptions(CLI::App& command, SharedOptions& options, bool needsTarget);
+/// Keeps the value as typed, so that an empty one can be told from none.
+CLI::Option* addTextOption(CLI::App& command, const char* name, std::optional<Bytes>& into, const char* type,
+                           const char* help);
+/// The same, for an option that can be repeated.
+CLI::Option* addListOption(CLI::App& command, const char* name, std::vector<Bytes>& into, const char* type,
+                           const char* help);
+
+/// Empty if the program should go on, and otherwise its exit status, after help or an error has been printed.
+std::optional<int> parseArguments(CLI::App& program, int argc, char** argv);
+
+/// Version names as typed. An empty one, as from an unset shell variable, is an error.
+Result<std::set<Bytes>> versionsFrom(const char* option, const std::vector<Bytes>& typed);
+
+/// Parses an option's value into `into`, if it was given. An error names the option.
+template <typename Into, typename Parse>
+Result<void> readOption(const char* option, const std::optional<Bytes>& typed, const Parse& parse, Into& into) {
+    if (!typed)
+        return {};
+    const auto value = parse(QString::fromStdString(*typed));
+    if (!value)
+        return error(option + (": " + value.error()));
+    into = static_cast<Into>(*value);
+    return {};
+}
+
+} // namespace tidemark

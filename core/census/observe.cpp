@@ -1,0 +1,95 @@
+#include "core/census/observe.h"
+
+#include "core/census/testimony.h"
+#include "core/job/wait.h"
+
+namespace tidemark {
+namespace {
+
+struct Approach {
+    Depth depth;
+    std::int64_t walksUpTo = Depth::all; ///< keys; a larger keyspace is sampled
+    std::size_t draws = 0;
+};
+
+Approach approachTo(Effort effort) {
+    switch (effort) {
+    case Effort::Quick:
+        return {.depth = {.uses = 1000, .ttls = 200}, .walksUpTo = 3000, .draws = 3000};
+    case Effort::Layouts:
+        return {.depth = {.sizes = 100, .uses = 0, .ttls = 0}, .walksUpTo = 100'000, .draws = 20'000};
+    case Effort::Full:
+        return {.depth = Depth::full()};
+    case Effort::Exact:
+        break;
+    }
+    return {.depth = Depth::exact()};
+}
+
+} // namespace
+
+Evidence openEvidence(Server& server, const Rules& rules) {
+    if (rules.ignoreReplicas)
+        server.dropReplicas();
+    else
+        server.dialReplicas();
+    // A key can be used just after it is probed, so nothing is known about any later moment than this.
+    Evidence evidence{.now = clockNow()};
+    noteCircumstances(server, rules, evidence);
+    return evidence;
+}
+
+Tally walkKeyspace(Server& server, const Rules& rules, Depth depth, Evidence& evidence, const ProgressSink& progress) {
+    const auto makeSurvey = [&] { return std::make_unique<Survey>(server, rules, depth, evidence); };
+    Tally tally = surveyAll(server, makeSurvey, progress);
+    if (!missesGiants(server.info(), server.target().database, censusOf(tally, 0)))
+        return tally;
+    depth.sizes = Depth::all;
+    return surveyAll(server, makeSurvey, progress);
+}
+
+Tally drawSample(Server& server, const Rules& rules, Depth depth, std::size_t keys, Evidence& evidence) {
+    Survey survey(server, rules, depth, evidence);
+    drawKeys(server, keys, [&](Shard& shard, Names names) { survey.take(shard, names); });
+    return survey.finish(false);
+}
+
+Rates ratesSince(const ServerInfo& before, const Server& server) {
+    RateMeter meter;
+    meter.add(before, server.target().database);
+    meter.add(server.info(), server.target().database, server.ownReads().hits, server.ownReads().misses);
+    return meter.over(0);
+}
+
+Observation observationOf(Server& server, const Rules& rules, const ServerInfo& before, Tally tally,
+                          Evidence evidence) {
+    noteCircumstances(server, rules, evidence);
+    const Rates rates = ratesSince(before, server);
+    return {.server = server.info(),
+            .database = server.target().database,
+            .roundTrip = server.primary().pacer().roundTrip(),
+            .census = censusOf(tally, server.keyCount()),
+            .walked = tally.whole,
+            .sizesDenied = tally.sizesDenied,
+            .evidence = std::move(evidence),
+            .rates = rates,
+            .minuteRates = rates,
+            .sample = std::make_shared<std::vector<SampledKey>>(std::move(tally.sample))};
+}
+
+Observation observe(Server& server, const Rules& rules, Effort effort, const ProgressSink& progress) {
+    const Approach approach = approachTo(effort);
+    const ServerInfo before = server.info();
+    Evidence evidence = openEvidence(server, rules);
+    readPointer(server, rules, evidence);
+    Tally tally;
+    if (server.keyCount() > approach.walksUpTo) {
+        tally = drawSample(server, rules, approach.depth, approach.draws, evidence);
+        server.refreshInfo();
+    }
+    if (tally.keys == 0)
+        tally = walkKeyspace(server, rules, approach.depth, evidence, progress);
+    return observationOf(server, rules, before, std::move(tally), std::move(evidence));
+}
+
+} // namespace tidemark

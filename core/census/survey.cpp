@@ -1,0 +1,185 @@
+#include "core/census/survey.h"
+
+#include "core/job/wait.h"
+#include "core/verdict/doubts.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t mostPrefixes = 500;
+constexpr double wantedMargin = 0.018;
+constexpr std::int64_t usesToJudgeShare = 500;
+
+} // namespace
+
+Survey::Survey(Server& server, const Rules& rules, Depth depth, Evidence& evidence, KeySink keySink)
+    : m_server(server), m_rules(rules), m_depth(depth), m_evidence(evidence), m_keySink(std::move(keySink)),
+      m_probe(server, evidence), m_start(clockNow()), m_versionCounts(rules.scheme.layouts.size()) {}
+
+void Survey::take(Shard& shard, Names names) {
+    Commands sizeCommands;
+    Commands ttlCommands;
+    std::vector<Sized> sized;
+    std::vector<std::size_t> timed;
+    UseProbe::Subjects used;
+    for (const BytesView name : names) {
+        const Scheme::Place place = m_rules.scheme.place(name);
+        const std::size_t index = groupOf(place);
+        Group& group = m_groups[index];
+        ++m_tally.keys;
+        ++group.tally.keys;
+        const auto placeInSample = addToSample(index, name);
+        if ((!group.sizesEnough || placeInSample) && m_depth.sizes > 0) {
+            sizeCommands.add({"MEMORY", "USAGE", name});
+            sized.push_back({index, placeInSample});
+        }
+        if (group.id.kind != KeyKind::Generation)
+            continue;
+        if (m_keySink)
+            m_keySink(shard, place.name, name);
+        if (LayoutState& state = group.layouts[place.layout]; wantsUse(state)) {
+            ++state.asked;
+            used.push_back({.key = Bytes(name), .use = state.use, .tag = index});
+        }
+        if (group.ttlsAsked < m_depth.ttls) {
+            ++group.ttlsAsked;
+            ttlCommands.add({"PTTL", name});
+            timed.push_back(index);
+        }
+    }
+    m_probe.probe(shard, std::move(used), [this](const UseProbe::Subjects& subjects) { takeUses(subjects); });
+    if (!sized.empty())
+        shard.primary->enqueue(std::move(sizeCommands), sized.size(),
+                               [this, sized](const Replies& replies) { takeSizes(sized, replies); });
+    if (!timed.empty())
+        shard.primary->enqueue(std::move(ttlCommands), timed.size(),
+                               [this, timed](const Replies& replies) { takeTtls(timed, replies); });
+}
+
+std::size_t Survey::groupOf(const Scheme::Place& place) {
+    const Index& index = m_indexes.at(static_cast<std::size_t>(place.kind));
+    const auto known = index.find(place.name);
+    if (place.kind != KeyKind::Generation)
+        return known != index.end() ? known->second
+                                    : findOrAdd(place.kind, index.size() < mostPrefixes ? place.name : "");
+    if (known != index.end() && m_groups[known->second].layouts[place.layout].use != nullptr)
+        return known->second;
+    if (m_versionCounts[place.layout] == Scheme::mostVersions) {
+        m_tally.catchesIds = true;
+        return findOrAdd(KeyKind::Other, "");
+    }
+    ++m_versionCounts[place.layout];
+    const std::size_t found = findOrAdd(place.kind, place.name);
+    m_groups[found].layouts.resize(m_rules.scheme.layouts.size());
+    m_groups[found].layouts[place.layout].use = &m_evidence.generations[Bytes(place.name)].byLayout[place.layout];
+    return found;
+}
+
+std::size_t Survey::findOrAdd(KeyKind kind, BytesView name) {
+    const auto [entry, added] = m_indexes.at(static_cast<std::size_t>(kind)).try_emplace(Bytes(name), m_groups.size());
+    if (added)
+        m_groups.push_back({.id = {.kind = kind, .name = Bytes(name)}});
+    return entry->second;
+}
+
+bool Survey::wantsUse(const LayoutState& state) const {
+    const bool unreadable = m_evidence.doubt && m_evidence.doubt->kind == Doubt::Kind::Unrecorded;
+    const bool plainlyInUse = state.asked >= usesToJudgeShare && state.use->witnesses().size() == RecentUse::kept &&
+                              state.use->steady() >= m_start - idleResolution;
+    return state.asked < m_depth.uses && !unreadable && !m_tally.catchesIds && (m_depth.everyUse || !plainlyInUse);
+}
+
+std::optional<std::size_t> Survey::addToSample(std::size_t group, BytesView name) {
+    constexpr std::int64_t firstKeys = 6000;
+    constexpr std::size_t mostBytes = 4 << 20;
+    // Layout discovery must see a family of keys however small a part of the keyspace it is.
+    const std::int64_t leastInGroup = m_groups[group].id.kind == KeyKind::Other ? 40 : 5;
+    if ((m_tally.keys > firstKeys && m_groups[group].inSample >= leastInGroup) ||
+        m_sampleBytes + name.size() > mostBytes)
+        return std::nullopt;
+    ++m_groups[group].inSample;
+    m_sampleBytes += name.size();
+    m_sampleGroups.push_back(group);
+    m_tally.sample.push_back({.name = Bytes(name)});
+    return m_tally.sample.size() - 1;
+}
+
+void Survey::takeSizes(const std::vector<Sized>& keys, const Replies& replies) {
+    for (std::size_t i = 0; i < replies.size(); ++i) {
+        Group& group = m_groups[keys[i].group];
+        if (const auto bytes = replies[i].integer()) {
+            group.tally.sizes.add(static_cast<double>(*bytes));
+            if (const auto& place = keys[i].placeInSample)
+                m_tally.sample[*place].bytes = static_cast<double>(*bytes);
+            if (group.tally.sizes.count() >= m_depth.sizes && !group.sizesEnough) {
+                const Figure mean = group.tally.sizes.mean();
+                group.sizesEnough = mean.margin && *mean.margin <= mean.value * wantedMargin;
+            }
+        } else if (replies[i].isDenial()) {
+            // An ACL may allow some prefixes and not others.
+            group.sizesEnough = true;
+            m_tally.sizesDenied = true;
+        } else if (replies[i].isNil()) {
+            ++group.tally.sizesGone;
+        } else {
+            replies[i].fail("MEMORY USAGE");
+        }
+    }
+}
+
+void Survey::takeTtls(const std::vector<std::size_t>& groups, const Replies& replies) {
+    constexpr std::int64_t noTtl = -1;
+    constexpr std::int64_t noKey = -2;
+    const double now = clockNow();
+    for (std::size_t i = 0; i < replies.size(); ++i) {
+        Group& group = m_groups[groups[i]];
+        const auto millis = replies[i].integer();
+        if (replies[i].isDenial()) {
+            group.ttlsAsked = m_depth.ttls;
+        } else if (!millis) {
+            replies[i].fail("PTTL");
+        } else if (*millis == noKey) {
+            m_server.ownReads().noteVanishedKey();
+        } else {
+            ++group.tally.ttlsRead;
+            group.tally.withoutTtl += *millis == noTtl ? 1 : 0;
+            group.tally.lastExpiry = std::max(group.tally.lastExpiry, now + static_cast<double>(*millis) / 1000);
+        }
+    }
+}
+
+void Survey::takeUses(const UseProbe::Subjects& subjects) {
+    const double quietStart = clockNow() - m_rules.quietSeconds - idleResolution;
+    for (const UseProbe::Subject& subject : subjects) {
+        GroupTally& tally = m_groups[subject.tag].tally;
+        ++tally.usesRead;
+        tally.inUse += subject.usedAt > quietStart ? 1 : 0;
+    }
+}
+
+Tally Survey::finish(bool whole) {
+    m_tally.whole = whole;
+    const double scale =
+        whole ? 1
+              : static_cast<double>(m_server.keyCount()) / static_cast<double>(std::max<std::int64_t>(1, m_tally.keys));
+    for (std::size_t i = 0; i < m_tally.sample.size(); ++i) {
+        const Group& group = m_groups[m_sampleGroups[i]];
+        m_tally.sample[i].weight = scale * static_cast<double>(group.tally.keys) / static_cast<double>(group.inSample);
+    }
+    for (Group& group : m_groups)
+        m_tally.groups.emplace(std::move(group.id), group.tally);
+    if (m_tally.catchesIds)
+        m_evidence.doubt = idsDoubt();
+    return std::move(m_tally);
+}
+
+Tally surveyAll(Server& server, const std::function<std::unique_ptr<Survey>()>& makeSurvey,
+                const ProgressSink& progress) {
+    for (Lanes lanes = Lanes::Several;; lanes = Lanes::One) {
+        const auto survey = makeSurvey();
+        if (walkKeys(server, lanes, [&](Shard& shard, Names names) { survey->take(shard, names); }, progress))
+            return survey->finish(true);
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "core/census/tally.h"
+#include "core/census/use_probe.h"
+#include "core/census/walk.h"
+#include "core/settings/rules.h"
+
+#include <unordered_map>
+
+namespace tidemark {
+
+/// How many keys of each group a survey probes.
+struct Depth {
+    static constexpr std::int64_t all = std::numeric_limits<std::int64_t>::max();
+
+    std::int64_t sizes = all; ///< at least; more follow until the margin is under 2%
+    std::int64_t uses = all;  ///< at most, under each layout; fewer once a generation is plainly in use right now
+    std::int64_t ttls = all;
+    bool everyUse = false; ///< read on in generations that are plainly in use, to count exactly how much
+
+    static Depth exact() { return {.everyUse = true}; }
+    static Depth full() { return {.sizes = 10'000, .uses = 30'000, .ttls = 2'000}; }
+    static Depth check() { return {.sizes = 2'000, .ttls = 0}; }
+    /// For repeating. Idle and TTL probes show in other dashboards' hit ratios, so they are few.
+    static Depth light() { return {.sizes = 2'000, .uses = 15, .ttls = 40}; }
+};
+
+/// Sorts names into groups and probes a part of each for size, use and TTL. Used on the job's thread.
+class Survey {
+public:
+    /// Sees every key of every generation.
+    using KeySink = std::function<void(const Shard&, BytesView version, BytesView key)>;
+
+    Survey(Server& server, const Rules& rules, Depth depth, Evidence& evidence, KeySink keySink = {});
+
+    /// Queues the probes that these names call for.
+    void take(Shard& shard, Names names);
+    /// Call when the server's pipelines have run dry.
+    Tally finish(bool whole);
+
+private:
+    struct LayoutState {
+        RecentUse* use = nullptr;
+        std::int64_t asked = 0;
+    };
+    struct Group {
+        GroupId id;
+        GroupTally tally;
+        std::int64_t inSample = 0;
+        std::int64_t ttlsAsked = 0;
+        bool sizesEnough = false;
+        std::vector<LayoutState> layouts;
+    };
+    struct Sized {
+        std::size_t group = 0;
+        std::optional<std::size_t> placeInSample;
+    };
+    struct Hash {
+        using is_transparent = void;
+        std::size_t operator()(BytesView name) const { return std::hash<BytesView>()(name); }
+    };
+    using Index = std::unordered_map<Bytes, std::size_t, Hash, std::equal_to<>>;
+
+    std::size_t groupOf(const Scheme::Place& place);
+    std::size_t findOrAdd(KeyKind kind, BytesView name);
+    [[nodiscard]] bool wantsUse(const LayoutState& state) const;
+    std::optional<std::size_t> addToSample(std::size_t group, BytesView name);
+    void takeSizes(const std::vector<Sized>& keys, const Replies& replies);
+    void takeTtls(const std::vector<std::size_t>& groups, const Replies& replies);
+    void takeUses(const UseProbe::Subjects& subjects);
+
+    Server& m_server;
+    Rules m_rules;
+    Depth m_depth;
+    Evidence& m_evidence;
+    KeySink m_keySink;
+    UseProbe m_probe;
+    double m_start;
+
+    std::vector<Group> m_groups;
+    std::array<Index, 3> m_indexes;           ///< by kind
+    std::vector<std::size_t> m_versionCounts; ///< by layout
+    Tally m_tally;
+    std::vector<std::size_t> m_sampleGroups; ///< the group of each key in the tally's sample
+    std::size_t m_sampleBytes = 0;
+};
+
+/// Makes a fresh survey for each attempt, and walks every key with it.
+Tally surveyAll(Server& server, const std::function<std::unique_ptr<Survey>()>& makeSurvey,
+                const ProgressSink& progress);
+
+} // namespace tidemark

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/census/figure.h"
+#include "core/layout/sampled_key.h"
+#include "core/layout/scheme.h"
+
+#include <map>
+
+namespace tidemark {
+
+/// A generation, the kept keys, or the other keys that share a leading prefix.
+struct GroupId {
+    KeyKind kind = KeyKind::Other;
+    Bytes name;
+
+    auto operator<=>(const GroupId&) const = default;
+};
+
+/// What was counted and probed in one group.
+struct GroupTally {
+    std::int64_t keys = 0;
+    SizeSample sizes;
+    std::int64_t sizesGone = 0; ///< keys that had vanished when their size was asked
+
+    std::int64_t ttlsRead = 0;
+    std::int64_t withoutTtl = 0;
+    double lastExpiry = 0;
+
+    std::int64_t usesRead = 0;
+    std::int64_t inUse = 0; ///< used within the quiet period
+
+    void merge(const GroupTally& other);
+};
+
+/// The raw result of a walk or a random draw.
+struct Tally {
+    bool whole = false; ///< every key was seen once
+    std::int64_t keys = 0;
+    std::map<GroupId, GroupTally> groups;
+    bool catchesIds = false;
+    bool sizesDenied = false;
+    /// Some of the keys, for the layout editor and layout discovery. Every group has a few in it.
+    std::vector<SampledKey> sample;
+
+    /// Pools the counts of another random draw with these.
+    void merge(const Tally& other);
+};
+
+} // namespace tidemark

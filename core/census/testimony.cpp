@@ -1,0 +1,45 @@
+#include "core/census/testimony.h"
+
+#include "core/job/failure.h"
+#include "core/text/tr.h"
+#include "core/verdict/doubts.h"
+
+namespace tidemark {
+
+void noteCircumstances(const Server& server, const Rules& rules, Evidence& evidence) {
+    for (const Node* node : server.nodes()) {
+        evidence.forkSeconds = std::max(evidence.forkSeconds, node->info().forkSeconds);
+        if (const auto doubt = doubtAbout(node->info()))
+            evidence.doubt = doubt;
+    }
+    if (evidence.doubt)
+        return;
+    if (server.info().isReplica)
+        evidence.doubt = Doubt{.cause = Tr::tr("this is a replica, which does not see the primary's reads"),
+                               .remedy = Tr::tr("Connect to the primary.")};
+    else if (const auto problem = server.replicaProblem(); problem && !rules.ignoreReplicas)
+        evidence.doubt = replicaDoubt(*problem);
+}
+
+void readPointer(Server& server, const Rules& rules, Evidence& evidence) {
+    const Bytes& key = rules.scheme.currentKey;
+    if (key.empty())
+        return;
+    server.shardOf(key).primary->enqueue(
+        {"GETRANGE", key, "0", "255"}, 1, [&server, &evidence](const Replies& replies) {
+            const Reply& reply = replies.front();
+            if (reply.text().starts_with("WRONGTYPE") && reply.isError())
+                throw Failure(
+                    Tr::tr("The pointer key does not hold a string: name a key whose value is the current version."));
+            if (reply.isError())
+                reply.fail("GETRANGE");
+            ++(reply.text().empty() ? server.ownReads().misses : server.ownReads().hits);
+            BytesView version = trimmed(reply.text());
+            if (version.size() > 1 && version.starts_with('"') &&
+                version.ends_with('"')) // as a JSON serialiser stores it
+                version = version.substr(1, version.size() - 2);
+            evidence.pointer = Bytes(version);
+        });
+}
+
+} // namespace tidemark

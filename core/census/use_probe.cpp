@@ -1,0 +1,111 @@
+#include "core/census/use_probe.h"
+
+#include "core/job/wait.h"
+#include "core/verdict/doubts.h"
+
+namespace tidemark {
+
+struct UseProbe::Batch {
+    Subjects subjects;
+    Done done;
+    std::size_t nodesToAnswer = 0;
+
+    void nodeAnswered() {
+        if (--nodesToAnswer == 0 && done)
+            done(subjects);
+    }
+};
+
+UseProbe::UseProbe(Server& server, Evidence& evidence) : m_server(server), m_evidence(evidence) {}
+
+void UseProbe::probe(Shard& shard, Subjects subjects, const Done& done) {
+    if (subjects.empty())
+        return;
+    Commands commands;
+    for (const Subject& subject : subjects)
+        commands.add({"OBJECT", "IDLETIME", subject.key});
+    const std::vector<Node*> nodes = shard.nodes();
+    const auto batch = std::make_shared<Batch>(Batch{std::move(subjects), done, nodes.size()});
+    for (Node* node : nodes)
+        node->enqueue(commands, commands.count(),
+                      [this, node, batch](const Replies& replies) { takeIdleTimes(*node, batch, replies); });
+}
+
+void UseProbe::probeWitnesses(const std::vector<Bytes>& versions, std::size_t most) {
+    Subjects all;
+    for (const Bytes& version : versions)
+        if (const auto found = m_evidence.generations.find(version); found != m_evidence.generations.end())
+            for (auto& [layout, use] : found->second.byLayout)
+                for (const RecentUse::Witness& witness : use.witnesses())
+                    if (!witness.gone)
+                        all.push_back({.key = witness.key, .use = &use});
+    std::map<Shard*, Subjects> turns;
+    for (std::size_t i = 0; i < std::min(most, all.size()); ++i) {
+        Subject& subject = all[m_turn++ % all.size()];
+        turns[&m_server.shardOf(subject.key)].push_back(std::move(subject));
+    }
+    for (auto& [shard, subjects] : turns)
+        probe(*shard, std::move(subjects));
+}
+
+void UseProbe::takeIdleTimes(Node& node, const std::shared_ptr<Batch>& batch, const Replies& replies) {
+    const double now = clockNow();
+    std::vector<std::pair<std::size_t, double>> telling;
+    for (std::size_t i = 0; i < replies.size(); ++i) {
+        Subject& subject = batch->subjects[i];
+        const auto idle = numberIn(replies[i], "OBJECT IDLETIME", node);
+        if (!idle) {
+            if (!node.info().isReplica)
+                subject.use->noteGone(subject.key);
+            continue;
+        }
+        if (isLeftOverFromLfu(*idle, node.info(), now))
+            m_evidence.doubt = leftOverFromLfuDoubt();
+        const double usedAt = now - static_cast<double>(*idle);
+        if (subject.use->wouldRank(usedAt)) {
+            telling.emplace_back(i, usedAt);
+        } else {
+            subject.use->noteUnranked(usedAt);
+            subject.usedAt = std::max(subject.usedAt, usedAt);
+        }
+    }
+    confirm(node, batch, std::move(telling));
+}
+
+void UseProbe::confirm(Node& node, const std::shared_ptr<Batch>& batch,
+                       std::vector<std::pair<std::size_t, double>> uses) {
+    if (uses.empty()) {
+        batch->nodeAnswered();
+        return;
+    }
+    Commands commands;
+    for (const auto& [index, usedAt] : uses)
+        commands.add({"OBJECT", "REFCOUNT", batch->subjects[index].key});
+    const std::size_t work = uses.size();
+    node.enqueue(std::move(commands), work, [this, &node, batch, uses = std::move(uses)](const Replies& replies) {
+        constexpr std::int64_t sharedObject = std::numeric_limits<std::int32_t>::max();
+        for (std::size_t i = 0; i < replies.size(); ++i) {
+            if (numberIn(replies[i], "OBJECT REFCOUNT", node) == sharedObject)
+                continue;
+            Subject& subject = batch->subjects[uses[i].first];
+            subject.use->note(subject.key, uses[i].second);
+            subject.usedAt = std::max(subject.usedAt, uses[i].second);
+        }
+        batch->nodeAnswered();
+    });
+}
+
+std::optional<std::int64_t> UseProbe::numberIn(const Reply& reply, const char* command, const Node& node) {
+    if (reply.isDenial()) {
+        m_evidence.doubt = deniedDoubt(command);
+    } else if (reply.isError() && reply.text().find("LFU") != BytesView::npos) {
+        m_evidence.doubt = policyDoubt("LFU");
+    } else if (reply.isError()) {
+        reply.fail(command);
+    } else if (reply.isNil() && !node.info().isReplica) {
+        m_server.ownReads().noteVanishedKey();
+    }
+    return reply.integer();
+}
+
+} // namespace tidemark

@@ -1,0 +1,101 @@
+#include "core/connection/node.h"
+
+#include "core/job/wait.h"
+
+#include <limits>
+
+namespace tidemark {
+
+Node::Node(const Target& target, const std::stop_token& stop, double patience) : m_connection(target, stop, patience) {
+    readInfo();
+    if (m_info.denied)
+        readInfo(); // now asks for the key count another way
+}
+
+void Node::enqueue(Commands commands, std::size_t work, Answer answer) {
+    m_queued.push_back({.commands = std::move(commands), .work = work, .answer = std::move(answer)});
+}
+
+void Node::enqueueInfo() {
+    enqueue(infoCommands(), m_pacer.sliceKeys(), [this](const Replies& replies) { takeInfo(replies); });
+}
+
+void Node::readInfo() {
+    const double start = clockNow();
+    const Replies replies = m_connection.call(infoCommands());
+    m_pacer.noteRoundTrip(clockNow() - start);
+    takeInfo(replies);
+}
+
+Commands Node::infoCommands() const {
+    // Sent in one write, these run back to back, so the hit count and the probe count are of the same moment.
+    Commands commands{"INFO"};
+    if (m_info.denied)
+        commands.add({"DBSIZE"});
+    else
+        commands.add({"INFO", "commandstats"});
+    return commands;
+}
+
+void Node::takeInfo(const Replies& replies) {
+    const Reply& general = replies.at(0);
+    const Reply& second = replies.at(1);
+    if (general.isError() && !general.isDenial())
+        general.fail("INFO");
+    m_info = parseInfo(Bytes(general.text()) + '\n' + Bytes(second.text()));
+    m_info.at = clockNow();
+    m_info.denied = general.isError();
+    if (const auto keys = second.integer())
+        m_info.databases[m_connection.target().database].keys = *keys;
+    m_pacer.noteMemory(m_info);
+}
+
+bool Node::advance() {
+    bool moved = false;
+    const auto sendWhatIsDue = [&] {
+        for (double now = clockNow(); maySend() && now >= m_pacer.nextSend(); now = clockNow()) {
+            m_connection.send(m_queued.front().commands);
+            Slice& slice = m_inFlight.emplace_back(std::move(m_queued.front()));
+            m_queued.pop_front();
+            slice.sentAt = now;
+            m_pacer.sent(now, slice.work);
+            moved = true;
+        }
+    };
+    sendWhatIsDue();
+    while (!m_inFlight.empty()) {
+        auto reply = m_connection.receive();
+        if (!reply)
+            break;
+        m_arrived.push_back(std::move(*reply));
+        if (m_arrived.size() < m_inFlight.front().commands.count())
+            continue;
+        const Slice slice = std::move(m_inFlight.front());
+        m_inFlight.pop_front();
+        Replies replies = std::exchange(m_arrived, {});
+        m_lastAnswer = clockNow();
+        m_pacer.answered(m_lastAnswer, m_lastAnswer - slice.sentAt);
+        slice.answer(replies);
+        moved = true;
+        sendWhatIsDue();
+    }
+    if (clockNow() > silenceDeadline())
+        m_connection.failAsSilent();
+    return moved;
+}
+
+double Node::nextDue() const {
+    return maySend() ? std::min(m_pacer.nextSend(), silenceDeadline()) : silenceDeadline();
+}
+
+bool Node::maySend() const {
+    return !m_queued.empty() && m_inFlight.size() < m_pacer.depth();
+}
+
+double Node::silenceDeadline() const {
+    if (m_inFlight.empty())
+        return std::numeric_limits<double>::infinity();
+    return std::max(m_inFlight.front().sentAt, m_lastAnswer) + m_connection.patience();
+}
+
+} // namespace tidemark

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/connection/connection.h"
+#include "core/connection/pacer.h"
+#include "core/connection/server_info.h"
+
+#include <deque>
+
+namespace tidemark {
+
+/// One server process: a connection, its latest INFO, and a paced pipeline of slices of work.
+class Node {
+public:
+    using Answer = std::function<void(Replies&)>;
+
+    Node(const Target& target, const std::stop_token& stop, double patience = Connection::usualPatience);
+
+    /// Queues commands that touch about `work` keys. Server::run sends them and calls `answer`.
+    void enqueue(Commands commands, std::size_t work, Answer answer);
+    void enqueueInfo();
+    /// Blocks; only while nothing is queued or in flight.
+    void readInfo();
+    void dropQueued() { m_queued.clear(); }
+
+    /// Hands over the answers that have arrived and sends what is due. True if it did either.
+    bool advance();
+    /// When advance() must run again even if nothing arrives.
+    [[nodiscard]] double nextDue() const;
+    [[nodiscard]] bool hasNews() const { return !m_inFlight.empty() && m_connection.hasNews(); }
+    [[nodiscard]] bool wantsWork() const { return m_queued.size() < 2; }
+    [[nodiscard]] bool isIdle() const { return m_queued.empty() && m_inFlight.empty(); }
+
+    [[nodiscard]] const ServerInfo& info() const { return m_info; }
+    [[nodiscard]] std::int64_t keyCount() const { return m_info.database(m_connection.target().database).keys; }
+    Connection& connection() { return m_connection; }
+    Pacer& pacer() { return m_pacer; }
+
+private:
+    struct Slice {
+        Commands commands;
+        std::size_t work = 0;
+        Answer answer;
+        double sentAt = 0;
+    };
+
+    [[nodiscard]] Commands infoCommands() const;
+    void takeInfo(const Replies& replies);
+    [[nodiscard]] bool maySend() const;
+    [[nodiscard]] double silenceDeadline() const;
+
+    Connection m_connection;
+    Pacer m_pacer;
+    ServerInfo m_info;
+    std::deque<Slice> m_queued;
+    std::deque<Slice> m_inFlight;
+    Replies m_arrived;
+    double m_lastAnswer = 0;
+};
+
+} // namespace tidemark

@@ -1,0 +1,137 @@
+#include "core/connection/protocol.h"
+
+#include "core/job/failure.h"
+#include "core/text/tr.h"
+
+#include <QVarLengthArray>
+#include <hiredis.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace tidemark {
+namespace {
+
+bool changesNothing(BytesView verb) {
+    constexpr std::array<BytesView, 11> verbs{"OBJECT", "MEMORY", "SCAN",     "RANDOMKEY", "PTTL",  "INFO",
+                                              "DBSIZE", "PING",   "GETRANGE", "AUTH",      "SELECT"};
+    return std::ranges::find(verbs, verb) != verbs.end();
+}
+
+/// hiredis allocates an array from its header alone, so 13 bytes from a server could reserve gigabytes.
+redisReplyObjectFunctions* boundedFunctions() {
+    static const redisReplyObjectFunctions plain = [] {
+        const std::unique_ptr<redisReader, void (*)(redisReader*)> reader(redisReaderCreate(), redisReaderFree);
+        return *reader->fn;
+    }();
+    static redisReplyObjectFunctions bounded = [] {
+        redisReplyObjectFunctions functions = plain;
+        // The length is an int in hiredis 0.14 and a size_t from 1.0.
+        functions.createArray = [](const redisReadTask* task, auto length) -> void* {
+            const bool deep = task->parent != nullptr && task->parent->parent != nullptr;
+            const std::size_t most = deep ? 64 : ReplyReader::mostElements;
+            return static_cast<std::size_t>(length) > most ? nullptr : plain.createArray(task, length);
+        };
+        return functions;
+    }();
+    return &bounded;
+}
+
+BytesView textOf(const redisReply* reply) {
+    return reply->str == nullptr ? BytesView() : BytesView(reply->str, reply->len);
+}
+
+} // namespace
+
+void Commands::add(std::span<const BytesView> words) {
+    QVarLengthArray<const char*, 8> starts;
+    QVarLengthArray<std::size_t, 8> lengths;
+    for (const BytesView word : words) {
+        starts.append(word.empty() ? "" : word.data());
+        lengths.append(word.size());
+    }
+    char* encoded = nullptr;
+    const auto length = redisFormatCommandArgv(&encoded, static_cast<int>(words.size()), starts.data(), lengths.data());
+    if (length < 0)
+        throw std::bad_alloc();
+    m_wire.append(encoded, static_cast<std::size_t>(length));
+    redisFreeCommand(encoded);
+    ++m_count;
+    m_writes = m_writes || !changesNothing(words.front());
+}
+
+void Reply::Free::operator()(redisReply* reply) const {
+    freeReplyObject(reply);
+}
+
+bool Reply::isNil() const {
+    return m_reply->type == REDIS_REPLY_NIL;
+}
+
+bool Reply::isError() const {
+    return m_reply->type == REDIS_REPLY_ERROR;
+}
+
+bool Reply::isDenial() const {
+    return isError() && (text().starts_with("NOPERM") || text().starts_with("ERR unknown") ||
+                         text().starts_with("ERR Unknown") || text().starts_with("ERR Unsupported"));
+}
+
+std::optional<std::int64_t> Reply::integer() const {
+    return m_reply->type == REDIS_REPLY_INTEGER ? std::optional<std::int64_t>(m_reply->integer) : std::nullopt;
+}
+
+BytesView Reply::text() const {
+    return textOf(m_reply.get());
+}
+
+std::optional<Reply::Page> Reply::page() const {
+    if (m_reply->type != REDIS_REPLY_ARRAY || m_reply->elements != 2 || m_reply->element[1]->type != REDIS_REPLY_ARRAY)
+        return std::nullopt;
+    Page page;
+    const BytesView cursor = textOf(m_reply->element[0]);
+    if (std::from_chars(cursor.data(), cursor.data() + cursor.size(), page.cursor).ec != std::errc())
+        return std::nullopt;
+    const std::span keys(m_reply->element[1]->element, m_reply->element[1]->elements);
+    page.keys.reserve(keys.size());
+    for (const redisReply* key : keys)
+        page.keys.push_back(textOf(key));
+    return page;
+}
+
+void Reply::fail(const char* command) const {
+    if (isDenial())
+        throw Failure(
+            Tr::tr("The server does not allow %1: grant it to this user, or log in as another.").arg(command));
+    if (!isError())
+        throw Failure(Tr::tr("The answer to %1 is not one that Redis gives: check the address.").arg(command));
+    if (text().starts_with("LOADING"))
+        throw Failure(Tr::tr("The server is still loading its data: try again when it has finished."));
+    throw Failure(Tr::tr("The server answered %1 with: %2").arg(command, printable(text().substr(0, 200))));
+}
+
+ReplyReader::ReplyReader() : m_reader(redisReaderCreateWithFunctions(boundedFunctions()), redisReaderFree) {
+    m_reader->maxbuf = 1 << 20;
+}
+
+void ReplyReader::feed(BytesView received) {
+    m_bytesSinceReply += received.size();
+    redisReaderFeed(m_reader.get(), received.data(), received.size());
+}
+
+Result<std::optional<Reply>> ReplyReader::next() {
+    void* reply = nullptr;
+    const bool broken = redisReaderGetReply(m_reader.get(), &reply) != REDIS_OK;
+    if (reply != nullptr) {
+        m_bytesSinceReply = 0;
+        return std::optional(Reply(static_cast<redisReply*>(reply)));
+    }
+    if (m_reader->err == REDIS_ERR_OOM || m_bytesSinceReply > mostBytes)
+        return error(Tr::tr("sent a reply of over 64 MB or a million elements"));
+    if (broken)
+        return error(Tr::tr("does not speak the Redis protocol"));
+    return std::nullopt;
+}
+
+} // namespace tidemark

@@ -1,0 +1,143 @@
+#include "core/connection/server_info.h"
+
+#include <QByteArrayList>
+
+namespace tidemark {
+namespace {
+
+/// Names and values, from INFO's lines or from the "a=1,b=2" inside one of them.
+class Fields {
+public:
+    Fields(const QByteArray& text, char between, char assign) {
+        for (const QByteArray& item : text.split(between))
+            if (const auto split = item.indexOf(assign); split > 0)
+                m_values.emplace(item.left(split), item.mid(split + 1).trimmed());
+    }
+
+    [[nodiscard]] QByteArray text(const QByteArray& name) const {
+        const auto found = m_values.find(name);
+        return found == m_values.end() ? QByteArray() : found->second;
+    }
+
+    /// Counters that wrapped or went negative are unknown.
+    [[nodiscard]] std::optional<std::int64_t> number(const QByteArray& name) const {
+        constexpr std::int64_t absurd = std::int64_t{1} << 60;
+        bool ok = false;
+        const std::int64_t value = text(name).toLongLong(&ok);
+        return ok && value >= 0 && value < absurd ? std::optional(value) : std::nullopt;
+    }
+
+    [[nodiscard]] std::int64_t sum(std::initializer_list<const char*> names) const {
+        std::int64_t total = 0;
+        for (const char* name : names)
+            total += number(name).value_or(0);
+        return total;
+    }
+
+    [[nodiscard]] Fields inner(const QByteArray& name) const { return {text(name), ',', '='}; }
+
+    /// The numbers N for which there is a field named `stem`N.
+    [[nodiscard]] std::vector<int> numbered(const QByteArray& stem) const {
+        std::vector<int> numbers;
+        for (auto it = m_values.lower_bound(stem); it != m_values.end() && it->first.startsWith(stem); ++it) {
+            bool ok = false;
+            if (const int n = it->first.mid(stem.size()).toInt(&ok); ok)
+                numbers.push_back(n);
+        }
+        return numbers;
+    }
+
+private:
+    std::map<QByteArray, QByteArray> m_values;
+};
+
+void readIdentity(const Fields& fields, ServerInfo& info) {
+    QString name;
+    for (const char* product : {"Valkey", "Dragonfly", "Redis"}) {
+        const QByteArray version = fields.text(QByteArray(product).toLower() + "_version");
+        if (name.isEmpty() && !version.isEmpty()) {
+            name = product;
+            info.product = name + ' ' + printable(version.left(40).toStdString());
+        }
+    }
+    const QByteArray mode = fields.text("redis_mode") + fields.text("server_mode");
+    info.runId = fields.text("run_id").toStdString();
+    info.replicationId = fields.text("master_replid").toStdString();
+    info.isReplica = fields.text("role") == "slave" || fields.text("role") == "replica";
+    info.isCluster = fields.text("cluster_enabled") == "1" || mode.startsWith("cluster");
+    info.isSentinel = mode.startsWith("sentinel");
+    // Proxies and other engines do not report the reference server's own internals.
+    info.hasSplittableCursor = name != "Dragonfly" && !info.isCluster && !info.runId.empty() &&
+                               fields.number("lru_clock") && fields.number("mem_not_counted_for_evict");
+    info.hasConfigFile = !fields.text("config_file").isEmpty();
+    info.uptime = fields.number("uptime_in_seconds");
+    if (const auto micros = fields.number("server_time_usec"))
+        info.unixTime = static_cast<double>(*micros) / 1e6;
+}
+
+void readMemory(const Fields& fields, ServerInfo& info) {
+    const std::int64_t notCounted = fields.sum({"mem_not_counted_for_evict"});
+    if (const auto used = fields.number("used_memory"); used > notCounted)
+        info.usedMemory = *used - notCounted;
+    info.maxMemory = fields.number("maxmemory");
+    if (const auto host = fields.number("total_system_memory"); host > 0)
+        info.hostMemory = host;
+    info.ownMemory = fields.sum({"used_memory_startup", "mem_clients_normal", "mem_replication_backlog"});
+    info.policy = fields.text("maxmemory_policy").toStdString();
+}
+
+} // namespace
+
+ServerInfo::Database ServerInfo::database(int number) const {
+    const auto found = databases.find(number);
+    return found == databases.end() ? Database() : found->second;
+}
+
+bool ServerInfo::policyRecordsReads() const {
+    return !policy.ends_with("-lfu") && !policy.ends_with("-lrm");
+}
+
+bool ServerInfo::hasKeysToEvict() const {
+    if (!policy.starts_with("volatile-"))
+        return !policy.empty() && policy != "noeviction";
+    Database all;
+    for (const auto& [number, counts] : databases) {
+        all.keys += counts.keys;
+        all.expiring += counts.expiring;
+    }
+    return all.expiring > all.keys / 20;
+}
+
+ServerInfo parseInfo(BytesView text) {
+    const Fields fields(QByteArray(text.data(), std::ssize(text)), '\n', ':');
+    ServerInfo info;
+    readIdentity(fields, info);
+    readMemory(fields, info);
+
+    info.forkSeconds = static_cast<double>(fields.sum({"rdb_current_bgsave_time_sec", "rdb_last_bgsave_time_sec",
+                                                       "aof_current_rewrite_time_sec", "aof_last_rewrite_time_sec"}));
+    info.forksToPersist = fields.sum({"aof_enabled", "total_forks", "connected_slaves"}) > 0;
+
+    info.counters.hits = fields.number("keyspace_hits");
+    info.counters.misses = fields.number("keyspace_misses");
+    info.counters.expired = fields.number("expired_keys");
+    info.counters.evicted = fields.number("evicted_keys");
+    if (text.find("# Errorstats") != BytesView::npos) // the line is absent until the first refusal
+        info.counters.refusedWrites = fields.inner("errorstat_OOM").sum({"count"});
+    for (const char* probe : {"cmdstat_object", "cmdstat_object|idletime", "cmdstat_object|refcount", "cmdstat_pttl"})
+        info.counters.probes += fields.inner(probe).sum({"calls"});
+
+    for (const int number : fields.numbered("db")) {
+        const Fields database = fields.inner("db" + QByteArray::number(number));
+        info.databases[number] = {.keys = database.sum({"keys"}), .expiring = database.sum({"expires"})};
+    }
+    for (const int number : fields.numbered("slave")) {
+        const Fields replica = fields.inner("slave" + QByteArray::number(number));
+        // Backup tools show as replicas with no port, and serve no reads.
+        if (const auto port = static_cast<quint16>(replica.sum({"port"})); port != 0)
+            info.replicas.push_back({.host = printable(replica.text("ip").toStdString()), .port = port});
+    }
+    return info;
+}
+
+} // namespace tidemark

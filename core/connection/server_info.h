@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/text/bytes.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+namespace tidemark {
+
+/// What one node said about itself at one moment. A field that the server left out or garbled is empty.
+struct ServerInfo {
+    struct Database {
+        std::int64_t keys = 0;
+        std::int64_t expiring = 0;
+    };
+    struct Replica {
+        QString host;
+        quint16 port = 0;
+        bool operator==(const Replica&) const = default;
+    };
+    /// Lifetime totals.
+    struct Counters {
+        std::optional<std::int64_t> hits, misses, expired, evicted, refusedWrites;
+        /// OBJECT and PTTL calls, which the server counts as hits although they read no value.
+        std::int64_t probes = 0;
+    };
+
+    double at = 0;
+    bool denied = false; ///< INFO is not allowed, so nearly everything is unknown
+
+    QString product; ///< "Redis 7.0.15"
+    Bytes runId;
+    Bytes replicationId;
+    bool isReplica = false;
+    bool isCluster = false;
+    bool isSentinel = false;
+    bool hasSplittableCursor = false;
+    bool hasConfigFile = false;
+    bool forksToPersist = false;
+    std::optional<std::int64_t> uptime;
+    std::optional<double> unixTime;
+
+    std::optional<std::int64_t> usedMemory; ///< the figure that the server holds against maxmemory
+    std::optional<std::int64_t> maxMemory;  ///< 0 is no limit
+    std::optional<std::int64_t> hostMemory;
+    std::int64_t ownMemory = 0; ///< start-up allocations, client buffers and the replication backlog
+    Bytes policy;
+
+    /// The running and the last forks' durations. Reads in that time did not reach any idle time.
+    double forkSeconds = 0;
+
+    Counters counters;
+    std::map<int, Database> databases;
+    std::vector<Replica> replicas;
+
+    [[nodiscard]] Database database(int number) const;
+    [[nodiscard]] bool policyRecordsReads() const;
+    /// Whether reaching the limit makes the server evict, and not refuse writes.
+    [[nodiscard]] bool hasKeysToEvict() const;
+};
+
+ServerInfo parseInfo(BytesView text);
+
+} // namespace tidemark

@@ -1,0 +1,254 @@
+#include "core/health/findings.h"
+
+#include "core/layout/near_miss.h"
+#include "core/text/format.h"
+#include "core/text/tr.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+using Maybe = std::optional<Finding>;
+
+QString deadText(const Picture& picture) {
+    const std::size_t count = picture.versions(State::Dead).size();
+    const double bytes = picture.footprint(State::Dead);
+    if (bytes == 0)
+        return count == 1 ? Tr::tr("One generation is dead.") : Tr::tr("%1 generations are dead.").arg(count);
+    return count == 1
+               ? Tr::tr("One dead generation holds %1.").arg(sizeText(bytes))
+               : Tr::tr("%1 dead generations hold %2.").arg(countText(static_cast<double>(count)), sizeText(bytes));
+}
+
+QString afterPurgeText(const Picture& picture) {
+    const double bytes = picture.footprint(State::Dead);
+    if (!picture.memory.used || bytes == 0)
+        return Tr::tr("Nothing reads those keys any more.");
+    const double left = std::max(0.0, static_cast<double>(*picture.memory.used) - bytes);
+    return Tr::tr("A purge brings memory down to %1.")
+        .arg(picture.memory.limit ? percentText(left / static_cast<double>(*picture.memory.limit)) : sizeText(left));
+}
+
+/// Completes a finding about a lack of room with the best way to make some.
+Finding withWayOut(Finding finding, const Picture& picture) {
+    const auto soonest = std::ranges::min_element(picture.generations, {}, [](const Generation& g) {
+        return g.verdict.state == State::Live ? g.verdict.quietIn.value_or(0) : std::numeric_limits<double>::max();
+    });
+    const auto& doubt = picture.seen.evidence.doubt;
+    const auto add = [&](const QString& text, Remedy remedy) {
+        finding.detail = (finding.detail + ' ' + text).trimmed();
+        finding.remedy = remedy;
+        return finding;
+    };
+    if (!picture.versions(State::Dead).empty())
+        return add(deadText(picture) + ' ' + afterPurgeText(picture), Remedy::Purge);
+    if (picture.generations.empty() || (doubt && doubt->kind == Doubt::Kind::Ids))
+        return add(Tr::tr("The layout finds no generations to purge. Correct it, or raise the limit."),
+                   Remedy::EditLayout);
+    if (picture.memory.refusing)
+        return add(Tr::tr("No generation is known to be dead. Say which version is deployed and purge the others, or "
+                          "raise the limit."),
+                   Remedy::ChooseDeployed);
+    if (doubt && doubt->kind == Doubt::Kind::Replica)
+        return add(Tr::tr("Nothing can be called dead, because %1.").arg(doubt->cause), Remedy::IgnoreReplicas);
+    if (soonest->verdict.state == State::Live)
+        return add(
+            Tr::tr("%1 is still in use, and can be purged once it has gone quiet.").arg(printable(soonest->version)),
+            Remedy::OpenSizing);
+    return add(Tr::tr("Nothing is dead: raise the limit, or use allkeys-lfu if the server holds only cache."),
+               Remedy::OpenSizing);
+}
+
+Maybe writesRefused(const Picture& picture) {
+    if (!picture.memory.refusing)
+        return std::nullopt;
+    return withWayOut({.id = "writes_refused",
+                       .severity = Severity::Critical,
+                       .title = Tr::tr("Redis is full and is refusing writes.")},
+                      picture);
+}
+
+Maybe overRedLine(const Picture& picture, const std::optional<Forecast>& forecast) {
+    if (!picture.memory.overRedLine())
+        return std::nullopt;
+    const QString ratio = percentText(picture.memory.ratio().value_or(0));
+    if (picture.memory.evicts)
+        return Finding{.id = "over_red_line",
+                       .title = Tr::tr("Memory is at %1, which is normal for a cache that evicts.").arg(ratio),
+                       .detail =
+                           Tr::tr("At the limit, %1 makes room by itself.").arg(printable(picture.seen.server.policy))};
+    const bool fits = !forecast || forecast->answer == Forecast::Answer::Fits;
+    return withWayOut({.id = "over_red_line",
+                       .severity = Severity::Critical,
+                       .title = fits ? Tr::tr("Memory is over the red line, at %1.").arg(ratio)
+                                     : Tr::tr("Memory is over the red line, and the next deploy will not fit.")},
+                      picture);
+}
+
+Maybe deployWontFit(const Picture& picture, const std::optional<Forecast>& forecast) {
+    if (!forecast || forecast->answer == Forecast::Answer::Fits || picture.memory.evicts)
+        return std::nullopt;
+    return withWayOut(
+        {.id = "deploy_wont_fit",
+         .severity = Severity::Warning,
+         .title = forecast->answer == Forecast::Answer::FitsAfterPurge
+                      ? Tr::tr("The next deploy fits only after a purge.")
+                      : Tr::tr("The next deploy will not fit."),
+         .detail = Tr::tr("It needs %1, and %2 is free.").arg(sizeText(forecast->needed), sizeText(forecast->free))},
+        picture);
+}
+
+Maybe deadGenerations(const Picture& picture) {
+    if (picture.versions(State::Dead).empty())
+        return std::nullopt;
+    return Finding{.id = "dead_generations",
+                   .severity = Severity::Warning,
+                   .title = deadText(picture),
+                   .detail = afterPurgeText(picture),
+                   .remedy = Remedy::Purge};
+}
+
+Maybe useUnseen(const Picture& picture) {
+    const auto& doubt = picture.seen.evidence.doubt;
+    if (!doubt || picture.generations.empty())
+        return std::nullopt;
+    const bool ids = doubt->kind == Doubt::Kind::Ids;
+    const bool matters = ids || (picture.generations.size() > 1 && !picture.memory.evicts);
+    Finding finding{.id = ids ? "layout_catches_ids" : "use_unseen",
+                    .severity = matters ? Severity::Warning : Severity::Info,
+                    .title = Tr::tr("Nothing can be called dead, because %1.").arg(doubt->cause),
+                    .detail = doubt->remedy,
+                    .remedy = ids ? Remedy::EditLayout : Remedy::ChooseDeployed};
+    if (doubt->kind == Doubt::Kind::Replica)
+        finding.remedy = Remedy::IgnoreReplicas;
+    return finding;
+}
+
+Maybe staleCurrent(const Picture& picture) {
+    for (const Generation& generation : picture.generations)
+        if (const auto& newer = generation.verdict.overtaken)
+            return Finding{.id = "stale_current",
+                           .severity = Severity::Warning,
+                           .title = Tr::tr("%1 is named as current, but %2 has replaced it.")
+                                        .arg(printable(generation.version), printable(*newer)),
+                           .detail = Tr::tr("Both are kept until that setting is corrected."),
+                           .remedy = picture.rules.current.contains(generation.version) ? Remedy::ForgetCurrent
+                                                                                        : Remedy::None};
+    return std::nullopt;
+}
+
+Maybe unknownCurrent(const Picture& picture) {
+    std::vector<Bytes> unknown;
+    std::ranges::copy_if(namedCurrent(picture.seen.evidence, picture.rules), std::back_inserter(unknown),
+                         [&](const Bytes& version) { return picture.find(version) == nullptr; });
+    const bool blankPointer = picture.seen.evidence.pointer == Bytes();
+    if ((unknown.empty() && !blankPointer) || picture.generations.empty() || !picture.seen.walked)
+        return std::nullopt;
+    return Finding{.id = "unknown_current",
+                   .severity = Severity::Warning,
+                   .title = blankPointer
+                                ? Tr::tr("The pointer key is missing or empty.")
+                                : Tr::tr("%1 is named as current, but has no keys.").arg(printableList(unknown)),
+                   .detail = Tr::tr("The most recently used generation stays. Versions seen: %1.")
+                                 .arg(printableList(picture.versions())),
+                   .remedy = !blankPointer && picture.rules.current.contains(unknown.front()) ? Remedy::ForgetCurrent
+                                                                                              : Remedy::None};
+}
+
+Maybe noKeys(const Picture& picture) {
+    if (!picture.seen.census.empty())
+        return std::nullopt;
+    Finding finding{.id = "empty_database",
+                    .title = Tr::tr("Database %1 is empty.").arg(picture.seen.database),
+                    .detail = Tr::tr("Generations appear as soon as your application writes keys.")};
+    const auto& databases = picture.seen.server.databases;
+    const auto fullest = std::ranges::max_element(databases, {}, [](const auto& entry) { return entry.second.keys; });
+    if (fullest != databases.end() && fullest->first != picture.seen.database)
+        finding.detail = Tr::tr("Database %1 has %2: choose it in the address, as in redis://host:6379/%1.")
+                             .arg(QString::number(fullest->first), keysText(static_cast<double>(fullest->second.keys)));
+    return finding;
+}
+
+Maybe layoutMisses(const Picture& picture) {
+    const bool none = picture.generations.empty() && !picture.seen.census.empty();
+    if (picture.other.keys.value == 0 && !none)
+        return std::nullopt;
+    if (const auto miss = findNearMiss(picture.rules.scheme, *picture.seen.sample))
+        return Finding{.id = "version_shape",
+                       .title = Tr::tr("Many keys fit the layout, except that %1 does not look like a version.")
+                                    .arg(printable(miss->example)),
+                       .detail = Tr::tr("If it is one, use the layout %1.").arg(printable(miss->layout.text())),
+                       .remedy = Remedy::EditLayout};
+    if (!none)
+        return std::nullopt;
+    return Finding{.id = "no_generations",
+                   .title = Tr::tr("No generation matches the layout %1.").arg(picture.rules.scheme.layoutsText()),
+                   .detail =
+                       Tr::tr("Memory is shown by prefix. Say where the version sits in your keys to see generations."),
+                   .remedy = Remedy::EditLayout};
+}
+
+Maybe noLimit(const Picture& picture) {
+    const auto& maxMemory = picture.seen.server.maxMemory;
+    if (picture.memory.limit || !picture.memory.used)
+        return std::nullopt;
+    return Finding{
+        .id = "no_limit",
+        .title = maxMemory ? Tr::tr("This server has no memory limit.")
+                           : Tr::tr("This server does not report its memory limit."),
+        .detail =
+            maxMemory
+                ? Tr::tr("It can grow until its host runs out. Set maxmemory, or give a limit to measure against.")
+                : Tr::tr("Give a limit to measure against, such as the size of your plan."),
+        .remedy = Remedy::TypeLimit};
+}
+
+Maybe commandDenied(const Picture& picture) {
+    const bool unsized =
+        std::ranges::any_of(picture.seen.census, [](const auto& entry) { return !entry.second.bytes; });
+    if (!picture.seen.server.denied && !(unsized && picture.seen.sizesDenied))
+        return std::nullopt;
+    const bool info = picture.seen.server.denied;
+    return Finding{.id = "command_denied",
+                   .title = Tr::tr("The server does not allow %1.").arg(info ? "INFO" : "MEMORY USAGE"),
+                   .detail = info ? Tr::tr("Grant +info to see used memory, the limit and rates.")
+                                  : Tr::tr("Keys are counted; grant +memory|usage on all keys to see their sizes.")};
+}
+
+} // namespace
+
+const char* severityId(Severity severity) {
+    constexpr std::array ids{"ok", "info", "warning", "critical"};
+    return ids.at(static_cast<std::size_t>(severity));
+}
+
+std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Forecast>& forecast) {
+    std::vector<Finding> findings;
+    for (const Maybe& finding :
+         {writesRefused(picture), overRedLine(picture, forecast), staleCurrent(picture),
+          deployWontFit(picture, forecast), deadGenerations(picture), unknownCurrent(picture), useUnseen(picture),
+          noKeys(picture), layoutMisses(picture), commandDenied(picture), noLimit(picture)})
+        if (finding)
+            findings.push_back(*finding);
+    std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
+    return findings;
+}
+
+Finding headlineOf(const Picture& picture, const std::vector<Finding>& findings) {
+    if (!findings.empty())
+        return findings.front();
+    const auto ratio = picture.memory.ratio();
+    const std::vector<Bytes> live = picture.versions(State::Live);
+    Finding well{.id = "healthy",
+                 .severity = Severity::Ok,
+                 .title = ratio ? Tr::tr("All is well: memory is at %1, and nothing is dead.").arg(percentText(*ratio))
+                                : Tr::tr("Nothing is dead."),
+                 .detail = Tr::tr("A generation is dead once it has been replaced and unused for %1.")
+                               .arg(durationText(picture.rules.quietSeconds))};
+    if (!live.empty())
+        well.detail = Tr::tr("Still in use: %1.").arg(printableList(live, 4)) + ' ' + well.detail;
+    return well;
+}
+
+} // namespace tidemark

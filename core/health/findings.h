@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/health/forecast.h"
+
+namespace tidemark {
+
+enum class Severity { Ok, Info, Warning, Critical };
+
+const char* severityId(Severity severity);
+
+/// What a person can do about a finding. The window makes it a button.
+enum class Remedy { None, Purge, ChooseDeployed, OpenSizing, TypeLimit, EditLayout, IgnoreReplicas, ForgetCurrent };
+
+struct Finding {
+    const char* id = "";
+    Severity severity = Severity::Info;
+    QString title;  ///< one sentence
+    QString detail; ///< the evidence, and what to do
+    Remedy remedy = Remedy::None;
+
+    [[nodiscard]] QString message() const { return title + ' ' + detail; }
+};
+
+/// What is wrong or worth knowing, most pressing first. A pure function.
+std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Forecast>& forecast);
+
+/// The one thing to say at the top: the first finding, or that all is well.
+Finding headlineOf(const Picture& picture, const std::vector<Finding>& findings);
+
+} // namespace tidemark

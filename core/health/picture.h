@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/census/census.h"
+#include "core/health/rates.h"
+#include "core/verdict/verdict.h"
+
+#include <memory>
+
+namespace tidemark {
+
+/// What was learnt from a server, before any rule is applied.
+struct Observation {
+    ServerInfo server;
+    int database = 0;
+    double roundTrip = 0;
+    Census census;
+    bool walked = false; ///< the figures rest on a walk of every key, not on a first sample
+    bool sizesDenied = false;
+    Evidence evidence;
+    Rates rates; ///< over the last few seconds
+    Rates minuteRates;
+    std::shared_ptr<const std::vector<SampledKey>> sample = std::make_shared<std::vector<SampledKey>>();
+};
+
+struct Generation {
+    Bytes version;
+    Measure measure;
+    Verdict verdict;
+    double footprint = 0; ///< bytes with the per-key overhead: what a purge frees, and what sizing uses
+};
+
+struct Memory {
+    std::optional<std::int64_t> used;
+    std::optional<std::int64_t> limit; ///< the person's, or else maxmemory
+    bool limitIsTyped = false;
+    double redLine = 0;
+    bool evicts = false; ///< a full cache is normal here
+    bool refusing = false;
+
+    [[nodiscard]] std::optional<double> ratio() const;
+    [[nodiscard]] bool overRedLine() const { return ratio() >= redLine; }
+};
+
+/// One immutable view of a server under a person's rules: all that either program shows.
+struct Picture {
+    Observation seen;
+    Rules rules;
+    Memory memory;
+    std::vector<Generation> generations; ///< those in use first, then by how long they have been idle
+    Measure kept;
+    Measure other;
+    std::vector<std::pair<Bytes, Measure>> prefixes; ///< the other keys, largest first
+    std::optional<double> overhead;                  ///< makes the layers add up to used memory
+
+    [[nodiscard]] const Generation* find(BytesView version) const;
+    [[nodiscard]] std::vector<Bytes> versions() const;
+    [[nodiscard]] std::vector<Bytes> versions(State state) const;
+    [[nodiscard]] double footprint(State state) const;
+    /// "replaced by v43", or for a live one "about 1,200 keys in use; quiet in 40 s if left alone".
+    [[nodiscard]] static QString reason(const Generation& generation);
+};
+
+/// A pure function.
+Picture compose(Observation observation, const Rules& rules);
+
+} // namespace tidemark

@@ -1,0 +1,86 @@
+#include "core/history/database.h"
+
+#include "core/job/failure.h"
+#include "core/text/tr.h"
+
+#include <QDir>
+#include <QSqlDatabase>
+#include <QSqlError>
+#include <QSqlQuery>
+#include <QUuid>
+
+namespace tidemark {
+namespace {
+
+/// Step N takes a file from format N to N + 1. Released steps never change.
+const std::vector<QStringList>& migrations() {
+    static const std::vector<QStringList> steps{
+        {"CREATE TABLE purge (id INTEGER PRIMARY KEY, time REAL NOT NULL, complete INTEGER NOT NULL, "
+         "seconds REAL NOT NULL, used_before INTEGER, used_after INTEGER)",
+         "CREATE TABLE purged (purge INTEGER NOT NULL REFERENCES purge, version BLOB NOT NULL, keys INTEGER NOT NULL, "
+         "bytes REAL)"},
+    };
+    return steps;
+}
+
+} // namespace
+
+Database::Registration::~Registration() {
+    QSqlDatabase::removeDatabase(name);
+}
+
+Database::Database(QString path) : m_path(std::move(path)), m_connection(QUuid::createUuid().toString()) {
+    QDir().mkpath(QFileInfo(m_path).path());
+    QSqlDatabase database = QSqlDatabase::addDatabase("QSQLITE", m_connection.name);
+    database.setDatabaseName(m_path);
+    database.setConnectOptions("QSQLITE_BUSY_TIMEOUT=2000");
+    if (!database.open())
+        fail(database.lastError().text());
+    migrate();
+}
+
+void Database::migrate() {
+    const auto format = [this] {
+        QSqlQuery query = run("PRAGMA user_version");
+        return query.next() ? query.value(0).toULongLong() : 0;
+    };
+    if (format() > migrations().size())
+        fail(Tr::tr("it is from a newer Tidemark"));
+    if (format() == migrations().size())
+        return;
+    run("BEGIN IMMEDIATE");
+    for (std::size_t step = format(); step < migrations().size(); ++step) {
+        for (const QString& statement : migrations()[step])
+            run(statement);
+        run(QString("PRAGMA user_version = %1").arg(step + 1));
+    }
+    run("COMMIT");
+}
+
+QSqlQuery Database::run(const QString& statement, const QVariantList& values) {
+    QSqlQuery query(QSqlDatabase::database(m_connection.name, false));
+    query.setForwardOnly(true);
+    if (!query.prepare(statement))
+        fail(query.lastError().databaseText());
+    for (const QVariant& value : values)
+        query.addBindValue(value);
+    if (!query.exec())
+        fail(query.lastError().databaseText());
+    return query;
+}
+
+void Database::fail(const QString& cause) const {
+    throw Failure(Tr::tr("The history in %1 cannot be used (%2), and is left as it is.").arg(m_path, cause));
+}
+
+Result<void> withDatabase(const QString& path, const std::function<void(Database&)>& work) {
+    try {
+        Database database(path);
+        work(database);
+        return {};
+    } catch (const Failure& failure) {
+        return error(failure.message());
+    }
+}
+
+} // namespace tidemark

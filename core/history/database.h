@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/result.h"
+
+#include <QVariantList>
+
+#include <functional>
+
+class QSqlQuery;
+
+namespace tidemark {
+
+/// One open history file, brought up to the present schema. Belongs to the thread that opened it. Throws Failure.
+class Database {
+public:
+    explicit Database(QString path);
+    Q_DISABLE_COPY_MOVE(Database)
+    ~Database() = default;
+
+    QSqlQuery run(const QString& statement, const QVariantList& values = {});
+
+private:
+    /// Qt knows connections by name, and must be told when one is over.
+    struct Registration {
+        QString name;
+        explicit Registration(QString connectionName) : name(std::move(connectionName)) {}
+        ~Registration();
+        Q_DISABLE_COPY_MOVE(Registration)
+    };
+
+    void migrate();
+    [[noreturn]] void fail(const QString& cause) const;
+
+    QString m_path;
+    Registration m_connection;
+};
+
+/// Opens the file for the length of `work`. What `work` has not committed is rolled back.
+Result<void> withDatabase(const QString& path, const std::function<void(Database&)>& work);
+
+} // namespace tidemark

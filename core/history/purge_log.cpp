@@ -1,0 +1,117 @@
+#include "core/history/purge_log.h"
+
+#include "core/history/database.h"
+#include "core/text/format.h"
+#include "core/text/tr.h"
+
+#include <QCryptographicHash>
+#include <QFileInfo>
+#include <QSqlQuery>
+#include <QStandardPaths>
+
+namespace tidemark {
+namespace {
+
+template <typename T>
+QVariant nullable(const std::optional<T>& value) {
+    return value ? QVariant(static_cast<double>(*value)) : QVariant();
+}
+
+template <typename T>
+std::optional<T> optionalOf(const QVariant& value) {
+    return value.isNull() ? std::nullopt : std::optional(static_cast<T>(value.toDouble()));
+}
+
+} // namespace
+
+void PurgeLog::add(const Report& report) {
+    if (!report.purged.empty())
+        entries.insert(entries.begin(), report);
+}
+
+std::optional<KnownGeneration> PurgeLog::largestGeneration() const {
+    std::optional<KnownGeneration> largest;
+    // A generation that took several runs to remove is the sum of them.
+    std::map<Bytes, KnownGeneration> unfinished;
+    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+        for (const Report::Purged& purged : entry->purged) {
+            KnownGeneration& known = unfinished[purged.version];
+            known = {purged.version, known.keys + static_cast<double>(purged.keys),
+                     known.footprint + purged.bytes.value_or(0)};
+            if (known.footprint > (largest ? largest->footprint : 0))
+                largest = known;
+        }
+        if (entry->end == Report::End::Done)
+            unfinished.clear();
+    }
+    return largest;
+}
+
+QString PurgeLog::totalText() const {
+    double keys = 0;
+    double bytes = 0;
+    for (const Report& entry : entries) {
+        for (const Report::Purged& purged : entry.purged) {
+            keys += static_cast<double>(purged.keys);
+            bytes += purged.bytes.value_or(0);
+        }
+    }
+    const QString removed = bytes > 0 ? Tr::tr("%1 and about %2").arg(keysText(keys), sizeText(bytes)) : keysText(keys);
+    return entries.size() == 1
+               ? Tr::tr("1 purge has removed %1.").arg(removed)
+               : Tr::tr("%1 purges have removed %2.").arg(countText(static_cast<double>(entries.size())), removed);
+}
+
+QString historyPath(const Target& target) {
+    const QByteArray name =
+        QCryptographicHash::hash(target.identity().toUtf8(), QCryptographicHash::Sha256).toHex().left(20);
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/tidemark/history/" + name +
+           ".sqlite";
+}
+
+Result<PurgeLog> readPurgeLog(const QString& path) {
+    PurgeLog log;
+    if (!QFileInfo::exists(path))
+        return log;
+    return withDatabase(
+               path,
+               [&](Database& database) {
+                   QSqlQuery rows =
+                       database.run("SELECT id, time, complete, seconds, used_before, used_after, version, keys, bytes "
+                                    "FROM purge JOIN purged ON purge = id ORDER BY id DESC, purged.rowid");
+                   for (QVariant id; rows.next(); id = rows.value(0)) {
+                       if (rows.value(0) != id)
+                           log.entries.push_back(
+                               {.end = rows.value(2).toBool() ? Report::End::Done : Report::End::Stopped,
+                                .usedBefore = optionalOf<std::int64_t>(rows.value(4)),
+                                .usedAfter = optionalOf<std::int64_t>(rows.value(5)),
+                                .seconds = rows.value(3).toDouble(),
+                                .unixTime = rows.value(1).toDouble()});
+                       log.entries.back().purged.push_back({.version = rows.value(6).toByteArray().toStdString(),
+                                                            .keys = rows.value(7).toLongLong(),
+                                                            .bytes = optionalOf<double>(rows.value(8))});
+                   }
+               })
+        .map([&] { return log; });
+}
+
+Result<void> appendToPurgeLog(const QString& path, const Report& report) {
+    if (report.purged.empty())
+        return {};
+    return withDatabase(path, [&](Database& database) {
+        database.run("BEGIN IMMEDIATE");
+        const QVariant id =
+            database
+                .run("INSERT INTO purge (time, complete, seconds, used_before, used_after) VALUES (?, ?, ?, ?, ?)",
+                     {report.unixTime, report.end == Report::End::Done, report.seconds, nullable(report.usedBefore),
+                      nullable(report.usedAfter)})
+                .lastInsertId();
+        for (const Report::Purged& purged : report.purged)
+            database.run("INSERT INTO purged VALUES (?, ?, ?, ?)",
+                         {id, QByteArray::fromStdString(purged.version), static_cast<qint64>(purged.keys),
+                          nullable(purged.bytes)});
+        database.run("COMMIT");
+    });
+}
+
+} // namespace tidemark

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/connection/target.h"
+#include "core/purge/report.h"
+#include "core/sizing/sizing.h"
+
+// The purges of one connection, by either program, in an SQLite file. It holds versions, but no key names.
+// Each call opens the file for itself, so any thread may make it. A damaged or newer file is left alone.
+namespace tidemark {
+
+struct PurgeLog {
+    std::vector<Report> entries; ///< newest first; the file does not keep what was spared, or why one ended early
+
+    /// Does nothing with a purge that removed nothing.
+    void add(const Report& report);
+    [[nodiscard]] std::optional<KnownGeneration> largestGeneration() const;
+    /// "3 purges have removed 120,000 keys and 650 MB."
+    [[nodiscard]] QString totalText() const;
+};
+
+QString historyPath(const Target& target);
+
+Result<PurgeLog> readPurgeLog(const QString& path);
+Result<void> appendToPurgeLog(const QString& path, const Report& report);
+
+} // namespace tidemark

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/history/timeline.h"
+
+namespace tidemark {
+
+/// How one layer of memory is drawn and named, in the chart and in the table alike.
+struct LayerLook {
+    enum class Fill { Coloured, Dead, Older, Rest };
+
+    Fill fill = Fill::Rest;
+    Timeline::LayerId id = 0; ///< picks the colour or the hatching, for life
+    QString name;
+    QString note; ///< "current", "dead", "purged"
+
+    bool operator==(const LayerLook&) const = default;
+};
+
+/// The stacked chart as numbers: at most eight layers, which at every point add up to used memory.
+struct Stack {
+    static constexpr std::size_t mostLayers = 8;
+
+    struct Layer {
+        LayerLook look;
+        std::vector<double> bytes; ///< by point
+    };
+
+    std::vector<Timeline::Point> points;
+    std::vector<Layer> layers; ///< bottom first
+    std::vector<Timeline::Event> events;
+};
+
+LayerLook lookOf(const GroupId& group, const Timeline& timeline, const Picture& picture);
+
+Stack stackOf(const Timeline& timeline, const Picture& picture, double since);
+
+} // namespace tidemark

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/health/picture.h"
+
+namespace tidemark {
+
+/// What the charts show: memory by layer, and rates, over time. Older points are thinned with their peaks kept, so
+/// memory stays bounded. Owned by the window's thread.
+class Timeline {
+public:
+    using LayerId = std::uint32_t;
+
+    struct Point {
+        double unixTime = 0;
+        bool afterGap = false; ///< nobody watched between the point before and this one
+        double used = 0;
+        std::optional<double> limit;
+        Rates rates;
+        /// The largest generations, or with none the largest prefixes.
+        std::vector<std::pair<LayerId, double>> layers;
+        double lesserGenerations = 0; ///< those that are not in `layers`
+    };
+    struct Event {
+        enum class Kind { Deploy, Rollback, Purge, Limit };
+
+        double unixTime = 0;
+        Kind kind = Kind::Deploy;
+        Bytes subject; ///< the version, or the new limit
+
+        [[nodiscard]] QString label() const;
+    };
+
+    void add(const Picture& picture, double unixTime);
+    void addEvent(Event event);
+    /// The next point does not join the last.
+    void interrupt() { m_interrupted = true; }
+
+    /// At most about `most` points from `since` on. Each stands for an interval, and is its peak.
+    [[nodiscard]] std::vector<Point> points(double since, std::size_t most) const;
+    [[nodiscard]] const std::vector<Event>& events() const { return m_events; }
+    /// Ids are given in the order of birth, and never change.
+    [[nodiscard]] std::optional<LayerId> idOf(const GroupId& group) const;
+    [[nodiscard]] const GroupId& group(LayerId id) const { return m_groups.at(id); }
+
+private:
+    LayerId admit(const GroupId& group);
+    void noteChanges(const Picture& picture, double unixTime);
+
+    std::vector<Point> m_points;
+    std::vector<Event> m_events;
+    std::vector<GroupId> m_groups;
+    std::map<GroupId, LayerId> m_ids;
+    bool m_interrupted = false;
+
+    std::optional<std::map<Bytes, State>> m_states; ///< at the last picture that rested on a walk
+    std::optional<std::int64_t> m_maxMemory;
+};
+
+} // namespace tidemark

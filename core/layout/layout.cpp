@@ -1,0 +1,144 @@
+#include "core/layout/layout.h"
+
+#include "core/text/tr.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+constexpr auto npos = BytesView::npos;
+
+/// What is between the braces, if `text` starts with a name in braces. Other braces are literal.
+std::optional<BytesView> placeholderAt(BytesView text) {
+    const std::size_t close = text.find_first_of("{}", 1);
+    if (!text.starts_with('{') || close == npos || text[close] != '}')
+        return std::nullopt;
+    const BytesView inside = text.substr(1, close - 1);
+    const BytesView name = trimmed(inside.substr(0, inside.find(':')));
+    const bool isName = !name.empty() && isLetter(name.front()) &&
+                        std::ranges::all_of(name, [](char c) { return isAlphanumeric(c) || c == '_'; });
+    return isName ? std::optional(inside) : std::nullopt;
+}
+
+Bytes joined(const std::vector<Bytes>& literals) {
+    Bytes text = literals.front();
+    for (std::size_t i = 1; i < literals.size(); ++i)
+        text += "{key}" + literals[i];
+    return text;
+}
+
+} // namespace
+
+Result<Layout> Layout::parse(BytesView text) {
+    const auto refuse = [](const QString& cause) {
+        return error(Tr::tr("The layout %1: write it like %2.").arg(cause, printable(usualText)));
+    };
+    Layout layout;
+    layout.m_text = trimmed(text);
+    if (layout.m_text.empty())
+        return refuse(Tr::tr("is empty"));
+    for (BytesView rest = layout.m_text; !rest.empty();) {
+        std::vector<Bytes>& side = layout.m_tail.empty() ? layout.m_head : layout.m_tail;
+        const auto placeholder = placeholderAt(rest);
+        if (!placeholder) {
+            side.back() += rest.front();
+            rest.remove_prefix(1);
+            continue;
+        }
+        rest.remove_prefix(placeholder->size() + 2);
+        if (*placeholder == "key") {
+            side.emplace_back();
+            continue;
+        }
+        constexpr BytesView shaped = "version:";
+        if (*placeholder != "version" && !placeholder->starts_with(shaped))
+            return refuse(
+                Tr::tr("has {%1}, but the only placeholders are {version} and {key}").arg(printable(*placeholder)));
+        if (!layout.m_tail.empty())
+            return refuse(Tr::tr("has {version} twice"));
+        if (placeholder->starts_with(shaped)) {
+            const auto shape = Shape::named(placeholder->substr(shaped.size()));
+            if (!shape)
+                return refuse(Tr::tr("has {%1}, but the shapes are int, hex, hexN, a length up to 128, semver and any")
+                                  .arg(printable(*placeholder)));
+            layout.m_shape = *shape;
+        }
+        layout.m_tail.emplace_back();
+    }
+    if (layout.m_tail.empty())
+        return refuse(Tr::tr("has no {version}"));
+    return layout;
+}
+
+Layout Layout::usual() {
+    return parse(usualText).value();
+}
+
+Result<Layout> Layout::withShape(BytesView shape) const {
+    return parse(joined(m_head) + "{version:" + Bytes(shape) + '}' + joined(m_tail));
+}
+
+std::optional<Layout::Match> Layout::match(BytesView key) const {
+    if (!key.starts_with(m_head.front()))
+        return std::nullopt;
+    const auto tailStart = latestTailStart(key);
+    if (!tailStart)
+        return std::nullopt;
+    const auto matchAt = [&](std::size_t start) -> std::optional<Match> {
+        const auto end = versionEnd(key, start, *tailStart);
+        if (!end)
+            return std::nullopt;
+        Match found{.version = key.substr(start, *end - start)};
+        if (m_head.size() > 1)
+            found.before = key.substr(0, start - m_head.back().size()).substr(m_head.front().size());
+        if (m_tail.size() > 1)
+            found.after = key.substr(0, key.size() - m_tail.back().size()).substr(*end + m_tail.front().size());
+        return found;
+    };
+
+    std::size_t position = m_head.front().size();
+    if (m_head.size() == 1)
+        return matchAt(position);
+    // The earliest place for a literal never rules out a match, so only the last {key} before the version has to grow.
+    for (std::size_t i = 1; i + 1 < m_head.size(); ++i) {
+        position = key.find(m_head[i], position);
+        if (position == npos)
+            return std::nullopt;
+        position += m_head[i].size();
+    }
+    for (; (position = key.find(m_head.back(), position)) != npos; ++position)
+        if (auto found = matchAt(position + m_head.back().size()))
+            return found;
+    return std::nullopt;
+}
+
+/// The last offset at which what follows the version's own literal can begin.
+std::optional<std::size_t> Layout::latestTailStart(BytesView key) const {
+    if (m_tail.size() == 1)
+        return key.size();
+    if (!key.ends_with(m_tail.back()))
+        return std::nullopt;
+    std::size_t start = key.size() - m_tail.back().size();
+    for (std::size_t i = m_tail.size() - 2; i > 0; --i) {
+        start = key.substr(0, start).rfind(m_tail[i]);
+        if (start == npos)
+            return std::nullopt;
+    }
+    return start;
+}
+
+std::optional<std::size_t> Layout::versionEnd(BytesView key, std::size_t start, std::size_t tailStart) const {
+    const Bytes& literal = m_tail.front();
+    for (std::size_t end = start + 1; end + literal.size() <= tailStart && end - start <= Shape::longestVersion;
+         ++end) {
+        if (key[end - 1] == ':')
+            break;
+        const bool reachesTheEnd = m_tail.size() > 1 || end + literal.size() == key.size();
+        if (reachesTheEnd && key.substr(end).starts_with(literal) && m_shape.accepts(key.substr(start, end - start)))
+            return end;
+    }
+    return std::nullopt;
+}
+
+} // namespace tidemark

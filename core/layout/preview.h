@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/layout/sampled_key.h"
+#include "core/layout/scheme.h"
+
+namespace tidemark {
+
+/// What a scheme makes of a sample of keys, scaled up to the whole keyspace.
+struct Preview {
+    struct Catch {
+        Bytes version;
+        double keys = 0;
+        double bytes = 0;
+        std::vector<Bytes> examples;
+    };
+
+    std::vector<Catch> versions; ///< most keys first
+    Catch kept;
+    Catch other;
+    bool exact = true;    ///< the sample is the whole keyspace
+    bool likeIds = false; ///< very many versions, with hardly any keys each
+
+    [[nodiscard]] std::vector<Bytes> versionNames() const;
+    [[nodiscard]] Catch total() const;
+};
+
+Preview previewOf(const Scheme& scheme, KeySample sample);
+
+} // namespace tidemark

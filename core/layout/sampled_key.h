@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/text/bytes.h"
+
+#include <span>
+
+namespace tidemark {
+
+/// One key of a sample, for the layout editor and layout discovery.
+struct SampledKey {
+    Bytes name;
+    double bytes = 0;
+    double weight = 1; ///< how many keys it stands for
+};
+
+using KeySample = std::span<const SampledKey>;
+
+} // namespace tidemark

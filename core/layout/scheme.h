@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/layout/layout.h"
+
+namespace tidemark {
+
+enum class KeyKind { Generation, Kept, Other };
+
+/// A connection's layouts and keep rules, which together say what each key is.
+struct Scheme {
+    /// More versions than this under one layout means that it is catching ids.
+    static constexpr std::size_t mostVersions = 1000;
+
+    struct Place {
+        KeyKind kind = KeyKind::Other;
+        BytesView name; ///< the version, or an other key's leading prefix; a view into the key
+        std::size_t layout = 0;
+    };
+
+    std::vector<Layout> layouts{Layout::usual()};
+    std::vector<Bytes> keepGlobs;
+    bool keepWords = true;
+    Bytes currentKey; ///< a key whose value names the current version; kept, wherever it is
+
+    /// The first layout that matches decides.
+    [[nodiscard]] Place place(BytesView key) const;
+    [[nodiscard]] QString layoutsText() const;
+    bool operator==(const Scheme&) const = default;
+};
+
+/// Up to and including the first separator. Empty where that would be an id or the whole key.
+BytesView leadingPrefix(BytesView key);
+
+} // namespace tidemark

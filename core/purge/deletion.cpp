@@ -1,0 +1,172 @@
+#include "core/purge/deletion.h"
+
+#include "core/census/testimony.h"
+#include "core/job/wait.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+constexpr double lookInterval = 0.2;
+constexpr std::size_t witnessesPerLook = 200;
+// UNLINK frees strings and small collections at once, so a slice is bounded by bytes too.
+constexpr double mostSliceBytes = 2 << 20;
+
+} // namespace
+
+Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules, ProgressSink progress)
+    : m_server(server), m_check(check), m_order(std::move(order)), m_rules(std::move(rules)),
+      m_progress(std::move(progress)), m_evidence(check.picture.seen.evidence), m_probe(server, m_evidence),
+      m_removed(check.plan.doomed.size()),
+      m_done{.step = Progress::Step::Deleting, .total = std::llround(check.plan.keys())} {
+    for (std::size_t i = 0; i < check.plan.doomed.size(); ++i) {
+        const Bytes& version = check.plan.doomed[i].version;
+        for (auto& [shard, list] : check.names.at(version))
+            m_lots[shard].push_back({.generation = i, .list = &list});
+        for (const auto& [layout, use] : m_evidence.generations.at(version).byLayout)
+            for (const RecentUse::Witness& witness : use.witnesses())
+                m_witnesses.insert(witness.key);
+    }
+}
+
+void Deletion::run() {
+    // A person may have taken minutes to confirm the plan.
+    lookAround();
+    m_server.run();
+    rejudge();
+    m_server.run([this](Shard& shard) { return feed(shard); });
+}
+
+void Deletion::windDown() {
+    m_halted = true;
+    m_server.windDown();
+    m_server.run();
+}
+
+bool Deletion::feed(Shard& shard) {
+    std::deque<Lot>& lots = m_lots[&shard];
+    if (!m_halted && !lots.empty() && clockNow() >= m_nextLook) {
+        rejudge();
+        lookAround();
+    }
+    for (; !m_halted && !lots.empty(); lots.pop_front()) {
+        Lot& lot = lots.front();
+        const Measure& measure = m_check.plan.doomed[lot.generation].measure;
+        const double byBytes = mostSliceBytes * measure.keys.value / std::max(1.0, measure.byteCount());
+        const auto byPace = static_cast<double>(shard.primary->pacer().sliceKeys());
+        std::vector<Bytes> names = nextSlice(lot, static_cast<std::size_t>(std::clamp(byBytes, 1.0, byPace)));
+        if (names.empty())
+            continue;
+        if (m_order.kind == Order::Kind::Dead)
+            probeThenUnlink(shard, lot.generation, std::move(names));
+        else
+            unlink(shard, lot.generation, {names.begin(), names.end()});
+        return true;
+    }
+    return false;
+}
+
+std::vector<Bytes> Deletion::nextSlice(Lot& lot, std::size_t most) {
+    while (lot.ready.size() < most && !lot.list->isEmpty())
+        for (Bytes& name : m_check.spool->takeBlock(*lot.list))
+            (m_witnesses.contains(name) ? lot.witnesses : lot.ready).push_back(std::move(name));
+    std::vector<Bytes>& source = lot.ready.empty() ? lot.witnesses : lot.ready;
+    const auto first = source.end() - static_cast<std::ptrdiff_t>(std::min(most, source.size()));
+    std::vector<Bytes> slice(std::make_move_iterator(first), std::make_move_iterator(source.end()));
+    source.erase(first, source.end());
+    return slice;
+}
+
+void Deletion::probeThenUnlink(Shard& shard, std::size_t generation, std::vector<Bytes> names) {
+    // Under which layout a use is noted makes no difference to whether it spares the generation.
+    RecentUse& use = m_evidence.generations.at(m_check.plan.doomed[generation].version).byLayout.begin()->second;
+    const double checkedUse =
+        m_check.picture.seen.evidence.now - m_check.plan.doomed[generation].verdict.idle.value_or(0);
+    UseProbe::Subjects subjects;
+    for (Bytes& name : names)
+        subjects.push_back({.key = std::move(name), .use = &use});
+    m_probe.probe(shard, std::move(subjects),
+                  [this, &shard, &use, generation, checkedUse](const UseProbe::Subjects& probed) {
+                      if (m_evidence.doubt || use.latest() > checkedUse + 2 * idleResolution)
+                          rejudge();
+                      std::vector<BytesView> keys;
+                      std::ranges::transform(probed, std::back_inserter(keys),
+                                             [](const auto& subject) { return BytesView(subject.key); });
+                      unlink(shard, generation, keys);
+                  });
+}
+
+void Deletion::unlink(Shard& shard, std::size_t generation, const std::vector<BytesView>& names) {
+    if (m_halted)
+        return;
+    std::vector<BytesView> words{"UNLINK"};
+    words.insert(words.end(), names.begin(), names.end());
+    Commands commands;
+    commands.add(words);
+    shard.primary->enqueue(std::move(commands), names.size(),
+                           [this, generation, count = std::ssize(names)](const Replies& replies) {
+                               for (const Reply& reply : replies) {
+                                   const auto removed = reply.integer();
+                                   if (!removed)
+                                       reply.fail("UNLINK");
+                                   m_removed[generation] += *removed;
+                               }
+                               m_done.done += count;
+                               m_progress(m_done);
+                           });
+}
+
+void Deletion::lookAround() {
+    if (m_halted)
+        return;
+    m_nextLook = clockNow() + lookInterval;
+    for (Node* node : m_server.nodes())
+        node->enqueueInfo();
+    readPointer(m_server, m_check.picture.rules, m_evidence);
+    if (m_order.kind != Order::Kind::Dead)
+        return;
+    std::vector<Bytes> versions;
+    std::ranges::transform(m_check.plan.doomed, std::back_inserter(versions), &Generation::version);
+    m_probe.probeWitnesses(versions, witnessesPerLook);
+}
+
+void Deletion::rejudge() {
+    if (m_halted)
+        return;
+    const Rules rules = m_rules();
+    m_evidence.now = clockNow();
+    noteCircumstances(m_server, rules, m_evidence);
+    const Verdicts verdicts = judge(m_evidence, rules);
+    for (const Generation& generation : m_check.plan.doomed) {
+        Verdict verdict = verdicts.at(generation.version);
+        // Two readings of one idle time can differ by its resolution, which must not undo a close verdict.
+        const double checkedUse = m_check.picture.seen.evidence.now - generation.verdict.idle.value_or(0);
+        const bool nothingNew = !verdict.named && !m_evidence.doubt &&
+                                m_evidence.forkSeconds == m_check.picture.seen.evidence.forkSeconds &&
+                                m_evidence.now - verdict.idle.value_or(0) < checkedUse + 1.5 * idleResolution;
+        if (const auto reason = nothingNew ? std::nullopt : whySpare(m_order, generation.version, verdict)) {
+            m_reprieve = Spared{generation.version, verdict.state, *reason};
+            m_halted = true;
+            for (Node* node : m_server.nodes())
+                node->dropQueued();
+            return;
+        }
+    }
+}
+
+std::vector<Report::Purged> Deletion::purged() const {
+    std::vector<Report::Purged> all;
+    for (std::size_t i = 0; i < m_removed.size(); ++i) {
+        const Generation& generation = m_check.plan.doomed[i];
+        if (m_removed[i] == 0)
+            continue;
+        Report::Purged& purged = all.emplace_back(Report::Purged{.version = generation.version, .keys = m_removed[i]});
+        if (generation.measure.bytes)
+            purged.bytes = generation.footprint * static_cast<double>(m_removed[i]) / generation.measure.keys.value;
+    }
+    return all;
+}
+
+} // namespace tidemark

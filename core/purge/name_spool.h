@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/text/bytes.h"
+
+#include <QTemporaryFile>
+
+#include <map>
+
+namespace tidemark {
+
+/// Lists of checked key names, held in a private, unnamed temporary file so that memory stays small however many
+/// there are. A short list never reaches the file. Throws Failure if the file cannot be written.
+class NameSpool {
+public:
+    /// One list's place in the file.
+    class List {
+    public:
+        [[nodiscard]] bool isEmpty() const { return m_blocks.empty() && m_tail.empty(); }
+
+    private:
+        friend NameSpool;
+        std::vector<std::pair<qint64, qint64>> m_blocks; ///< offset and length
+        Bytes m_tail;
+    };
+
+    void append(List& list, BytesView name);
+    /// Takes some names off the list.
+    std::vector<Bytes> takeBlock(List& list);
+
+private:
+    [[noreturn]] void fail() const;
+
+    QTemporaryFile m_file;
+    qint64 m_end = 0;
+};
+
+} // namespace tidemark

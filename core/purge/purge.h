@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/purge/deletion.h"
+
+namespace tidemark {
+
+struct PurgeRequest {
+    Target target;
+    RulesSource rules;
+    Order order;
+    double trustedSince = never; ///< from a watch that saw the policy change
+    std::shared_ptr<OwnReads> ownReads = std::make_shared<OwnReads>();
+    ProgressSink progress = [](const Progress&) {};
+    /// Sees the result of the check, on the job's thread. Returning false ends the purge with nothing deleted.
+    std::function<bool(const Check&)> approve = [](const Check&) { return true; };
+};
+
+/// Check, delete, report: the one purge of both programs. Blocks, and never throws; the report says how it ended.
+Report purge(const PurgeRequest& request, const std::stop_token& stop);
+
+/// Purges what is dead now, and again whenever a previous generation may have gone quiet, until none is left to
+/// wait for or `seconds` have passed.
+Report purgeAndWait(PurgeRequest request, double seconds, const std::stop_token& stop);
+
+} // namespace tidemark

@@ -1,0 +1,74 @@
+#include "core/purge/report.h"
+
+#include "core/text/format.h"
+#include "core/text/tr.h"
+
+namespace tidemark {
+
+std::int64_t Report::removedKeys() const {
+    std::int64_t keys = 0;
+    for (const Purged& generation : purged)
+        keys += generation.keys;
+    return keys;
+}
+
+std::optional<double> Report::expectedBytes() const {
+    double bytes = 0;
+    for (const Purged& generation : purged) {
+        if (!generation.bytes)
+            return std::nullopt;
+        bytes += *generation.bytes;
+    }
+    return bytes;
+}
+
+std::vector<Bytes> Report::versions() const {
+    std::vector<Bytes> names;
+    std::ranges::transform(purged, std::back_inserter(names), &Purged::version);
+    return names;
+}
+
+QString Report::title() const {
+    const QString removed = purged.empty()
+                                ? Tr::tr("Nothing was removed.")
+                                : Tr::tr("Removed %1 of %2 in %3 s.")
+                                      .arg(keysText(static_cast<double>(removedKeys())), printableList(versions(), 4),
+                                           QString::number(seconds, 'f', seconds < 1 ? 2 : 1));
+    switch (end) {
+    case End::Cancelled:
+        return Tr::tr("The purge was cancelled. %1").arg(removed);
+    case End::Stopped:
+        return Tr::tr("The purge stopped. %1").arg(removed);
+    case End::Failed:
+        return Tr::tr("The purge failed. %1").arg(removed);
+    default:
+        return removed;
+    }
+}
+
+QString Report::detail() const {
+    QStringList sentences;
+    if (!purged.empty() && usedBefore && usedAfter) {
+        const QString change =
+            Tr::tr("Memory went from %1 to %2")
+                .arg(sizeText(static_cast<double>(*usedBefore)), sizeText(static_cast<double>(*usedAfter)));
+        const auto expected = expectedBytes();
+        sentences << (expected ? Tr::tr("%1; the keys held about %2.").arg(change, sizeText(*expected)) : change + '.');
+    }
+    if (!purged.empty() && (end == End::Cancelled || end == End::Failed))
+        sentences << Tr::tr("Run it again to finish.");
+    return sentences.join(' ');
+}
+
+void Report::append(const Report& later) {
+    end = later.end;
+    why = later.why;
+    purged.insert(purged.end(), later.purged.begin(), later.purged.end());
+    spared = later.spared;
+    usedBefore = usedBefore ? usedBefore : later.usedBefore;
+    usedAfter = later.usedAfter;
+    seconds += later.seconds;
+    unixTime = later.unixTime;
+}
+
+} // namespace tidemark

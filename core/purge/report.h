@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/purge/plan.h"
+
+namespace tidemark {
+
+/// What a purge did. The counts come from the server's replies, so they never overstate.
+struct Report {
+    enum class End {
+        Done,
+        Cancelled,
+        Stopped, ///< a generation was used again, named current or pinned
+        Failed,
+        Refused,
+    };
+    struct Purged {
+        Bytes version;
+        std::int64_t keys = 0;
+        std::optional<double> bytes; ///< expected to be freed by removing those keys
+    };
+
+    End end = End::Done;
+    QString why; ///< a sentence, unless done or cancelled
+    std::vector<Purged> purged;
+    std::vector<Spared> spared;
+    std::optional<std::int64_t> usedBefore;
+    std::optional<std::int64_t> usedAfter;
+    double seconds = 0;
+    double unixTime = 0;
+
+    [[nodiscard]] std::vector<Bytes> versions() const;
+    [[nodiscard]] std::int64_t removedKeys() const;
+    [[nodiscard]] std::optional<double> expectedBytes() const;
+    /// "Removed 45,611 keys of v41, v42 in 0.4 s."
+    [[nodiscard]] QString title() const;
+    /// "Memory went from 252 MB to 14.7 MB."
+    [[nodiscard]] QString detail() const;
+
+    /// Adds a later round of the same purge.
+    void append(const Report& later);
+};
+
+} // namespace tidemark

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/layout/scheme.h"
+
+#include <cstdint>
+#include <set>
+
+namespace tidemark {
+
+/// Everything that a person has said about one connection.
+struct Rules {
+    Scheme scheme;
+    bool accepted = false; ///< the person gave these layouts or has seen what they catch; purging needs it
+
+    std::set<Bytes> current;
+    std::set<Bytes> pinned;
+    std::size_t keepPrevious = 0;
+    double quietSeconds = 120;
+    bool ignoreReplicas = false;
+
+    std::optional<std::int64_t> limit; ///< measured against in place of maxmemory
+    double redLine = 0.75;
+
+    bool operator==(const Rules&) const = default;
+};
+
+} // namespace tidemark

@@ -1,0 +1,102 @@
+#include "core/settings/rules_json.h"
+
+#include "core/text/tr.h"
+
+#include <QJsonArray>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+QString encoded(const Bytes& bytes) {
+    return QByteArray::fromStdString(bytes).toPercentEncoding(" !#$&'()*+,/:;<=>?@[]^{|}");
+}
+
+Bytes decoded(const QJsonValue& text) {
+    return QByteArray::fromPercentEncoding(text.toString().toUtf8()).toStdString();
+}
+
+QJsonArray encodedList(const auto& list) {
+    QJsonArray array;
+    for (const Bytes& item : list)
+        array.append(encoded(item));
+    return array;
+}
+
+template <typename List>
+List decodedList(const QJsonValue& array) {
+    List list;
+    for (const auto& item : array.toArray())
+        list.insert(list.end(), decoded(item));
+    return list;
+}
+
+bool isLike(const QJsonValue& value, const QJsonValue& model) {
+    const QJsonArray items = value.toArray();
+    return value.type() == model.type() &&
+           std::all_of(items.begin(), items.end(), [](const auto& item) { return item.isString(); });
+}
+
+} // namespace
+
+QJsonObject toJson(const Rules& rules) {
+    std::vector<Bytes> layouts;
+    std::ranges::transform(rules.scheme.layouts, std::back_inserter(layouts), &Layout::text);
+    return {{"layouts", encodedList(layouts)},
+            {"accepted", rules.accepted},
+            {"keep", encodedList(rules.scheme.keepGlobs)},
+            {"keep_words", rules.scheme.keepWords},
+            {"current_key", encoded(rules.scheme.currentKey)},
+            {"current", encodedList(rules.current)},
+            {"pinned", encodedList(rules.pinned)},
+            {"keep_previous", static_cast<qint64>(rules.keepPrevious)},
+            {"quiet_seconds", rules.quietSeconds},
+            {"ignore_replicas", rules.ignoreReplicas},
+            {"limit_bytes", static_cast<qint64>(rules.limit.value_or(0))},
+            {"red_line", rules.redLine}};
+}
+
+Result<Rules> rulesFromJson(const QJsonValue& json) {
+    if (!json.isUndefined() && !json.isObject())
+        return error(Tr::tr("a connection's rules are not an object"));
+    QJsonObject fields = toJson(Rules());
+    const QJsonObject given = json.toObject();
+    for (auto field = given.begin(); field != given.end(); ++field) {
+        if (!isLike(field.value(), fields.value(field.key())))
+            return error(Tr::tr("\"%1\" is not a setting, or has the wrong kind of value")
+                             .arg(printable(field.key().toStdString())));
+        fields[field.key()] = field.value();
+    }
+
+    Rules rules{.scheme = {.layouts = {},
+                           .keepGlobs = decodedList<std::vector<Bytes>>(fields["keep"]),
+                           .keepWords = fields["keep_words"].toBool(),
+                           .currentKey = decoded(fields["current_key"])},
+                .accepted = fields["accepted"].toBool() && given.contains("layouts"),
+                .current = decodedList<std::set<Bytes>>(fields["current"]),
+                .pinned = decodedList<std::set<Bytes>>(fields["pinned"]),
+                .keepPrevious = static_cast<std::size_t>(fields["keep_previous"].toInt(-1)),
+                .quietSeconds = fields["quiet_seconds"].toDouble(),
+                .ignoreReplicas = fields["ignore_replicas"].toBool(),
+                .redLine = fields["red_line"].toDouble()};
+    const qint64 limit = fields["limit_bytes"].toInteger(-1);
+    if (limit > 0)
+        rules.limit = limit;
+    for (const Bytes& text : decodedList<std::vector<Bytes>>(fields["layouts"])) {
+        const auto layout = Layout::parse(text);
+        if (!layout)
+            return error(layout.error().chopped(1));
+        rules.scheme.layouts.push_back(*layout);
+    }
+    for (const auto& [name, wrong] : {std::pair{"layouts", rules.scheme.layouts.empty()},
+                                      {"keep_previous", rules.keepPrevious > Scheme::mostVersions},
+                                      {"quiet_seconds", rules.quietSeconds <= 0 || rules.quietSeconds > 1e9},
+                                      {"limit_bytes", limit < 0},
+                                      {"red_line", rules.redLine < 0.01 || rules.redLine > 1}})
+        if (wrong)
+            return error(Tr::tr("\"%1\" is out of range").arg(name));
+    return rules;
+}
+
+} // namespace tidemark

@@ -1,0 +1,27 @@
+#include "core/text/bytes.h"
+
+#include "core/text/tr.h"
+
+#include <fmt/format.h>
+
+namespace tidemark {
+
+QString printable(BytesView bytes) {
+    const std::string quoted = fmt::format("{:?}", bytes);
+    return QString::fromStdString(quoted.substr(1, quoted.size() - 2));
+}
+
+QString printableList(const std::vector<Bytes>& names, std::size_t most) {
+    QStringList shown;
+    for (std::size_t i = 0; i < std::min(names.size(), most); ++i)
+        shown << printable(names[i]);
+    const QString list = shown.join(", ");
+    return names.size() <= most ? list : Tr::tr("%1 and %2 more").arg(list, QString::number(names.size() - most));
+}
+
+BytesView trimmed(BytesView bytes) {
+    const QByteArrayView inner = QByteArrayView(bytes.data(), std::ssize(bytes)).trimmed();
+    return {inner.data(), static_cast<std::size_t>(inner.size())};
+}
+
+} // namespace tidemark

@@ -1,0 +1,192 @@
+#include "core/watch/observer.h"
+
+#include "core/census/observe.h"
+#include "core/census/testimony.h"
+#include "core/job/failure.h"
+#include "core/job/wait.h"
+#include "core/verdict/doubts.h"
+
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t firstDrawKeys = 1500;
+constexpr std::size_t drawKeysPerLook = 400;
+constexpr std::size_t pooledDraws = 4;
+constexpr std::size_t witnessesPerLook = 40;
+constexpr double redialInterval = 30;
+
+constexpr double serverSecondsPerKey = 1.5e-6;
+constexpr double walkDuty = 0.01; // of one of the server's cores
+constexpr double calmInterval = 30;
+constexpr double driftWorthAWalk = 0.01;
+
+} // namespace
+
+Observer::Observer(const Target& target, Rules rules, std::shared_ptr<OwnReads> ownReads, Recollection& recollection,
+                   const std::stop_token& stop)
+    : m_server(target, stop, ownReads), m_rules(std::move(rules)), m_ownReads(std::move(ownReads)),
+      m_recollection(recollection), m_probe(m_server, m_evidence) {}
+
+void Observer::update(const Rules& rules, const std::optional<Evidence>& recount) {
+    m_rules = rules;
+    if (!recount)
+        return;
+    m_evidence.merge(*recount);
+    m_walker.reset();
+    m_draws.clear();
+    m_recountWanted = true;
+}
+
+std::optional<double> Observer::firstWalkProgress() const {
+    return m_walker && !m_walk ? std::optional(m_walker->progress()) : std::nullopt;
+}
+
+Observation Observer::look() {
+    collectWalk();
+    m_server.refreshInfo();
+    const int database = m_server.target().database;
+    m_meter.add(m_server.info(), database, m_ownReads->hits, m_ownReads->misses);
+    reviewCircumstances();
+    const double probedAt = clockNow();
+
+    const Tally pooled = poolDraws(probe());
+    if (pooled.keys == 0 && !m_walk && m_server.keyCount() > 0) {
+        // The server allows no random draw, so there is nothing to show before a walk.
+        walkIfDue({}, {});
+        while (!m_walker->isDone())
+            waitFor(0.02, m_server.primary().connection().stop());
+        collectWalk();
+    }
+    if (!m_sample)
+        m_sample = std::make_shared<const std::vector<SampledKey>>(m_draws.back().sample);
+
+    const Drift drift = noteDrift();
+    Observation seen{.server = m_server.info(),
+                     .database = database,
+                     .roundTrip = m_server.primary().pacer().roundTrip(),
+                     .census =
+                         m_walk ? carryForward(m_walk->tally, pooled, drift) : censusOf(pooled, m_server.keyCount()),
+                     .walked = m_walk.has_value(),
+                     .sizesDenied = pooled.sizesDenied || (m_walk && m_walk->tally.sizesDenied),
+                     .evidence = m_evidence,
+                     .rates = m_meter.over(2),
+                     .minuteRates = m_meter.over(60),
+                     .sample = m_sample};
+    // A step behind, so that the purge's own check agrees with a button that has only just lit up.
+    seen.evidence.now = probedAt - idleResolution;
+    if (m_walk && m_walk->evidence.doubt && m_walk->evidence.doubt->kind != Doubt::Kind::Replica &&
+        !seen.evidence.doubt)
+        seen.evidence.doubt = m_walk->evidence.doubt;
+    walkIfDue(seen.census, drift);
+    return seen;
+}
+
+void Observer::collectWalk() {
+    if (!m_walker || !m_walker->isDone())
+        return;
+    auto result = m_walker->take().value();
+    m_walker.reset();
+    if (!result)
+        throw Failure(result.error());
+    m_walk = std::move(*result);
+    m_added.clear();
+    m_sample = std::make_shared<const std::vector<SampledKey>>(std::move(m_walk->tally.sample));
+    std::erase_if(m_evidence.generations, [this](const auto& entry) {
+        return !m_walk->evidence.generations.contains(entry.first) &&
+               entry.second.overall().latest() < m_walk->startedAt;
+    });
+    m_evidence.merge(m_walk->evidence);
+}
+
+void Observer::reviewCircumstances() {
+    const double now = clockNow();
+    if (!m_rules.ignoreReplicas && m_server.replicaProblem() && now >= m_nextDial) {
+        m_server.dialReplicas();
+        m_nextDial = m_server.replicaProblem() ? now + redialInterval : 0;
+    }
+    if (std::ranges::any_of(m_server.nodes(), [](const Node* node) { return !node->info().policyRecordsReads(); }))
+        m_recollection.trustedSince = now + idleResolution;
+    else if (m_walk && m_walk->evidence.doubt && m_walk->startedAt < m_recollection.trustedSince && !m_walker)
+        m_recountWanted = true; // the policy has just been switched back
+    m_evidence.trustedSince = m_recollection.trustedSince;
+    m_evidence.doubt.reset();
+    m_evidence.forkSeconds = 0;
+    noteCircumstances(m_server, m_rules, m_evidence);
+}
+
+Tally Observer::probe() {
+    readPointer(m_server, m_rules, m_evidence);
+    if (!m_evidence.doubt || m_evidence.doubt->kind == Doubt::Kind::Replica) {
+        std::vector<Bytes> versions;
+        for (const auto& [version, usage] : m_evidence.generations)
+            versions.push_back(version);
+        m_probe.probeWitnesses(versions, witnessesPerLook);
+    }
+    const bool first = !m_walk && m_draws.empty();
+    Depth depth = first ? Depth{.uses = 300, .ttls = 100} : Depth{.uses = Depth::light().uses, .ttls = m_walk ? 0 : 10};
+    if (m_walk &&
+        std::ranges::all_of(m_walk->tally.groups, [](const auto& entry) { return entry.second.sizes.count() == 0; }) &&
+        m_walk->tally.sizesDenied)
+        depth.sizes = 0;
+    const auto most = static_cast<std::size_t>(m_server.keyCount());
+    return drawSample(m_server, m_rules, depth, std::min(most, first ? firstDrawKeys : drawKeysPerLook), m_evidence);
+}
+
+Tally Observer::poolDraws(Tally fresh) {
+    // Older draws would credit a new generation's growth to the ones before it.
+    const std::int64_t keys = m_server.keyCount();
+    if (m_draws.empty() || std::abs(keys - m_keysAtFirstDraw) > keys / 100) {
+        m_draws.clear();
+        m_keysAtFirstDraw = keys;
+    }
+    m_draws.push_back(std::move(fresh));
+    if (m_draws.size() > pooledDraws)
+        m_draws.pop_front();
+    Tally pooled;
+    for (const Tally& draw : m_draws)
+        pooled.merge(draw);
+    return pooled;
+}
+
+Drift Observer::noteDrift() {
+    if (!m_walk)
+        return {};
+    Drift drift = driftBetween(m_walk->before, m_server.info(), m_server.target().database);
+    m_added[m_server.info().at] = drift.added;
+    if (!m_server.info().policyRecordsReads())
+        return drift;
+    for (const auto& [version, usage] : m_evidence.generations) {
+        const double latest = usage.overall().latest();
+        if (latest == never)
+            continue;
+        if (latest + idleResolution < m_walk->startedAt)
+            drift.addedWhileInUse[version] = 0;
+        else if (const auto look = m_added.lower_bound(latest); look != m_added.end())
+            drift.addedWhileInUse[version] = look->second;
+    }
+    return drift;
+}
+
+void Observer::walkIfDue(const Census& census, const Drift& drift) {
+    if (m_walker)
+        return;
+    if (std::exchange(m_recountWanted, false) || !m_walk) {
+        const bool deep = !m_walk || m_walk->evidence.doubt;
+        m_walker.emplace(m_server.target(), m_rules, deep ? Depth::full() : Depth::light(), Urgency::Waiting,
+                         m_ownReads);
+        return;
+    }
+    // A walk is worth its cost when the figures have lost their exactness, and now and then in any case.
+    double vagueness = 0;
+    for (const auto& [id, measure] : census)
+        vagueness += measure.keys.margin.value_or(measure.keys.value);
+    const auto keys = static_cast<double>(m_server.keyCount());
+    const double affordable = keys * serverSecondsPerKey / walkDuty;
+    const bool drifted = vagueness + drift.added + drift.removed > keys * driftWorthAWalk;
+    if (clockNow() - m_walk->startedAt >= (drifted ? affordable : std::max(affordable * 2, calmInterval)))
+        m_walker.emplace(m_server.target(), m_rules, Depth::light(), Urgency::Background, m_ownReads);
+}
+
+} // namespace tidemark

@@ -1,0 +1,79 @@
+#include "core/watch/watch.h"
+
+#include "core/job/failure.h"
+#include "core/job/wait.h"
+#include "core/log.h"
+#include "core/watch/observer.h"
+
+namespace tidemark {
+namespace {
+
+constexpr double pollInterval = 1;
+constexpr double glanceInterval = 0.05;
+constexpr double firstBackOff = 0.5;
+constexpr double longestBackOff = 8;
+
+} // namespace
+
+Watch::Watch(Target target, Rules rules)
+    : m_target(std::move(target)), m_rules(rules),
+      m_thread([this, rules = std::move(rules)](const std::stop_token& stop) { run(stop, rules); }) {}
+
+void Watch::setRules(Rules rules) {
+    m_rules = std::move(rules);
+    Request request = m_requests.take().value_or(Request());
+    request.rules = m_rules;
+    m_requests.put(std::move(request));
+}
+
+void Watch::recount(Evidence learnt) {
+    m_requests.put({.rules = m_rules, .recount = std::move(learnt)});
+}
+
+void Watch::run(const std::stop_token& stop, Rules rules) {
+    Snapshot latest;
+    Recollection recollection;
+    std::optional<Observer> observer;
+    double backOff = firstBackOff;
+    while (!stop.stop_requested()) {
+        double next = clockNow() + pollInterval;
+        try {
+            if (!observer)
+                observer.emplace(m_target, rules, m_ownReads, recollection, stop);
+            latest = {.picture = std::make_shared<const Picture>(compose(observer->look(), rules)),
+                      .unixTime = unixNow(),
+                      .walkProgress = observer->firstWalkProgress()};
+            backOff = firstBackOff;
+        } catch (const Cancelled&) {
+            return;
+        } catch (const Failure& failure) {
+            observer.reset();
+            if (latest.trouble != failure.message())
+                qCWarning(logTidemark).noquote() << failure.message();
+            latest.trouble = failure.message();
+            latest.gaveUp = failure.kind() == Failure::Kind::Login;
+            next = clockNow() + backOff;
+            backOff = std::min(backOff * 2, longestBackOff);
+        }
+        m_snapshots.put(latest);
+        if (latest.gaveUp)
+            return;
+
+        std::optional<Request> request;
+        while (!request && clockNow() < next && !stop.stop_requested() && !(observer && observer->hasAwaitedWalk())) {
+            const bool walking = observer && observer->awaitsWalk();
+            request = m_requests.await(std::min(next - clockNow(), walking ? glanceInterval : longestBackOff), stop);
+        }
+        if (!request)
+            request = m_requests.take();
+        if (!request)
+            continue;
+        if (request->rules.scheme != rules.scheme || request->rules.ignoreReplicas != rules.ignoreReplicas)
+            observer.reset();
+        rules = request->rules;
+        if (observer)
+            observer->update(rules, request->recount);
+    }
+}
+
+} // namespace tidemark

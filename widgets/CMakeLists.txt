@@ -1,0 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(tidemark_widgets STATIC ${sources})
+set_target_properties(tidemark_widgets PROPERTIES AUTOMOC ON)
+target_link_libraries(tidemark_widgets PUBLIC tidemark_core Qt6::Widgets Qt6::Charts)
+target_precompile_headers(tidemark_widgets PRIVATE
+    <QApplication> <QBoxLayout> <QDialog> <QLabel> <QPainter> <QPushButton> <map> <tl/expected.hpp>)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/discovery/discovery.h"
+#include "core/health/findings.h"
+#include "core/history/purge_log.h"
+#include "core/history/timeline.h"
+#include "core/job/progress.h"
+#include "core/watch/watch.h"
+
+namespace tidemark {
+
+/// Everything that the window shows about one connection. Owned by the window's thread.
+struct Dashboard {
+    QString name;
+    bool readOnly = false;
+    Rules rules;
+
+    Snapshot snapshot;
+    bool stale = false; ///< the picture is no longer being renewed
+    Timeline timeline;
+    std::optional<Forecast> forecast;
+    std::vector<Finding> findings;
+    std::vector<Proposal> proposals;
+
+    std::optional<Progress> purging;
+    std::optional<Report> report; ///< of a purge that has just ended
+    PurgeLog log;
+    QString notice; ///< a problem with Tidemark's own files, which stops nothing
+
+    [[nodiscard]] const Picture* picture() const { return snapshot.picture.get(); }
+    [[nodiscard]] bool canChangeServer() const { return picture() != nullptr && !readOnly && !stale; }
+};
+
+} // namespace tidemark

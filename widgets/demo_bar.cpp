@@ -1,0 +1,42 @@
+#include "widgets/demo_bar.h"
+
+#include "core/text/format.h"
+
+namespace tidemark {
+
+DemoBar::DemoBar(Requests& requests) {
+    setProperty("role", "bar");
+    QPushButton* deploy = button(tr("&Deploy"), "link");
+    QPushButton* restart = button(tr("Restart"), "link");
+    QBoxLayout* layout = row(6, {16, 3, 10, 4});
+    layout->addWidget(plainLabel(tr("Demo"), "", scaledFont(1, QFont::DemiBold)));
+    layout->addSpacing(4);
+    layout->addWidget(m_status, 1);
+    for (const auto& [control, name] :
+         {std::pair{deploy, "deploy"}, {m_rollBack, "rollBack"}, {m_pause, "pause"}, {restart, "restart"}}) {
+        control->setObjectName(name);
+        layout->addWidget(control);
+    }
+    setLayout(layout);
+    connect(deploy, &QPushButton::clicked, &requests, &Requests::deploy);
+    connect(m_rollBack, &QPushButton::clicked, &requests, &Requests::rollBack);
+    connect(m_pause, &QPushButton::clicked, this, [this, &requests] { emit requests.pause(!m_paused); });
+    connect(restart, &QPushButton::clicked, &requests, &Requests::startDemo);
+}
+
+void DemoBar::display(const DemoState& state, const Rules& rules) {
+    m_paused = state.paused;
+    m_pause->setText(state.paused ? tr("Resume") : tr("Pause"));
+    m_rollBack->setEnabled(state.canRollBack);
+    const QString doing =
+        state.paused ? tr("The site is paused on %1.") : tr("A simulated site is serving %1 from a private Redis.");
+    if (state.trouble)
+        say(m_status, tr("The site has stopped; press Restart. %1").arg(*state.trouble), "critical");
+    else
+        say(m_status,
+            doing.arg(printable(state.version)) + ' ' +
+                tr("The quiet period is %1.").arg(durationText(rules.quietSeconds)),
+            "muted");
+}
+
+} // namespace tidemark

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "widgets/look/parts.h"
+
+#include <QDialog>
+
+namespace tidemark {
+
+/// A dialog with Cancel and one confirming button. It is opened with open(), never exec(), and deletes itself.
+class Dialog : public QDialog {
+    Q_OBJECT
+
+protected:
+    Dialog(QWidget* parent, const QString& title, const QString& confirmCaption, const char* confirmRole);
+
+    [[nodiscard]] QBoxLayout* body() const { return m_body; }
+    [[nodiscard]] QPushButton* confirmButton() const { return m_confirm; }
+
+private:
+    QBoxLayout* m_body = column(8);
+    QPushButton* m_confirm;
+};
+
+} // namespace tidemark

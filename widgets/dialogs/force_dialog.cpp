@@ -1,0 +1,90 @@
+#include "widgets/dialogs/force_dialog.h"
+
+#include "core/health/wording.h"
+#include "core/text/format.h"
+
+#include <QComboBox>
+#include <QTreeWidget>
+
+namespace tidemark {
+
+ForceDialog::ForceDialog(QWidget* parent, Requests& requests, std::shared_ptr<const Picture> picture,
+                         const std::optional<Order>& order)
+    : Dialog(parent, tr("Purge without the idle check"), tr("Purge"), "danger"), m_picture(std::move(picture)) {
+    m_warning->setObjectName("forceWarning");
+    body()->addWidget(heading(order ? tr("Purge without the idle check?") : tr("Which version is deployed?")));
+    if (!order)
+        askWhichIsDeployed();
+    body()->addWidget(m_warning);
+    body()->addWidget(m_list, 1);
+    body()->addWidget(m_spared);
+    display(order.value_or(Order{.kind = Order::Kind::Force}));
+    if (!order)
+        say(m_warning, tr("Choose it, and the other generations are listed here to purge."), "muted");
+    resize(760, 400);
+    connect(this, &QDialog::accepted, &requests,
+            [this, &requests] { emit requests.purge({Order::Kind::Force, m_doomed}); });
+}
+
+void ForceDialog::askWhichIsDeployed() {
+    auto* choice = new QComboBox;
+    choice->setAccessibleName(tr("The deployed version"));
+    choice->setPlaceholderText(tr("Choose…"));
+    for (const Generation& generation : m_picture->generations)
+        choice->addItem(printable(generation.version));
+    choice->addItem(tr("A newer one, which has not been able to store any key"));
+    body()->addWidget(choice);
+    connect(choice, &QComboBox::currentIndexChanged, this, [this](int chosen) {
+        Order order{.kind = Order::Kind::Force};
+        for (int i = 0; const Generation& generation : m_picture->generations)
+            if (i++ != chosen && generation.verdict.state != State::Pinned)
+                order.versions.insert(generation.version);
+        display(order);
+    });
+}
+
+void ForceDialog::display(const Order& order) {
+    const Plan plan = planPurge(*m_picture, order);
+    m_doomed.clear();
+    m_list->clear();
+    std::vector<Bytes> inUse;
+    bool unseen = false;
+    for (auto generation = plan.doomed.rbegin(); generation != plan.doomed.rend(); ++generation) {
+        const Verdict& verdict = generation->verdict;
+        m_doomed.insert(generation->version);
+        auto* item =
+            new QTreeWidgetItem(m_list, {printable(generation->version), keyCountText(generation->measure.keys),
+                                         byteCountText(generation->measure.bytes), lastUsedText(verdict),
+                                         stateText(verdict.state) + ": " + Picture::reason(*generation)});
+        unseen = unseen || verdict.state == State::Unsure;
+        if (verdict.quietIn) {
+            inUse.push_back(generation->version);
+            item->setForeground(3, theme().danger);
+        }
+    }
+    if (plan.refusal)
+        say(m_warning, *plan.refusal, "critical");
+    else if (plan.doomed.empty())
+        say(m_warning, tr("That leaves nothing to remove."), "muted");
+    else if (!inUse.empty())
+        say(m_warning,
+            tr("Still in use: %1. Whatever reads those keys will get cache misses. Kept keys stay.")
+                .arg(printableList(inUse)),
+            "critical");
+    else
+        say(m_warning,
+            unseen ? tr("Tidemark cannot tell whether these keys are in use. Kept keys stay.")
+                   : tr("No sampled key is in use, and the others will not be checked. Kept keys stay."),
+            unseen ? "warning" : "");
+
+    std::vector<Bytes> spared;
+    std::ranges::transform(plan.spared, std::back_inserter(spared), &Spared::version);
+    say(m_spared, spared.empty() ? QString() : tr("These stay: %1.").arg(printableList(spared)), "muted");
+    const auto bytes = plan.bytes();
+    confirmButton()->setEnabled(!plan.doomed.empty());
+    confirmButton()->setText(plan.doomed.empty() ? tr("Purge")
+                                                 : tr("Purge %1").arg(keysText(plan.keys())) +
+                                                       (bytes ? " · " + sizeText(*bytes) : QString()));
+}
+
+} // namespace tidemark

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "widgets/dialogs/dialog.h"
+#include "widgets/requests.h"
+
+namespace tidemark {
+
+/// Confirms a purge that skips the idle check, showing what is still in use. It removes the generations that it
+/// lists and no others, whatever has appeared since.
+class ForceDialog : public Dialog {
+    Q_OBJECT
+
+public:
+    /// With no order, it asks which version is deployed and offers all the others.
+    ForceDialog(QWidget* parent, Requests& requests, std::shared_ptr<const Picture> picture,
+                const std::optional<Order>& order);
+
+private:
+    void askWhichIsDeployed();
+    void display(const Order& order);
+
+    std::shared_ptr<const Picture> m_picture;
+    std::set<Bytes> m_doomed;
+    QLabel* m_warning = paragraph();
+    QLabel* m_spared = paragraph({}, "muted");
+    QTreeWidget* m_list = listView({tr("To remove"), tr("Keys"), tr("Memory"), tr("Last used"), tr("State")},
+                                   tr("Generations to remove"));
+};
+
+} // namespace tidemark

@@ -1,0 +1,182 @@
+#include "widgets/dialogs/layout_dialog.h"
+
+#include "core/health/wording.h"
+#include "core/layout/near_miss.h"
+#include "core/layout/presets.h"
+#include "core/text/format.h"
+
+#include <QMenu>
+#include <QTreeWidget>
+
+namespace tidemark {
+namespace {
+
+std::vector<Bytes> linesOf(const QPlainTextEdit* box) {
+    std::vector<Bytes> lines;
+    for (const QString& line : box->toPlainText().split('\n'))
+        if (!line.trimmed().isEmpty())
+            lines.push_back(line.trimmed().toStdString());
+    return lines;
+}
+
+QString textOf(const auto& items, const auto& bytesOf) {
+    QStringList lines;
+    for (const auto& item : items)
+        lines << QString::fromStdString(std::invoke(bytesOf, item));
+    return lines.join('\n');
+}
+
+QLabel* captionFor(QPlainTextEdit* box, const QString& caption, const QString& placeholder) {
+    box->setFont(codeFont());
+    box->setTabChangesFocus(true);
+    box->setLineWrapMode(QPlainTextEdit::NoWrap);
+    box->setPlaceholderText(placeholder);
+    box->setAccessibleName(QString(caption).remove('&'));
+    box->setFixedHeight(3 * box->fontMetrics().lineSpacing() + 22);
+    QLabel* label = plainLabel(caption);
+    label->setBuddy(box);
+    return label;
+}
+
+} // namespace
+
+LayoutDialog::LayoutDialog(QWidget* parent, Requests& requests, const Dashboard& dashboard)
+    : Dialog(parent, tr("Layout"), tr("&Accept layout"), "primary"),
+      m_sample(dashboard.picture() != nullptr ? dashboard.picture()->seen.sample : Observation().sample),
+      m_scheme(dashboard.rules.scheme) {
+    m_layouts->setObjectName("layouts");
+    m_status->setObjectName("layoutStatus");
+    m_status->setMinimumHeight(2 * fontMetrics().lineSpacing());
+    m_status->setAlignment(Qt::AlignBottom);
+    m_layouts->setPlainText(textOf(m_scheme.layouts, &Layout::text));
+    m_layouts->moveCursor(QTextCursor::End);
+    m_keeps->setPlainText(textOf(m_scheme.keepGlobs, std::identity()));
+    m_keepWords->setChecked(m_scheme.keepWords);
+
+    QBoxLayout* left = column(4);
+    left->addWidget(captionFor(m_layouts, tr("&Layouts, one to a line"), printable(Layout::usualText)));
+    left->addWidget(m_layouts);
+    left->addWidget(makeSuggestions(dashboard.proposals), 0, Qt::AlignLeft);
+    QBoxLayout* right = column(4);
+    right->addWidget(captionFor(m_keeps, tr("Never delete &keys that match"), "*:cart:*"));
+    right->addWidget(m_keeps);
+    right->addWidget(m_keepWords, 1);
+    QBoxLayout* editors = row(16);
+    editors->addLayout(left, 1);
+    editors->addLayout(right, 1);
+
+    body()->addWidget(heading(tr("Where is the version in your keys?")));
+    body()->addWidget(
+        paragraph(tr("{key} matches anything. {version} matches v42, 1.4.2, a date or a git hash; for other "
+                     "shapes write {version:int}, :hex, :hex32, :semver, :21 or :any."),
+                  "muted"));
+    body()->addLayout(editors);
+    body()->addWidget(m_status);
+    body()->addWidget(m_catch, 1);
+    resize(840, 540);
+    m_layouts->setFocus();
+
+    connect(m_layouts, &QPlainTextEdit::textChanged, this, &LayoutDialog::refresh);
+    connect(m_keeps, &QPlainTextEdit::textChanged, this, &LayoutDialog::refresh);
+    connect(m_keepWords, &QCheckBox::toggled, this, &LayoutDialog::refresh);
+    connect(this, &QDialog::accepted, &requests, [this, &requests] {
+        emit requests.editRules([scheme = m_scheme](Rules& rules) {
+            rules.scheme = {scheme.layouts, scheme.keepGlobs, scheme.keepWords, rules.scheme.currentKey};
+            rules.accepted = true;
+        });
+    });
+    refresh();
+}
+
+QPushButton* LayoutDialog::makeSuggestions(const std::vector<Proposal>& proposals) {
+    QPushButton* opener = button(proposals.empty() ? tr("&Presets") : tr("Found in your keys, and &presets"), "menu");
+    auto* menu = new QMenu(opener);
+    for (const Proposal& proposal : proposals) {
+        const QString caption =
+            printable(proposal.layout.text()) + '\t' + printableList(proposal.preview.versionNames(), 2);
+        menu->addAction(plainCaption(caption), this,
+                        [this, text = textOf(withCompanions(proposal, proposals), &Layout::text)] {
+                            m_layouts->setPlainText(text);
+                        });
+    }
+    menu->addSeparator();
+    for (const Preset& preset : presets()) {
+        menu->addAction(preset.name, this, [this, preset] {
+            m_layouts->setPlainText(preset.layouts);
+            if (!m_keeps->toPlainText().contains(preset.keepGlobs))
+                m_keeps->appendPlainText(preset.keepGlobs);
+        });
+    }
+    opener->setMenu(menu);
+    return opener;
+}
+
+Result<Scheme> LayoutDialog::typedScheme() const {
+    Scheme scheme{.layouts = {},
+                  .keepGlobs = linesOf(m_keeps),
+                  .keepWords = m_keepWords->isChecked(),
+                  .currentKey = m_scheme.currentKey};
+    std::vector<Bytes> lines = linesOf(m_layouts);
+    lines.resize(std::max<std::size_t>(1, lines.size()));
+    for (const Bytes& line : lines) {
+        const auto layout = Layout::parse(line);
+        if (!layout)
+            return error(layout.error());
+        scheme.layouts.push_back(*layout);
+    }
+    return scheme;
+}
+
+void LayoutDialog::refresh() {
+    const auto scheme = typedScheme();
+    confirmButton()->setEnabled(scheme.has_value());
+    m_catch->clear();
+    if (!scheme) {
+        say(m_status, scheme.error(), "critical");
+        return;
+    }
+    m_scheme = *scheme;
+    displayCatch(m_scheme);
+}
+
+void LayoutDialog::displayCatch(const Scheme& scheme) {
+    constexpr std::size_t mostRows = 200;
+    const Preview preview = previewOf(scheme, *m_sample);
+    const auto addRow = [&](const QString& name, const Preview::Catch& caught, bool strong) {
+        if (caught.keys == 0)
+            return;
+        auto* item = new QTreeWidgetItem(
+            m_catch, {name, catchText(caught, preview.exact), printableList(caught.examples).left(400)});
+        item->setFont(0, scaledFont(1, strong ? QFont::DemiBold : QFont::Normal));
+        item->setFont(2, codeFont());
+        item->setToolTip(2, plainToolTip(item->text(2)));
+    };
+    for (const Preview::Catch& version : std::span(preview.versions).first(std::min(preview.versions.size(), mostRows)))
+        addRow(printable(version.version), version, true);
+    addRow(tr("Kept"), preview.kept, false);
+    addRow(tr("Other keys"), preview.other, false);
+
+    const QString count = countText(static_cast<double>(preview.versions.size()));
+    if (const auto miss = findNearMiss(scheme, *m_sample))
+        say(m_status,
+            tr("Many keys fit, except that %1 does not look like a version. If it is one, write %2.")
+                .arg(printable(miss->example), printable(miss->layout.text())),
+            "warning");
+    else if (preview.likeIds)
+        say(m_status, tr("This finds %1 versions with few keys each, which looks like ids and not deploys.").arg(count),
+            "critical");
+    else if (preview.versions.empty())
+        say(m_status,
+            m_sample->empty() ? tr("There are no keys to try it on yet.")
+                              : tr("This catches none of the sampled keys."),
+            "warning");
+    else
+        say(m_status,
+            (preview.versions.size() == 1 ? tr("This finds 1 version.") : tr("This finds %1 versions.").arg(count)) +
+                ' ' +
+                tr("Accept it only if these change with a deploy: a tenant or a user who has left looks just like a "
+                   "dead generation."),
+            "");
+}
+
+} // namespace tidemark

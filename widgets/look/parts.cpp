@@ -1,0 +1,126 @@
+#include "widgets/look/parts.h"
+
+#include <QHeaderView>
+#include <QHelpEvent>
+#include <QPainter>
+#include <QStyle>
+#include <QToolTip>
+#include <QTreeWidget>
+
+namespace tidemark {
+namespace {
+
+template <typename Label>
+Label* asPlain(Label* label, const char* tone, const QFont& font) {
+    label->setTextFormat(Qt::PlainText);
+    label->setProperty("tone", tone);
+    label->setFont(font);
+    return label;
+}
+
+QBoxLayout* box(QBoxLayout::Direction direction, int spacing, const QMargins& margins) {
+    auto* layout = new QBoxLayout(direction);
+    layout->setSpacing(spacing);
+    layout->setContentsMargins(margins);
+    return layout;
+}
+
+} // namespace
+
+ElidedLabel::ElidedLabel(const char* tone, const QFont& font) {
+    asPlain(this, tone, font);
+}
+
+bool ElidedLabel::event(QEvent* event) {
+    if (event->type() != QEvent::ToolTip || sizeHint().width() <= width())
+        return QLabel::event(event);
+    QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainToolTip(text()), this);
+    return true;
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setPen(palette().windowText().color());
+    painter.drawText(contentsRect(), static_cast<int>(alignment()),
+                     fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1));
+}
+
+QLabel* plainLabel(const QString& text, const char* tone, const QFont& font) {
+    QLabel* label = asPlain(new QLabel, tone, font);
+    label->setText(text);
+    return label;
+}
+
+QLabel* paragraph(const QString& text, const char* tone) {
+    QLabel* label = plainLabel(text, tone);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setFocusPolicy(Qt::NoFocus);
+    return label;
+}
+
+QLabel* heading(const QString& text) {
+    return plainLabel(text, "", scaledFont(1.08, QFont::DemiBold));
+}
+
+QPushButton* button(const QString& text, const char* role) {
+    auto* made = new QPushButton(text);
+    made->setProperty("role", role);
+    made->setAutoDefault(false);
+    made->setFocusPolicy(Qt::TabFocus);
+    return made;
+}
+
+QFrame* frame(const char* role, QLayout* content) {
+    auto* made = new QFrame;
+    made->setProperty("role", role);
+    made->setLayout(content);
+    return made;
+}
+
+QTreeWidget* listView(const QStringList& headings, const QString& accessibleName) {
+    auto* list = new QTreeWidget;
+    list->setHeaderLabels(headings);
+    list->setAccessibleName(accessibleName);
+    list->setRootIsDecorated(false);
+    list->setUniformRowHeights(true);
+    list->setProperty("role", "framed");
+    list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    list->header()->setMaximumSectionSize(360);
+    list->header()->setSectionsMovable(false);
+    list->setTextElideMode(Qt::ElideRight);
+    return list;
+}
+
+QBoxLayout* row(int spacing, const QMargins& margins) {
+    return box(QBoxLayout::LeftToRight, spacing, margins);
+}
+
+QBoxLayout* column(int spacing, const QMargins& margins) {
+    return box(QBoxLayout::TopToBottom, spacing, margins);
+}
+
+void restyle(QWidget* widget, const char* property, const char* value) {
+    if (widget->property(property).toString() == value)
+        return;
+    widget->setProperty(property, value);
+    widget->style()->unpolish(widget);
+    widget->style()->polish(widget);
+    widget->update();
+}
+
+void say(QLabel* label, const QString& text, const char* tone) {
+    label->setText(text);
+    restyle(label, "tone", tone);
+    label->setVisible(!text.isEmpty());
+}
+
+QString plainToolTip(const QString& text) {
+    return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+QString plainCaption(const QString& text) {
+    return QString(text).replace('&', "&&");
+}
+
+} // namespace tidemark

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/health/findings.h"
+#include "core/history/stack.h"
+
+#include <QBrush>
+#include <QColor>
+#include <QFont>
+#include <QIcon>
+
+namespace tidemark {
+
+/// Colours, named by meaning. Widgets read them when they paint, so a change of theme needs only a repaint.
+struct Theme {
+    enum class Mode { System, Light, Dark };
+
+    bool dark = false;
+    QColor page, card, line, well, text, muted, accent, good, warning, danger, dangerFill;
+
+    [[nodiscard]] QColor of(Severity severity) const;
+    [[nodiscard]] QColor of(State state) const;
+    /// A faint background in the colour.
+    [[nodiscard]] QColor tint(const QColor& colour, double strength = 0.12) const;
+    [[nodiscard]] QColor colourOf(const LayerLook& look) const;
+    /// Dead layers are hatched as well as grey.
+    [[nodiscard]] QBrush brushOf(const LayerLook& look, double pixelRatio) const;
+};
+
+const Theme& theme();
+void applyTheme(Theme::Mode mode);
+
+/// The application's font at another size.
+QFont scaledFont(double factor, QFont::Weight weight = QFont::Normal);
+QFont codeFont();
+QIcon applicationIcon(const QColor& water = QColor(0x3f, 0x7d, 0xf0));
+
+} // namespace tidemark

@@ -1,0 +1,164 @@
+#include "widgets/main_window.h"
+
+#include "core/health/wording.h"
+#include "core/job/wait.h"
+#include "core/text/format.h"
+#include "widgets/dialogs/force_dialog.h"
+#include "widgets/dialogs/layout_dialog.h"
+#include "widgets/dialogs/rules_dialog.h"
+#include "widgets/window_settings.h"
+
+#include <QActionGroup>
+#include <QMenu>
+#include <QShortcut>
+
+namespace tidemark {
+
+MainWindow::MainWindow() : m_topBar(new TopBar(m_requests, makeMenu(), {tr("Overview"), tr("Sizing"), tr("Purges")})) {
+    setWindowIcon(applicationIcon());
+    for (QWidget* page : std::initializer_list<QWidget*>{m_start, m_overview, m_sizing, m_purges})
+        m_pages->addWidget(page);
+    QBoxLayout* footer = row(16, {16, 6, 16, 7});
+    footer->addWidget(m_server, 1);
+    footer->addWidget(m_freshness);
+    QBoxLayout* layout = column(0);
+    layout->addWidget(m_topBar);
+    layout->addWidget(m_demoBar);
+    layout->addWidget(m_pages, 1);
+    layout->addLayout(footer);
+    setLayout(layout);
+    setMinimumSize(960, 600);
+    if (!restoreGeometry(WindowSettings().geometry()))
+        resize(1280, 800);
+
+    QTabBar* tabs = m_topBar->tabs();
+    connect(tabs, &QTabBar::currentChanged, this, &MainWindow::refresh);
+    for (int tab = 0; tab < tabs->count(); ++tab)
+        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(tab + 1)), this, [tabs, tab] { tabs->setCurrentIndex(tab); });
+    connect(&m_requests, &Requests::openSizing, tabs, [tabs] { tabs->setCurrentIndex(Sizing); });
+    connectDialogs();
+    displayDemo(std::nullopt);
+    attach(nullptr);
+}
+
+QMenu* MainWindow::makeMenu() {
+    auto* menu = new QMenu(this);
+    addAction(menu->addAction(tr("&Connect to another server…"), QKeySequence::Open, &m_requests, &Requests::leave));
+    menu->addAction(tr("Start the &demo"), &m_requests, &Requests::startDemo);
+    menu->addSeparator();
+    addAction(menu->addAction(tr("&Layout…"), QKeySequence("Ctrl+L"), &m_requests, &Requests::openLayoutEditor));
+    addAction(menu->addAction(tr("Limit and &rules…"), QKeySequence("Ctrl+,"), &m_requests, &Requests::openRules));
+    QMenu* themes = menu->addMenu(tr("&Theme"));
+    auto* group = new QActionGroup(themes);
+    for (const auto& [caption, mode] : {std::pair{tr("As the &system"), Theme::Mode::System},
+                                        {tr("&Light"), Theme::Mode::Light},
+                                        {tr("&Dark"), Theme::Mode::Dark}}) {
+        QAction* action = themes->addAction(caption, this, [this, chosen = mode] {
+            WindowSettings().setThemeMode(chosen);
+            applyTheme(chosen);
+            refresh();
+        });
+        action->setCheckable(true);
+        action->setChecked(mode == WindowSettings().themeMode());
+        group->addAction(action);
+    }
+    menu->addSeparator();
+    addAction(menu->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close));
+    return menu;
+}
+
+void MainWindow::connectDialogs() {
+    connect(&m_requests, &Requests::openLayoutEditor, this, [this] {
+        if (m_dashboard != &m_nothing)
+            (new LayoutDialog(this, m_requests, *m_dashboard))->open();
+    });
+    connect(&m_requests, &Requests::openRules, this, [this] {
+        if (m_dashboard != &m_nothing)
+            (new RulesDialog(this, m_requests, m_dashboard->rules))->open();
+    });
+    connect(&m_requests, &Requests::confirmForce, this,
+            [this](const Bytes& version) { openForceDialog(Order{Order::Kind::Force, {version}}); });
+    connect(&m_requests, &Requests::confirmAllBut, this,
+            [this](const Bytes& version) { openForceDialog(Order{Order::Kind::AllBut, {version}}); });
+    connect(&m_requests, &Requests::askWhichIsDeployed, this, [this] { openForceDialog(std::nullopt); });
+}
+
+void MainWindow::openForceDialog(const std::optional<Order>& order) {
+    if (!m_dashboard->canChangeServer())
+        return;
+    if (m_dashboard->rules.accepted)
+        (new ForceDialog(this, m_requests, m_dashboard->snapshot.picture, order))->open();
+    else
+        emit m_requests.openLayoutEditor();
+}
+
+void MainWindow::attach(const Dashboard* dashboard) {
+    // What they were about to do was meant for the previous connection.
+    for (QDialog* dialog : findChildren<QDialog*>())
+        dialog->reject();
+    m_dashboard = dashboard != nullptr ? dashboard : &m_nothing;
+    m_overview->display(*m_dashboard);
+    m_sizing->reset();
+    m_topBar->tabs()->setCurrentIndex(Overview);
+    m_topBar->tabs()->setTabText(Overview, dashboard != nullptr ? tr("Overview") : tr("Start"));
+    m_topBar->tabs()->setTabVisible(Purges, dashboard != nullptr);
+    setWindowTitle(dashboard != nullptr ? tr("%1 – Tidemark").arg(dashboard->name) : "Tidemark");
+    refresh();
+    // Focus must not land on a button that deletes.
+    m_pages->currentWidget()->setFocus();
+}
+
+void MainWindow::refresh() {
+    m_topBar->display(*m_dashboard);
+    refreshFooter();
+    const int tab = m_topBar->tabs()->currentIndex();
+    if (tab == Sizing) {
+        m_sizing->display(*m_dashboard);
+        m_pages->setCurrentWidget(m_sizing);
+    } else if (tab == Purges) {
+        m_purges->display(m_dashboard->log);
+        m_pages->setCurrentWidget(m_purges);
+    } else if (m_dashboard == &m_nothing) {
+        m_pages->setCurrentWidget(m_start);
+    } else {
+        m_overview->display(*m_dashboard);
+        m_pages->setCurrentWidget(m_overview);
+    }
+}
+
+void MainWindow::refreshProgress() {
+    m_overview->displayBanner(*m_dashboard);
+}
+
+void MainWindow::refreshFooter() {
+    const Picture* picture = m_dashboard->picture();
+    QStringList facts;
+    if (picture != nullptr)
+        facts << serverText(*picture) << tr("quiet period %1").arg(durationText(m_dashboard->rules.quietSeconds));
+    if (m_dashboard->readOnly)
+        facts << tr("read-only");
+    const bool notice = !m_dashboard->notice.isEmpty();
+    m_server->setText(notice ? m_dashboard->notice : facts.join(" · "));
+    restyle(m_server, "tone", notice ? "warning" : "muted");
+    if (picture == nullptr)
+        say(m_freshness, "Tidemark " TIDEMARK_VERSION, "muted");
+    else if (m_dashboard->stale)
+        say(m_freshness,
+            tr("stale: last updated %1").arg(agoText(std::max(2.0, unixNow() - m_dashboard->snapshot.unixTime))),
+            "warning");
+    else
+        say(m_freshness, tr("live"), "muted");
+}
+
+void MainWindow::displayDemo(const std::optional<DemoState>& state) {
+    m_demoBar->setVisible(state.has_value());
+    if (state)
+        m_demoBar->display(*state, m_dashboard->rules);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    WindowSettings().setGeometry(saveGeometry());
+    QWidget::closeEvent(event);
+}
+
+} // namespace tidemark

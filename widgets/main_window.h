@@ -1,0 +1,57 @@
+#pragma once
+
+#include "widgets/demo_bar.h"
+#include "widgets/overview/overview_page.h"
+#include "widgets/purges_page.h"
+#include "widgets/sizing/sizing_page.h"
+#include "widgets/start_page.h"
+#include "widgets/top_bar.h"
+
+#include <QStackedWidget>
+
+namespace tidemark {
+
+/// The window. It shows a dashboard and emits requests, and knows nothing of servers.
+class MainWindow : public QWidget {
+    Q_OBJECT
+
+public:
+    MainWindow();
+
+    Requests& requests() { return m_requests; }
+
+    /// Follows this dashboard until the next call; with none, offers the start page.
+    void attach(const Dashboard* dashboard);
+    void refresh();
+    void refreshProgress();
+    void displayDemo(const std::optional<DemoState>& state);
+    void displayLimitChange(const LimitChange& change) { m_sizing->displayOutcome(change); }
+    void offerConnection(const Target& target) { m_start->fill(target); }
+    void displayProblem(const QString& sentence) { m_start->displayProblem(sentence); }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    enum Tab : std::uint8_t { Overview, Sizing, Purges };
+
+    QMenu* makeMenu();
+    void connectDialogs();
+    void openForceDialog(const std::optional<Order>& order);
+    void refreshFooter();
+
+    Requests m_requests;
+    const Dashboard m_nothing;
+    const Dashboard* m_dashboard = &m_nothing;
+    TopBar* m_topBar;
+    DemoBar* m_demoBar = new DemoBar(m_requests);
+    StartPage* m_start = new StartPage(m_requests);
+    OverviewPage* m_overview = new OverviewPage(m_requests);
+    SizingPage* m_sizing = new SizingPage(m_requests);
+    PurgesPage* m_purges = new PurgesPage;
+    QStackedWidget* m_pages = new QStackedWidget;
+    ElidedLabel* m_server = new ElidedLabel("muted", scaledFont(0.92));
+    QLabel* m_freshness = plainLabel({}, "muted", scaledFont(0.92));
+};
+
+} // namespace tidemark

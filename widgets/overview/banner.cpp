@@ -1,0 +1,171 @@
+#include "widgets/overview/banner.h"
+
+#include "core/text/format.h"
+
+namespace tidemark {
+
+Banner::Banner(Requests& requests) : m_requests(requests) {
+    setProperty("role", "banner");
+    m_title->setObjectName("verdict");
+    m_detail->setObjectName("verdictDetail");
+    m_purge->setObjectName("purge");
+    m_offer->setObjectName("offer");
+    m_progress->setTextVisible(false);
+    m_progress->setRange(0, 1000);
+    m_progress->setFixedWidth(220);
+
+    QBoxLayout* text = column(2);
+    text->addWidget(m_title);
+    text->addWidget(m_detail);
+    QBoxLayout* layout = row(10, {16, 9, 12, 9});
+    layout->addLayout(text, 1);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_progress, m_more, m_offer, m_purge})
+        layout->addWidget(part);
+    setLayout(layout);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+
+    // The actions are copied, because carrying one out replaces it.
+    connect(m_offer, &QPushButton::clicked, this, [this] { std::invoke(std::function(m_offered)); });
+    connect(m_purge, &QPushButton::clicked, this, [this] { std::invoke(std::function(m_purgeAction)); });
+    connect(m_more, &QPushButton::clicked, this, &Banner::showOtherFindings);
+}
+
+void Banner::display(const Dashboard& dashboard) {
+    m_others.clear();
+    const Offer offer = displayText(dashboard);
+    m_offered = offer.action;
+    m_offer->setText(offer.caption);
+    m_offer->setVisible(offer.action != nullptr);
+    m_more->setText(tr("%1 more").arg(m_others.size()));
+    m_more->setVisible(!m_others.empty());
+    m_progress->setVisible(dashboard.purging.has_value());
+    displayPurgeButton(dashboard);
+}
+
+Banner::Offer Banner::displayText(const Dashboard& dashboard) {
+    const Snapshot& snapshot = dashboard.snapshot;
+    if (const auto& progress = dashboard.purging) {
+        const bool deleting = progress->step == Progress::Step::Deleting;
+        setText(Severity::Info,
+                deleting ? tr("Purging: deleting the checked keys.")
+                         : tr("Purging: checking every key before anything is deleted."),
+                progress->total > 0 ? progressText(*progress) : tr("Connecting"));
+        m_progress->setValue(qRound(progress->ratio() * m_progress->maximum()));
+        return {tr("Cancel"), [this] { emit m_requests.cancelPurge(); }};
+    }
+    if (const auto& report = dashboard.report) {
+        QStringList detail{report->why, report->detail()};
+        if (report->end == Report::End::Done && !report->spared.empty())
+            detail
+                << tr("Spared %1: %2.").arg(printable(report->spared.front().version), report->spared.front().reason);
+        detail.removeAll(QString());
+        const bool failed = report->end == Report::End::Failed;
+        const bool clean = report->end == Report::End::Done && report->spared.empty();
+        setText(failed ? Severity::Critical : (clean ? Severity::Ok : Severity::Warning), report->title(),
+                detail.empty() ? tr("The server is as it was.") : detail.join(' '));
+        return {tr("Dismiss"), [this] { emit m_requests.dismissReport(); }};
+    }
+    if (dashboard.picture() == nullptr) {
+        setText(Severity::Info, tr("Connecting to %1…").arg(dashboard.name),
+                tr("The first figures come from a small sample of the keys."));
+        return {tr("Cancel"), [this] { emit m_requests.leave(); }};
+    }
+    if (dashboard.stale) {
+        setText(snapshot.gaveUp ? Severity::Critical : Severity::Warning,
+                snapshot.gaveUp ? tr("The connection is lost, and these figures are stale.")
+                                : tr("These figures are stale. Reconnecting…"),
+                snapshot.trouble.value_or(tr("The server is slow to answer.")));
+        return {tr("Change connection…"), [this] { emit m_requests.leave(); }};
+    }
+    const Finding headline = headlineOf(*dashboard.picture(), dashboard.findings);
+    setText(headline.severity, headline.title, headline.detail);
+    std::ranges::copy_if(dashboard.findings, std::back_inserter(m_others), [&](const Finding& finding) {
+        return finding.title != headline.title && (finding.remedy != headline.remedy || finding.remedy == Remedy::None);
+    });
+    return offerFor(headline.remedy);
+}
+
+void Banner::setText(Severity severity, const QString& title, const QString& detail) {
+    restyle(this, "tone", severityId(severity));
+    say(m_title, title, severityId(severity));
+    m_detail->setText(detail);
+    setAccessibleName(title);
+    setAccessibleDescription(detail);
+}
+
+void Banner::displayPurgeButton(const Dashboard& dashboard) {
+    const Picture* picture = dashboard.picture();
+    const std::vector<Bytes> dead = picture != nullptr ? picture->versions(State::Dead) : std::vector<Bytes>();
+    const bool justPurged =
+        dashboard.report && dashboard.report->end == Report::End::Done && !dashboard.report->purged.empty();
+    m_purge->setVisible(!dead.empty() && !dashboard.purging && !dashboard.stale && !justPurged);
+    if (dead.empty())
+        return;
+    m_purge->setEnabled(dashboard.canChangeServer());
+    if (!dashboard.rules.accepted && !dashboard.readOnly) {
+        m_purge->setText(tr("Review the layout to purge…"));
+        m_purge->setToolTip(
+            plainToolTip(tr("Purging is armed once you have seen what the layout catches, and accepted it.")));
+        restyle(m_purge, "role", "primary");
+        m_purgeAction = [this] { emit m_requests.openLayoutEditor(); };
+        return;
+    }
+    const double bytes = picture->footprint(State::Dead);
+    const QString caption =
+        dead.size() == 1 ? tr("Purge 1 dead generation") : tr("Purge %1 dead generations").arg(dead.size());
+    m_purge->setText(bytes > 0 ? caption + " · " + sizeText(bytes) : caption);
+    m_purge->setToolTip(plainToolTip(dashboard.readOnly
+                                         ? tr("This connection is read-only.")
+                                         : tr("Checks every key of %1, then deletes them.").arg(printableList(dead))));
+    restyle(m_purge, "role", "danger");
+    m_purgeAction = [this, dead] { emit m_requests.purge({.versions = {dead.begin(), dead.end()}}); };
+}
+
+Banner::Offer Banner::offerFor(Remedy remedy) {
+    const auto edit = [this](const RulesEdit& change) { return [this, change] { emit m_requests.editRules(change); }; };
+    switch (remedy) {
+    case Remedy::ChooseDeployed:
+        return {tr("Which version is deployed?"), [this] { emit m_requests.askWhichIsDeployed(); }};
+    case Remedy::OpenSizing:
+        return {tr("Work out maxmemory"), [this] { emit m_requests.openSizing(); }};
+    case Remedy::TypeLimit:
+        return {tr("Give a limit…"), [this] { emit m_requests.openRules(); }};
+    case Remedy::EditLayout:
+        return {tr("Edit the layout…"), [this] { emit m_requests.openLayoutEditor(); }};
+    case Remedy::IgnoreReplicas:
+        return {tr("My application does not read from replicas"),
+                edit([](Rules& rules) { rules.ignoreReplicas = true; })};
+    case Remedy::ForgetCurrent:
+        return {tr("Go by use instead"), edit([](Rules& rules) { rules.current.clear(); })};
+    case Remedy::None:
+    case Remedy::Purge:
+        break;
+    }
+    return {};
+}
+
+void Banner::showOtherFindings() {
+    QBoxLayout* list = column(4, {16, 12, 16, 12});
+    QFrame* popup = frame("card", list);
+    popup->setParent(this, Qt::Popup);
+    popup->setAttribute(Qt::WA_DeleteOnClose);
+    for (const Finding& finding : m_others) {
+        QLabel* title = paragraph(finding.title, severityId(finding.severity));
+        title->setFont(scaledFont(1, QFont::DemiBold));
+        list->addSpacing(list->count() > 0 ? 10 : 0);
+        list->addWidget(title);
+        list->addWidget(paragraph(finding.detail));
+        if (const Offer offer = offerFor(finding.remedy); offer.action) {
+            QPushButton* act = button(offer.caption);
+            connect(act, &QPushButton::clicked, popup, &QWidget::close);
+            connect(act, &QPushButton::clicked, this, offer.action);
+            list->addWidget(act, 0, Qt::AlignLeft);
+        }
+    }
+    constexpr int popupWidth = 460;
+    popup->resize(popupWidth, popup->heightForWidth(popupWidth));
+    popup->move(m_more->mapToGlobal(QPoint(m_more->width() - popupWidth, m_more->height() + 6)));
+    popup->show();
+}
+
+} // namespace tidemark

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "widgets/dashboard.h"
+#include "widgets/look/parts.h"
+#include "widgets/requests.h"
+
+#include <QProgressBar>
+
+namespace tidemark {
+
+/// The one sentence that matters now, and the button that deals with it.
+class Banner : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit Banner(Requests& requests);
+    void display(const Dashboard& dashboard);
+
+private:
+    struct Offer {
+        QString caption;
+        std::function<void()> action;
+    };
+
+    Offer displayText(const Dashboard& dashboard);
+    void setText(Severity severity, const QString& title, const QString& detail);
+    void displayPurgeButton(const Dashboard& dashboard);
+    void showOtherFindings();
+    Offer offerFor(Remedy remedy);
+
+    Requests& m_requests;
+    ElidedLabel* m_title = new ElidedLabel("", scaledFont(1.12, QFont::DemiBold));
+    QLabel* m_detail = paragraph();
+    QProgressBar* m_progress = new QProgressBar;
+    QPushButton* m_more = button({}, "link");
+    QPushButton* m_offer = button({});
+    QPushButton* m_purge = button({}, "danger");
+    std::function<void()> m_offered;
+    std::function<void()> m_purgeAction;
+    std::vector<Finding> m_others;
+};
+
+} // namespace tidemark

@@ -1,0 +1,100 @@
+#include "widgets/overview/generation_delegate.h"
+
+#include "widgets/look/theme.h"
+#include "widgets/overview/gauges.h"
+
+#include <QPainter>
+
+namespace tidemark {
+namespace {
+
+using Kind = GenerationModel::Row::Kind;
+
+QRectF paintPill(QPainter& painter, const QRectF& cell, State state) {
+    painter.save();
+    painter.setFont(scaledFont(0.9, QFont::DemiBold));
+    const QFontMetricsF metrics(painter.font());
+    const QRectF pill(cell.left(), cell.center().y() - metrics.height() / 2 - 2.5,
+                      metrics.horizontalAdvance(stateText(State::Current)) + 20, metrics.height() + 5);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme().tint(theme().of(state), 0.15));
+    painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2);
+    painter.setPen(theme().of(state));
+    painter.drawText(pill, Qt::AlignCenter, stateText(state));
+    painter.restore();
+    return cell.adjusted(pill.width() + 10, 0, 0, 0);
+}
+
+void paintDots(QPainter& painter, const QPointF& centre) {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme().muted);
+    for (const double shift : {-5.5, 0.0, 5.5})
+        painter.drawEllipse(centre + QPointF(shift, 0), 1.6, 1.6);
+}
+
+} // namespace
+
+QRectF GenerationDelegate::paintSwatch(QPainter& painter, QRectF cell, const GenerationModel::Row& row) const {
+    const bool inner = row.kind == Kind::Prefix || row.kind == Kind::Overhead;
+    cell.setLeft(cell.left() + (inner ? 14 : 0));
+    painter.setPen(Qt::NoPen);
+    if (const auto look = m_model.look(row)) {
+        painter.setBrush(theme().brushOf(*look, painter.device()->devicePixelRatioF()));
+        painter.drawRoundedRect(QRectF(cell.left(), cell.center().y() - 7, 14, 14), 3, 3);
+    }
+    cell.setLeft(cell.left() + 24);
+    if (row.kind != Kind::Rest)
+        return cell;
+    const QPolygonF arrow =
+        m_model.isUnfolded() ? QPolygonF{{0, -2}, {8, -2}, {4, 3}} : QPolygonF{{2, -4}, {7, 0}, {2, 4}};
+    painter.setBrush(theme().muted);
+    painter.drawPolygon(arrow.translated(cell.left(), cell.center().y()));
+    return cell.adjusted(14, 0, 0, 0);
+}
+
+void GenerationDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
+    const GenerationModel::Row& row = m_model.rows().at(index.row());
+    painter->save();
+    if (option.state.testFlag(QStyle::State_Selected) && option.widget->hasFocus())
+        painter->fillRect(option.rect, theme().tint(theme().accent, 0.1));
+    if (index.row() > 0)
+        painter->fillRect(QRect(option.rect.topLeft(), QSize(option.rect.width(), 1)), theme().tint(theme().line, 0.6));
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setFont(option.font);
+
+    QRectF cell = QRectF(option.rect).adjusted(10, 0, -10, 0);
+    QColor colour = theme().text;
+    switch (index.column()) {
+    case GenerationModel::Name:
+        cell = paintSwatch(*painter, cell, row);
+        painter->setFont(scaledFont(1, row.generation != nullptr ? QFont::DemiBold : QFont::Normal));
+        break;
+    case GenerationModel::Status:
+        cell = row.generation != nullptr ? paintPill(*painter, cell, row.generation->verdict.state) : cell;
+        colour = theme().muted;
+        break;
+    case GenerationModel::Share:
+        if (const double barWidth = cell.width() - option.fontMetrics.horizontalAdvance("100%") - 8; row.bytes) {
+            const auto look = m_model.look(row);
+            paintBar(*painter, {cell.left(), cell.center().y() - 4, barWidth, 8}, m_model.share(row),
+                     look && look->fill != LayerLook::Fill::Rest ? theme().colourOf(*look)
+                                                                 : theme().tint(theme().muted, 0.4));
+            cell.setLeft(cell.left() + barWidth + 8);
+        }
+        colour = theme().muted;
+        break;
+    case GenerationModel::Actions:
+        if (row.generation != nullptr)
+            paintDots(*painter, cell.center());
+        break;
+    default:
+        break;
+    }
+    const auto elision = index.column() == GenerationModel::Name ? Qt::ElideMiddle : Qt::ElideRight;
+    painter->setPen(colour);
+    painter->drawText(cell, index.data(Qt::TextAlignmentRole).toInt(),
+                      QFontMetricsF(painter->font()).elidedText(index.data().toString(), elision, cell.width() + 1));
+    painter->restore();
+}
+
+} // namespace tidemark

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "widgets/dashboard.h"
+
+#include "core/history/stack.h"
+
+#include <QAbstractTableModel>
+
+namespace tidemark {
+
+/// The rows of the generation table: the generations, the kept keys, and the rest, which unfolds by prefix.
+class GenerationModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    enum Column : std::uint8_t { Name, Status, Keys, Size, Share, LastUsed, Expires, Actions, ColumnCount };
+
+    struct Row {
+        enum class Kind { Generation, Kept, Rest, Prefix, Overhead };
+
+        Kind kind = Kind::Generation;
+        GroupId group;
+        const Generation* generation = nullptr;
+        std::optional<Figure> keys;
+        std::optional<Figure> bytes;
+
+        [[nodiscard]] bool isSameAs(const Row& other) const { return kind == other.kind && group == other.group; }
+    };
+
+    using QAbstractTableModel::QAbstractTableModel;
+
+    /// Changes rows in place, because a reset would lose the scroll position. Refers to the dashboard until
+    /// the next call.
+    void display(const Dashboard& dashboard);
+    void toggleRest();
+
+    [[nodiscard]] const std::vector<Row>& rows() const { return m_rows; }
+    [[nodiscard]] bool isUnfolded() const;
+    /// Empty for a row that has no layer of its own in the chart.
+    [[nodiscard]] std::optional<LayerLook> look(const Row& row) const;
+    /// Of the limit, or with none of used memory.
+    [[nodiscard]] double share(const Row& row) const;
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    [[nodiscard]] std::vector<Row> makeRows() const;
+    void replaceRows();
+    [[nodiscard]] QString text(const Row& row, int column) const;
+    [[nodiscard]] QString toolTip(const Row& row, int column) const;
+
+    std::shared_ptr<const Picture> m_picture;
+    const Timeline* m_timeline = nullptr;
+    std::vector<Row> m_rows;
+    std::optional<bool> m_unfolded; ///< until a person chooses, it is unfolded when there are no generations
+};
+
+} // namespace tidemark

@@ -1,0 +1,141 @@
+#include "widgets/overview/generation_table.h"
+
+#include "widgets/look/parts.h"
+#include "widgets/overview/generation_delegate.h"
+
+#include <QContextMenuEvent>
+#include <QHeaderView>
+#include <QMenu>
+
+namespace tidemark {
+
+using Row = GenerationModel::Row;
+
+GenerationTable::GenerationTable(Requests& requests) : m_requests(requests) {
+    setObjectName("generations");
+    setAccessibleName(tr("Generations"));
+    setAccessibleDescription(tr("Press Enter on a row for its actions."));
+    setModel(m_model);
+    setItemDelegate(new GenerationDelegate(*m_model, this));
+    setShowGrid(false);
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
+    setTabKeyNavigation(false);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    verticalHeader()->hide();
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 15);
+    horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    horizontalHeader()->setSectionResizeMode(GenerationModel::Status, QHeaderView::Stretch);
+    horizontalHeader()->setSectionsClickable(false);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setFont(scaledFont(0.92));
+    connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) {
+        if (index.column() == GenerationModel::Actions || m_model->rows().at(index.row()).kind == Row::Kind::Rest)
+            act(index.row());
+    });
+}
+
+void GenerationTable::display(const Dashboard& dashboard) {
+    m_rules = dashboard.rules;
+    m_canPurge = dashboard.canChangeServer() && !dashboard.purging;
+    const auto selected =
+        currentIndex().isValid() ? std::optional(m_model->rows().at(currentIndex().row())) : std::nullopt;
+    m_model->display(dashboard);
+    // Rows move as states change, and the selection must stay with its generation.
+    const auto& rows = m_model->rows();
+    const auto found = std::ranges::find_if(rows, [&](const Row& row) { return selected && row.isSameAs(*selected); });
+    const auto now = static_cast<int>(found - rows.begin());
+    if (selected && now != currentIndex().row())
+        setCurrentIndex(m_model->index(now, 0));
+    fitColumns();
+}
+
+int GenerationTable::heightWithin(int most) const {
+    constexpr int fewestRows = 3;
+    const int header = horizontalHeader()->sizeHint().height();
+    const int row = verticalHeader()->defaultSectionSize();
+    return header + row * std::max(fewestRows, std::min(m_model->rowCount(), (most - header) / row));
+}
+
+void GenerationTable::fitColumns() {
+    constexpr int padding = 22;
+    const QFontMetrics bold(scaledFont(1, QFont::DemiBold));
+    const auto widthOf = [this](const char* sample) { return fontMetrics().horizontalAdvance(sample) + padding; };
+    const auto longest =
+        std::ranges::max_element(m_model->rows(), {}, [](const Row& row) { return row.group.name.size(); });
+    int name = fontMetrics().horizontalAdvance(tr("Other and overhead")) + 14;
+    if (longest != m_model->rows().end())
+        name = std::max(name, std::min(bold.horizontalAdvance(printable(longest->group.name)) + 14, width() / 5));
+    setColumnWidth(GenerationModel::Name, name + 24 + padding);
+    setColumnWidth(GenerationModel::Keys, widthOf("8,888,888 ±8%"));
+    setColumnWidth(GenerationModel::Size, widthOf("88.8 MB ±88%"));
+    setColumnWidth(GenerationModel::Share, std::clamp((width() - 760) / 3, widthOf("Share of limit") + 4, 240));
+    setColumnWidth(GenerationModel::LastUsed, widthOf("118 min ago"));
+    setColumnWidth(GenerationModel::Expires, widthOf("in 888 days"));
+    setColumnWidth(GenerationModel::Actions, 36);
+}
+
+void GenerationTable::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    fitColumns();
+}
+
+void GenerationTable::keyPressEvent(QKeyEvent* event) {
+    const bool activates =
+        event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter || event->key() == Qt::Key_Space;
+    if (activates && currentIndex().isValid())
+        act(currentIndex().row());
+    else
+        QTableView::keyPressEvent(event);
+}
+
+void GenerationTable::contextMenuEvent(QContextMenuEvent* event) {
+    const QModelIndex index = event->reason() == QContextMenuEvent::Mouse ? indexAt(event->pos()) : currentIndex();
+    if (const Generation* generation = index.isValid() ? m_model->rows().at(index.row()).generation : nullptr)
+        openMenu(*generation, event->globalPos());
+}
+
+void GenerationTable::act(int row) {
+    const Row& chosen = m_model->rows().at(row);
+    if (chosen.generation != nullptr)
+        openMenu(*chosen.generation,
+                 viewport()->mapToGlobal(visualRect(m_model->index(row, GenerationModel::LastUsed)).bottomLeft()));
+    else if (chosen.kind == Row::Kind::Rest)
+        m_model->toggleRest();
+}
+
+void GenerationTable::openMenu(const Generation& generation, const QPoint& where) {
+    const Bytes version = generation.version;
+    const QString name = plainCaption(fontMetrics().elidedText(printable(version), Qt::ElideMiddle, 160));
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    const auto addEdit = [&](const QString& caption, const RulesEdit& edit) {
+        menu->addAction(caption, this, [this, edit] { emit m_requests.editRules(edit); });
+    };
+    if (m_rules.current.contains(version))
+        addEdit(tr("Stop marking %1 as &current").arg(name), [version](Rules& rules) { rules.current.erase(version); });
+    else
+        addEdit(tr("Mark %1 as &current").arg(name), [version](Rules& rules) { rules.current = {version}; });
+    if (m_rules.pinned.contains(version))
+        addEdit(tr("Un&pin %1").arg(name), [version](Rules& rules) { rules.pinned.erase(version); });
+    else
+        addEdit(tr("&Pin %1").arg(name), [version](Rules& rules) { rules.pinned.insert(version); });
+    menu->addSeparator();
+
+    if (!m_rules.accepted) {
+        menu->addAction(tr("&Review the layout to purge…"), &m_requests, &Requests::openLayoutEditor);
+    } else {
+        QAction* one = generation.verdict.state == tidemark::State::Dead
+                           ? menu->addAction(tr("Pur&ge %1").arg(name), this,
+                                             [this, version] { emit m_requests.purge({.versions = {version}}); })
+                           : menu->addAction(tr("Pur&ge %1…").arg(name), this,
+                                             [this, version] { emit m_requests.confirmForce(version); });
+        one->setEnabled(m_canPurge && !generation.verdict.named);
+        menu->addAction(tr("Purge &all but %1…").arg(name), this,
+                        [this, version] { emit m_requests.confirmAllBut(version); })
+            ->setEnabled(m_canPurge);
+    }
+    menu->popup(where);
+}
+
+} // namespace tidemark

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "widgets/overview/generation_model.h"
+#include "widgets/requests.h"
+
+#include <QTableView>
+
+namespace tidemark {
+
+/// The table of generations, with each row's menu of actions.
+class GenerationTable : public QTableView {
+    Q_OBJECT
+
+public:
+    explicit GenerationTable(Requests& requests);
+
+    void display(const Dashboard& dashboard);
+    /// The height that shows as many whole rows as fit in `most`.
+    [[nodiscard]] int heightWithin(int most) const;
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+    void fitColumns();
+    void act(int row);
+    void openMenu(const Generation& generation, const QPoint& where);
+
+    Requests& m_requests;
+    GenerationModel* m_model = new GenerationModel(this);
+    Rules m_rules;
+    bool m_canPurge = false;
+};
+
+} // namespace tidemark

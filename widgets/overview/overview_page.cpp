@@ -1,0 +1,104 @@
+#include "widgets/overview/overview_page.h"
+
+#include "core/text/format.h"
+
+#include <QGraphicsOpacityEffect>
+
+namespace tidemark {
+
+OverviewPage::OverviewPage(Requests& requests)
+    : m_banner(new Banner(requests)), m_tiles(new Tiles(requests)), m_proposals(new ProposalList(requests)),
+      m_table(new GenerationTable(requests)) {
+    QBoxLayout* middle = row(10);
+    middle->addWidget(makeChartCard(), 1);
+    middle->addWidget(m_proposals);
+    QBoxLayout* table = column(0, {5, 3, 5, 3});
+    table->addWidget(m_table);
+    QBoxLayout* figures = column(10);
+    figures->addWidget(m_tiles);
+    figures->addLayout(middle, 1);
+    figures->addWidget(frame("card", table));
+    m_figures->setLayout(figures);
+
+    QBoxLayout* layout = column(10, {14, 10, 14, 0});
+    layout->addWidget(m_banner);
+    layout->addWidget(m_figures, 1);
+    setLayout(layout);
+    connect(m_table->model(), &QAbstractItemModel::rowsInserted, this, &OverviewPage::fitTable);
+    connect(m_table->model(), &QAbstractItemModel::rowsRemoved, this, &OverviewPage::fitTable);
+}
+
+QWidget* OverviewPage::makeChartCard() {
+    constexpr int minute = 60;
+    constexpr int hour = 60 * minute;
+    QBoxLayout* header = row(2, {8, 0, 0, 0});
+    header->addWidget(m_chartTitle);
+    header->addSpacing(10);
+    header->addWidget(m_chartNote, 1);
+    for (const auto& [caption, seconds] : {std::pair{tr("5 min"), 5 * minute},
+                                           {tr("30 min"), 30 * minute},
+                                           {tr("6 h"), 6 * hour},
+                                           {tr("7 d"), 7 * 24 * hour}}) {
+        QPushButton* choice = button(caption, "choice");
+        choice->setCheckable(true);
+        choice->setChecked(seconds == 30 * minute);
+        choice->setAccessibleName(tr("Show up to %1").arg(caption));
+        m_ranges->addButton(choice, seconds);
+        header->addWidget(choice);
+    }
+    connect(m_ranges, &QButtonGroup::idClicked, this, &OverviewPage::displayChart);
+    QBoxLayout* layout = column(0, {7, 8, 10, 4});
+    layout->addLayout(header);
+    layout->addWidget(m_chart, 1);
+    return frame("card", layout);
+}
+
+void OverviewPage::display(const Dashboard& dashboard) {
+    m_dashboard = &dashboard;
+    m_banner->display(dashboard);
+    m_tiles->display(dashboard);
+    m_table->display(dashboard);
+    displayChart();
+    const bool proposes =
+        dashboard.picture() != nullptr && dashboard.picture()->generations.empty() && !dashboard.proposals.empty();
+    m_proposals->setVisible(proposes);
+    if (proposes)
+        m_proposals->display(dashboard.proposals);
+
+    if (dashboard.stale != (m_figures->graphicsEffect() != nullptr)) {
+        auto* fade = dashboard.stale ? new QGraphicsOpacityEffect(m_figures) : nullptr;
+        if (fade != nullptr)
+            fade->setOpacity(0.5);
+        m_figures->setGraphicsEffect(fade);
+    }
+}
+
+void OverviewPage::displayChart() {
+    const Picture* picture = m_dashboard->picture();
+    const bool byPrefix = picture != nullptr && picture->generations.empty() && !picture->prefixes.empty();
+    m_chartTitle->setText(byPrefix ? tr("Memory by prefix") : tr("Memory by generation"));
+    m_chartNote->clear();
+    if (picture == nullptr) {
+        m_chart->display({}, {}, tr("Waiting for the server…"));
+        return;
+    }
+    const Snapshot& snapshot = m_dashboard->snapshot;
+    m_chart->display(stackOf(m_dashboard->timeline, *picture, snapshot.unixTime - m_ranges->checkedId()),
+                     picture->memory);
+    if (snapshot.walkProgress)
+        m_chartNote->setText(tr("first estimate; counting every key, %1").arg(percentText(*snapshot.walkProgress)));
+    else if (!picture->memory.limit)
+        m_chartNote->setText(tr("no limit, so no red line"));
+}
+
+void OverviewPage::fitTable() {
+    constexpr int fixedParts = 190;
+    m_table->setFixedHeight(m_table->heightWithin((height() - fixedParts) * 45 / 100));
+}
+
+void OverviewPage::resizeEvent(QResizeEvent* event) {
+    QWidget::resizeEvent(event);
+    fitTable();
+}
+
+} // namespace tidemark

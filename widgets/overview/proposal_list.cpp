@@ -1,0 +1,75 @@
+#include "widgets/overview/proposal_list.h"
+
+#include "core/health/wording.h"
+
+#include <QScrollArea>
+
+namespace tidemark {
+
+ProposalList::ProposalList(Requests& requests) : m_requests(requests) {
+    setProperty("role", "card");
+    setFixedWidth(400);
+    auto* content = new QWidget;
+    content->setLayout(m_list);
+    auto* scroller = new QScrollArea;
+    scroller->setWidgetResizable(true);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setWidget(content);
+    scroller->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+    QBoxLayout* layout = column(4, {15, 10, 7, 8});
+    layout->addWidget(heading(tr("Layouts that fit your keys")));
+    layout->addWidget(
+        plainLabel(tr("Accept one only if its versions change with a deploy."), "muted", scaledFont(0.92)));
+    layout->addSpacing(4);
+    layout->addWidget(scroller, 1);
+    setLayout(layout);
+}
+
+void ProposalList::display(const std::vector<Proposal>& proposals) {
+    if (!std::ranges::equal(proposals, m_shown, {}, &Proposal::layout, &Proposal::layout))
+        rebuild(proposals);
+    m_shown = proposals;
+    for (std::size_t i = 0; i < proposals.size(); ++i) {
+        const Preview& preview = proposals[i].preview;
+        m_entries[i].catches->setText(catchText(preview.total(), preview.exact));
+        m_entries[i].versions->setText(tr("Versions: %1").arg(printableList(preview.versionNames())));
+        m_entries[i].examples->setText(printableList(preview.total().examples));
+    }
+}
+
+void ProposalList::rebuild(const std::vector<Proposal>& proposals) {
+    while (const std::unique_ptr<QLayoutItem> item{m_list->takeAt(0)})
+        if (item->widget() != nullptr) {
+            item->widget()->hide();
+            item->widget()->deleteLater();
+        }
+    m_entries.clear();
+    for (std::size_t i = 0; i < proposals.size(); ++i) {
+        QFont strong = codeFont();
+        strong.setBold(true);
+        auto* name = new ElidedLabel("", strong);
+        name->setText(printable(proposals[i].layout.text()));
+        const Entry& entry =
+            m_entries.emplace_back(Entry{new ElidedLabel, new ElidedLabel, new ElidedLabel("muted", scaledFont(0.92))});
+        QBoxLayout* text = column(1);
+        for (QLabel* line : std::initializer_list<QLabel*>{name, entry.versions, entry.catches, entry.examples})
+            text->addWidget(line);
+
+        QPushButton* accept = button(tr("Accept"), i == 0 ? "primary" : "");
+        accept->setObjectName("acceptProposal");
+        accept->setAccessibleName(tr("Accept %1").arg(name->text()));
+        connect(accept, &QPushButton::clicked, this, [this, i] {
+            emit m_requests.editRules([layouts = withCompanions(m_shown.at(i), m_shown)](Rules& rules) {
+                rules.scheme.layouts = layouts;
+                rules.accepted = true;
+            });
+        });
+        QBoxLayout* line = row(10);
+        line->addLayout(text, 1);
+        line->addWidget(accept, 0, Qt::AlignTop);
+        m_list->addWidget(frame("", line));
+    }
+    m_list->addStretch();
+}
+
+} // namespace tidemark

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/connection/target.h"
+#include "core/purge/plan.h"
+
+#include <QObject>
+
+namespace tidemark {
+
+/// A change to the rules, which can be applied both to those in force and to those on disk.
+using RulesEdit = std::function<void(Rules&)>;
+
+/// All that a person can ask for. Widgets emit these, and the application carries them out.
+class Requests : public QObject {
+    Q_OBJECT
+
+signals:
+    void connectTo(const tidemark::Target& target);
+    void startDemo();
+    void leave();
+
+    void editRules(const tidemark::RulesEdit& edit);
+    void purge(const tidemark::Order& order);
+    void cancelPurge();
+    void dismissReport();
+    void applyLimit(std::int64_t bytes, bool save);
+
+    void deploy();
+    void rollBack();
+    void pause(bool paused);
+
+    // These are for the window itself.
+    void openLayoutEditor();
+    void openRules();
+    void openSizing();
+    void confirmForce(const tidemark::Bytes& version);
+    void confirmAllBut(const tidemark::Bytes& version);
+    void askWhichIsDeployed();
+};
+
+} // namespace tidemark

@@ -1,0 +1,70 @@
+#include "widgets/sizing/sizing_page.h"
+
+#include "core/text/format.h"
+
+namespace tidemark {
+
+SizingPage::SizingPage(Requests& requests) : m_apply(new ApplyPanel(requests)) {
+    m_answer->setObjectName("recommendation");
+    m_verdict->setObjectName("sizingVerdict");
+    QBoxLayout* result = column(3, {16, 12, 16, 10});
+    result->addWidget(m_answer);
+    result->addWidget(m_verdict);
+    result->addSpacing(6);
+    result->addWidget(m_chart, 10);
+    result->addStretch();
+    QBoxLayout* right = column(10);
+    QBoxLayout* working = row(10);
+    for (Tile* step : {m_generation, m_peak, m_minimum})
+        working->addWidget(step, 1);
+    right->addLayout(working);
+    right->addWidget(frame("card", result), 1);
+    right->addWidget(m_apply);
+    QBoxLayout* layout = row(10, {14, 10, 14, 0});
+    layout->addWidget(m_form);
+    layout->addLayout(right, 1);
+    setWidget(frame("", layout));
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+    connect(m_form, &SizingForm::changed, this, &SizingPage::calculate);
+}
+
+void SizingPage::display(const Dashboard& dashboard) {
+    const Picture* picture = dashboard.picture();
+    m_redLine = dashboard.rules.redLine;
+    m_apply->display(dashboard);
+    if (picture != nullptr)
+        m_form->follow(sizeFromServer(*picture, dashboard.log.largestGeneration()), picture->memory.limit);
+    else
+        m_form->follow(std::nullopt, std::nullopt);
+}
+
+void SizingPage::reset() {
+    m_apply->reset();
+    m_form->reset();
+}
+
+void SizingPage::calculate() {
+    const auto input = m_form->read();
+    const auto sizing =
+        input ? computeSizing(*input) : error(tr("Give the number of keys in one generation, and their average size."));
+    m_chart->display(input.value_or(SizingInput()), sizing ? std::optional(*sizing) : std::nullopt, m_redLine);
+    m_apply->recommend(sizing ? std::optional(sizing->recommendedBytes) : std::nullopt);
+    if (!input || !sizing) {
+        m_answer->setText(tr("How much maxmemory?"));
+        say(m_verdict, sizing.error(), input ? "critical" : "muted");
+        for (Tile* step : {m_generation, m_peak, m_minimum})
+            step->display(Tile::unknown, " ");
+        return;
+    }
+    m_answer->setText((input->atLeast ? tr("Recommended: at least %1") : tr("Recommended: %1"))
+                          .arg(limitText(sizing->recommendedBytes)));
+    say(m_verdict, fitText(*input, *sizing),
+        sizing->fit ? std::array{"ok", "warning", "critical"}.at(static_cast<std::size_t>(*sizing->fit)) : "muted");
+    m_generation->display(sizeText(sizing->generationBytes), keysText(input->keys) + " × " + sizeText(input->keyBytes));
+    m_peak->display(sizeText(sizing->peakBytes),
+                    tr("%1 generations + %2").arg(QString::number(input->generations), sizeText(input->otherBytes)));
+    m_minimum->display(sizeText(sizing->minimumBytes), tr("the peak × %1").arg(input->headroom));
+}
+
+} // namespace tidemark

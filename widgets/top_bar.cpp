@@ -1,0 +1,73 @@
+#include "widgets/top_bar.h"
+
+#include <QPainter>
+
+namespace tidemark {
+namespace {
+
+QIcon dot(const QColor& colour) {
+    QPixmap pixmap(48, 48);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawEllipse(QRectF(16, 11, 26, 26));
+    painter.end();
+    return pixmap;
+}
+
+} // namespace
+
+TopBar::TopBar(Requests& requests, QMenu* menu, const QStringList& pages) {
+    setProperty("role", "bar");
+    m_connection->setMenu(menu);
+    m_connection->setFont(scaledFont(1, QFont::DemiBold));
+    m_connection->setMinimumWidth(180);
+    m_connection->setAccessibleDescription(tr("Connection and window menu"));
+    m_tabs->setDrawBase(false);
+    m_tabs->setExpanding(false);
+    m_tabs->setUsesScrollButtons(false);
+    m_tabs->setFont(scaledFont(1, QFont::Medium));
+    for (const QString& page : pages)
+        m_tabs->addTab(page);
+    m_layout->setObjectName("editLayout");
+    m_layout->setFont(codeFont());
+    QPushButton* rules = button(tr("Rules…"));
+    rules->setToolTip(tr("The limit to measure against, the red line and the quiet period"));
+
+    QBoxLayout* right = row(8);
+    right->addWidget(plainLabel(tr("Layout"), "muted"));
+    right->addWidget(m_layout);
+    right->addWidget(rules);
+    m_rules = frame("", right);
+    QBoxLayout* layout = row(12, {14, 0, 14, 0});
+    layout->addWidget(m_connection);
+    layout->addWidget(m_tabs, 0, Qt::AlignBottom);
+    layout->addStretch();
+    layout->addWidget(m_rules);
+    setLayout(layout);
+    connect(m_layout, &QPushButton::clicked, &requests, &Requests::openLayoutEditor);
+    connect(rules, &QPushButton::clicked, &requests, &Requests::openRules);
+}
+
+void TopBar::display(const Dashboard& dashboard) {
+    const bool connected = !dashboard.name.isEmpty();
+    const QString name =
+        connected ? m_connection->fontMetrics().elidedText(dashboard.name, Qt::ElideMiddle, 190) : tr("Not connected");
+    m_connection->setText(plainCaption(name));
+    m_connection->setToolTip(plainToolTip(dashboard.name));
+    QColor light = dashboard.picture() != nullptr ? theme().good : theme().muted;
+    if (dashboard.stale)
+        light = theme().warning;
+    if (std::exchange(m_light, light) != light)
+        m_connection->setIcon(dot(light));
+
+    const std::vector<Layout>& layouts = dashboard.rules.scheme.layouts;
+    const QString first = m_layout->fontMetrics().elidedText(printable(layouts.front().text()), Qt::ElideMiddle, 220);
+    m_layout->setText(plainCaption(layouts.size() == 1 ? first : first + QString(" +%1").arg(layouts.size() - 1)));
+    m_layout->setToolTip(plainToolTip(tr("Edit the layout: %1").arg(dashboard.rules.scheme.layoutsText())));
+    m_rules->setVisible(connected);
+}
+
+} // namespace tidemark

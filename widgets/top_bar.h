@@ -1,0 +1,30 @@
+#pragma once
+
+#include "widgets/dashboard.h"
+#include "widgets/look/parts.h"
+#include "widgets/requests.h"
+
+#include <QTabBar>
+
+namespace tidemark {
+
+/// The connection with its menu, the pages' tabs, and the layout.
+class TopBar : public QFrame {
+    Q_OBJECT
+
+public:
+    TopBar(Requests& requests, QMenu* menu, const QStringList& pages);
+
+    /// With no connection, the dashboard has no name.
+    void display(const Dashboard& dashboard);
+    [[nodiscard]] QTabBar* tabs() const { return m_tabs; }
+
+private:
+    QPushButton* m_connection = button({}, "menu");
+    QTabBar* m_tabs = new QTabBar;
+    QWidget* m_rules = nullptr;
+    QPushButton* m_layout = button({});
+    QColor m_light;
+};
+
+} // namespace tidemark
