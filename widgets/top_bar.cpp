@@ -12,7 +12,7 @@ QIcon dot(const QColor& colour) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
     painter.setBrush(colour);
-    painter.drawEllipse(QRectF(16, 11, 26, 26));
+    painter.drawEllipse(QRectF(6, 11, 26, 26));
     painter.end();
     return pixmap;
 }
@@ -23,7 +23,6 @@ TopBar::TopBar(Requests& requests, QMenu* menu, const QStringList& pages) {
     setProperty("role", "bar");
     m_connection->setMenu(menu);
     m_connection->setFont(scaledFont(1, QFont::DemiBold));
-    m_connection->setMinimumWidth(180);
     m_connection->setAccessibleDescription(tr("Connection and window menu"));
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);

@@ -35,9 +35,9 @@ PrivateServer::PrivateServer(const QStringList& settings) : m_folder(QDir::tempP
     if (program.isEmpty())
         throw Failure(Tr::tr(
             "No Redis server program was found: install redis-tools or valkey, or name one in TIDEMARK_REDIS_SERVER."));
-    const QStringList lines =
-        QStringList{"port 0", "unixsocket redis.sock", "unixsocketperm 700", "save \"\"", "logfile redis.log"} +
-        settings;
+    const QStringList lines = QStringList{"port 0", "unixsocket \"" + target().socketPath + '"', "unixsocketperm 700",
+                                          "save \"\"", "logfile redis.log"} +
+                              settings;
     QFile config(m_folder.filePath("redis.conf"));
     if (!m_folder.isValid() || target().socketPath.toUtf8().size() > longestSocketPath ||
         !QFile::link(program, m_folder.filePath("redis-server")) || !config.open(QIODevice::WriteOnly) ||

@@ -87,7 +87,7 @@ void Connection::logIn() {
     const std::string database = std::to_string(m_target.database);
     const Reply reply = m_target.database == 0 ? ask({"PING"}) : ask({"SELECT", database});
     if (reply.text().starts_with("NOAUTH"))
-        refuse(Tr::tr("%1 needs a password: give it in the URL or in REDISCLI_AUTH."));
+        refuse(Tr::tr("%1 needs a password: enter it, or give it in the URL or in REDISCLI_AUTH."));
     if (reply.text().find("out of range") != BytesView::npos)
         refuse(Tr::tr("%1 has no database with that number: choose a lower one."));
     if (reply.isError() && (m_target.database != 0 || !reply.isDenial()))

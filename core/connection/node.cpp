@@ -16,8 +16,12 @@ void Node::enqueue(Commands commands, std::size_t work, Answer answer) {
     m_queued.push_back({.commands = std::move(commands), .work = work, .answer = std::move(answer)});
 }
 
-void Node::enqueueInfo() {
-    enqueue(infoCommands(), m_pacer.sliceKeys(), [this](const Replies& replies) { takeInfo(replies); });
+void Node::enqueueInfo(std::function<void()> then) {
+    enqueue(infoCommands(), m_pacer.sliceKeys(), [this, then = std::move(then)](const Replies& replies) {
+        takeInfo(replies);
+        if (then)
+            then();
+    });
 }
 
 void Node::readInfo() {

@@ -17,7 +17,7 @@ public:
 
     /// Queues commands that touch about `work` keys. Server::run sends them and calls `answer`.
     void enqueue(Commands commands, std::size_t work, Answer answer);
-    void enqueueInfo();
+    void enqueueInfo(std::function<void()> then = {});
     /// Blocks; only while nothing is queued or in flight.
     void readInfo();
     void dropQueued() { m_queued.clear(); }

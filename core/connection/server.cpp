@@ -65,7 +65,7 @@ void Server::dialReplica(Shard& shard, const ServerInfo::Replica& address) {
     target.readOnly = true;
     // Behind a port-forward, the address means some other machine on this side, which must not get the password.
     if (m_target.isLocal() && !target.isLocal()) {
-        m_dialProblem = Tr::tr("the replica at %1 is beyond this local address").arg(target.address());
+        m_dialProblem = Tr::tr("the replica at %1 cannot be asked through a forwarded port").arg(target.address());
         return;
     }
     try {

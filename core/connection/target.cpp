@@ -17,6 +17,8 @@ QString asUrl(QString text) {
     text = text.trimmed();
     if (text.size() > 1 && text.front() == text.back() && (text.front() == '"' || text.front() == '\''))
         text = text.mid(1, text.size() - 2);
+    while (!text.contains("unix:") && !text.startsWith('/') && text.count('@') > 1) // only the last one ends the login
+        text.replace(text.indexOf('@'), 1, "%40");
     if (text.contains("://") || text.startsWith("unix:/"))
         return text;
     if (text.startsWith('/'))

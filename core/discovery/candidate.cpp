@@ -80,7 +80,7 @@ BytesView literalAfter(const Candidate& candidate) {
 
 } // namespace
 
-Result<Layout> Candidate::layout() const {
+Result<Layout> Candidate::layout(bool strictly) const {
     Bytes text(place.head);
     if (place.floating) {
         BytesView common = commonStart(members, &Member::head);
@@ -91,6 +91,8 @@ Result<Layout> Candidate::layout() const {
         text = Bytes(nothingVaries ? place.head : common) + "{key}" + Bytes(place.before);
     }
     const BytesView following = literalAfter(*this);
+    if (strictly && std::ranges::all_of(values, [](const auto& entry) { return entry.first.starts_with('v'); }))
+        text += 'v';
     text += "{version" + shapeOf(*this, following) + '}' + Bytes(following);
     return Layout::parse(place.after.empty() && place.look != Look::Opaque ? text : text + "{key}");
 }

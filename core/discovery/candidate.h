@@ -36,8 +36,8 @@ struct Candidate {
     std::vector<Member> members;
     std::map<BytesView, std::size_t> values; ///< with how many members have each
 
-    /// The narrowest layout that catches the members.
-    [[nodiscard]] Result<Layout> layout() const;
+    /// A layout that catches the members. `strictly` makes the v of v12 literal, so that a bare 12 is not caught.
+    [[nodiscard]] Result<Layout> layout(bool strictly) const;
 };
 
 /// The places at which enough keys have few enough values. The candidates refer to the sample.

@@ -31,6 +31,25 @@ bool belongsToAPool(const Candidate& candidate, const std::vector<const Candidat
     });
 }
 
+/// The real matcher has the last word: it must catch the keys that the signs were read from, and few others.
+std::optional<Proposal> proposalFor(const Candidate& candidate, KeySample sample) {
+    double expected = 0;
+    for (const Candidate::Member& member : candidate.members)
+        expected += member.key->weight;
+    std::optional<Proposal> best;
+    for (const bool strictly : {false, true}) {
+        const auto layout = candidate.layout(strictly);
+        if (!layout)
+            continue;
+        Preview preview = previewOf({.layouts = {*layout}}, sample);
+        const bool plausible = !preview.versions.empty() && preview.total().keys <= 2 * expected &&
+                               preview.versions.size() <= 2 * candidate.values.size() + 2;
+        if (plausible && (!best || preview.versions.size() < best->preview.versions.size()))
+            best = Proposal{*layout, std::move(preview)};
+    }
+    return best;
+}
+
 } // namespace
 
 std::vector<Proposal> discoverLayouts(KeySample sample) {
@@ -49,16 +68,10 @@ std::vector<Proposal> discoverLayouts(KeySample sample) {
         if (proposals.size() == mostProposals || overlap * 2 > std::ssize(candidate.members) ||
             belongsToAPool(candidate, pooled) || !looksLikeVersions(candidate, sample))
             continue;
-        const auto layout = candidate.layout();
-        if (!layout)
+        auto proposal = proposalFor(candidate, sample);
+        if (!proposal)
             continue;
-        // The real matcher has the last word: it must find the same values that the signs were read from.
-        Preview preview = previewOf({.layouts = {*layout}}, sample);
-        const auto known = std::ranges::count_if(
-            preview.versions, [&](const auto& found) { return candidate.values.contains(found.version); });
-        if (known * 2 <= std::ssize(preview.versions))
-            continue;
-        proposals.push_back({*layout, std::move(preview)});
+        proposals.push_back(std::move(*proposal));
         for (const Candidate::Member& member : candidate.members)
             taken.insert(member.key);
     }

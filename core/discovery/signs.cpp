@@ -196,7 +196,8 @@ bool looksLikeVersions(const Candidate& candidate, KeySample sample) {
     case Look::Hex:
         if (place.floating)
             return hexesAreVersions(candidate) && !isVersionedPerPool(candidate);
-        return hexesAreVersions(candidate) && (place.hexLength >= 7 || isTheRule(candidate, sample));
+        return hexesAreVersions(candidate) &&
+               (place.hexLength >= 7 || (candidate.values.size() > 1 && isTheRule(candidate, sample)));
     default:
         return candidate.values.begin()->first.size() >= 16 &&
                (candidate.values.size() > 1 || candidate.members.front().tail().starts_with('/'));

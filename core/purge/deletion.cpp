@@ -122,14 +122,14 @@ void Deletion::lookAround() {
     if (m_halted)
         return;
     m_nextLook = clockNow() + lookInterval;
-    for (Node* node : m_server.nodes())
-        node->enqueueInfo();
     readPointer(m_server, m_check.picture.rules, m_evidence);
-    if (m_order.kind != Order::Kind::Dead)
-        return;
-    std::vector<Bytes> versions;
-    std::ranges::transform(m_check.plan.doomed, std::back_inserter(versions), &Generation::version);
-    m_probe.probeWitnesses(versions, witnessesPerLook);
+    if (m_order.kind == Order::Kind::Dead) {
+        std::vector<Bytes> versions;
+        std::ranges::transform(m_check.plan.doomed, std::back_inserter(versions), &Generation::version);
+        m_probe.probeWitnesses(versions, witnessesPerLook);
+    }
+    for (Node* node : m_server.nodes())
+        node->enqueueInfo([this] { rejudge(); });
 }
 
 void Deletion::rejudge() {

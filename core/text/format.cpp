@@ -35,6 +35,8 @@ QString keysText(double count) {
 }
 
 QString percentText(double ratio, int decimals) {
+    if (decimals == 0 && ratio > 0 && ratio < 0.005)
+        return "<1%";
     return QString::number(ratio * 100, 'f', decimals) + '%';
 }
 
@@ -44,9 +46,9 @@ QString durationText(double seconds) {
     constexpr double day = 24 * hour;
     if (seconds < 2 * minute - 0.5)
         return Tr::tr("%1 s").arg(std::llround(seconds));
-    if (seconds < 2 * hour)
+    if (seconds < 2 * hour - minute / 2)
         return Tr::tr("%1 min").arg(std::llround(seconds / minute));
-    if (seconds < 2 * day)
+    if (seconds < 2 * day - hour / 2)
         return Tr::tr("%1 h").arg(std::llround(seconds / hour));
     return Tr::tr("%1 days").arg(std::llround(seconds / day));
 }

@@ -53,17 +53,15 @@ LayoutDialog::LayoutDialog(QWidget* parent, Requests& requests, const Dashboard&
     m_keeps->setPlainText(textOf(m_scheme.keepGlobs, std::identity()));
     m_keepWords->setChecked(m_scheme.keepWords);
 
-    QBoxLayout* left = column(4);
-    left->addWidget(captionFor(m_layouts, tr("&Layouts, one to a line"), printable(Layout::usualText)));
-    left->addWidget(m_layouts);
-    left->addWidget(makeSuggestions(dashboard.proposals), 0, Qt::AlignLeft);
-    QBoxLayout* right = column(4);
-    right->addWidget(captionFor(m_keeps, tr("Never delete &keys that match"), "*:cart:*"));
-    right->addWidget(m_keeps);
-    right->addWidget(m_keepWords, 1);
-    QBoxLayout* editors = row(16);
-    editors->addLayout(left, 1);
-    editors->addLayout(right, 1);
+    auto* editors = new QGridLayout;
+    editors->setHorizontalSpacing(16);
+    editors->addWidget(captionFor(m_layouts, tr("&Layouts, one to a line"), printable(Layout::usualText)), 0, 0);
+    editors->addWidget(m_layouts, 1, 0);
+    editors->addWidget(makeSuggestions(dashboard.proposals), 2, 0, Qt::AlignLeft);
+    editors->addWidget(
+        captionFor(m_keeps, tr("Never delete &keys that match"), tr("a glob to a line, such as *:cart:*")), 0, 1);
+    editors->addWidget(m_keeps, 1, 1);
+    editors->addWidget(m_keepWords, 2, 1);
 
     body()->addWidget(heading(tr("Where is the version in your keys?")));
     body()->addWidget(

@@ -6,6 +6,7 @@ namespace {
 constexpr auto rules = R"(
 QFrame[role=card] { background: $card; border: 1px solid $line; border-radius: 8px; }
 QFrame[role=bar] { background: $card; border: none; border-bottom: 1px solid $line; }
+QFrame[role=veil] { background: $veil; }
 QLabel[tone=muted] { color: $muted; }
 QScrollArea, QScrollArea > QWidget > QWidget { background: transparent; border: none; }
 
@@ -14,7 +15,7 @@ QPushButton:hover, QPushButton:checked { background: $well; }
 QPushButton:focus { border-color: $accent; }
 QPushButton:disabled { color: $faint; border-color: $line; }
 QPushButton::menu-indicator { subcontrol-position: right center; subcontrol-origin: padding; right: 8px; }
-QPushButton[role=menu] { padding: 6px 28px 6px 12px; text-align: left; }
+QPushButton[role=menu] { padding: 6px 28px 6px 12px; }
 QPushButton[role=primary], QPushButton[role=danger] { color: white; font-weight: 600; border: 2px solid transparent; padding: 6px 18px; }
 QPushButton[role=primary] { background: #2563eb; }
 QPushButton[role=primary]:hover { background: #1d54cc; }
@@ -40,12 +41,14 @@ QPlainTextEdit[readOnly=true] { background: $page; border-color: $line; }
 QLineEdit:focus, QPlainTextEdit:focus { border-color: $accent; }
 QLineEdit:disabled { color: $faint; border-color: $line; }
 QCheckBox::indicator:unchecked { width: 12px; height: 12px; border: 1px solid $muted; border-radius: 2px; background: $card; }
-QProgressBar { background: $well; border: none; border-radius: 3px; max-height: 6px; }
+QProgressBar { background: $edge; border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }
 
+QTableView { selection-background-color: $card; }
 QTableView, QTreeView { background: $card; border: none; outline: none; }
 QTreeView[role=framed] { border: 1px solid $line; border-radius: 6px; }
-QTreeView::item { padding: 4px 6px; }
+QTreeView::item { padding: 5px 14px 5px 8px; border: none; }
+QTreeView::item:selected { background: $wash; color: $text; }
 QHeaderView { background: $card; }
 QHeaderView::section { background: $card; color: $muted; border: none; border-bottom: 1px solid $line; padding: 6px 10px; }
 QScrollBar { background: transparent; border: none; }
@@ -86,7 +89,9 @@ QString styleSheetOf(const Theme& theme) {
                                        {"$faint", theme.tint(theme.muted, 0.7)},
                                        {"$wash", theme.tint(theme.accent, 0.14)}})
         sheet.replace(name, colour.name());
-    return sheet;
+    QColor veil = theme.page;
+    veil.setAlphaF(0.5F);
+    return sheet.replace("$veil", veil.name(QColor::HexArgb));
 }
 
 } // namespace tidemark

@@ -2,8 +2,6 @@
 
 #include "core/text/format.h"
 
-#include <QGraphicsOpacityEffect>
-
 namespace tidemark {
 
 OverviewPage::OverviewPage(Requests& requests)
@@ -18,12 +16,17 @@ OverviewPage::OverviewPage(Requests& requests)
     figures->addWidget(m_tiles);
     figures->addLayout(middle, 1);
     figures->addWidget(frame("card", table));
-    m_figures->setLayout(figures);
+    // The veil lies over the figures, and dims them while they are stale.
+    m_veil->setAttribute(Qt::WA_TransparentForMouseEvents);
+    auto* veiled = new QGridLayout;
+    veiled->addWidget(frame("", figures), 0, 0);
+    veiled->addWidget(m_veil, 0, 0);
 
     QBoxLayout* layout = column(10, {14, 10, 14, 0});
     layout->addWidget(m_banner);
-    layout->addWidget(m_figures, 1);
+    layout->addLayout(veiled, 1);
     setLayout(layout);
+    m_veil->raise();
     connect(m_table->model(), &QAbstractItemModel::rowsInserted, this, &OverviewPage::fitTable);
     connect(m_table->model(), &QAbstractItemModel::rowsRemoved, this, &OverviewPage::fitTable);
 }
@@ -65,12 +68,7 @@ void OverviewPage::display(const Dashboard& dashboard) {
     if (proposes)
         m_proposals->display(dashboard.proposals);
 
-    if (dashboard.stale != (m_figures->graphicsEffect() != nullptr)) {
-        auto* fade = dashboard.stale ? new QGraphicsOpacityEffect(m_figures) : nullptr;
-        if (fade != nullptr)
-            fade->setOpacity(0.5);
-        m_figures->setGraphicsEffect(fade);
-    }
+    m_veil->setVisible(dashboard.stale);
 }
 
 void OverviewPage::displayChart() {

@@ -31,7 +31,7 @@ private:
     void fitTable();
 
     Banner* m_banner;
-    QWidget* m_figures = new QWidget;
+    QFrame* m_veil = frame("veil", row());
     Tiles* m_tiles;
     QLabel* m_chartTitle = heading({});
     ElidedLabel* m_chartNote = new ElidedLabel("muted", scaledFont(0.92));

@@ -34,10 +34,18 @@ SizingForm::SizingForm() {
     layout->addSpacing(2);
     layout->addLayout(grid);
     layout->addWidget(m_useServer, 0, Qt::AlignLeft);
+    layout->addWidget(m_example, 0, Qt::AlignLeft);
     layout->addStretch(1);
     setLayout(layout);
     connect(m_noPurging, &QCheckBox::toggled, this, &SizingForm::fill);
     connect(m_useServer, &QPushButton::clicked, this, &SizingForm::reset);
+    connect(m_example, &QPushButton::clicked, this, [this] {
+        for (const auto& [field, text] : {std::pair{m_keys, "32,269"}, {m_keySize, "5.7 KB"}, {m_limit, "512mb"}}) {
+            field->edit()->setText(text);
+            m_typed.insert(field);
+        }
+        fill();
+    });
     reset();
 }
 
@@ -72,6 +80,7 @@ void SizingForm::fill() {
     m_generations->setEnabled(!m_noPurging->isChecked());
     m_deploys->setVisible(m_noPurging->isChecked());
     m_ttl->setVisible(m_noPurging->isChecked());
+    m_example->setVisible(m_keys->isBlank());
     m_useServer->setVisible(m_live && !m_typed.empty());
     if (m_live && !isTyped(m_keys) && !isTyped(m_keySize))
         m_basis->setText(tr("Measured from %1.").arg(m_live->basis));

@@ -30,6 +30,7 @@ private:
 
     QLabel* m_basis = paragraph({}, "muted");
     QPushButton* m_useServer = button(tr("Use the server's figures"), "link");
+    QPushButton* m_example = button(tr("Fill in an example"), "link");
     Field* m_keys = new Field(tr("&Keys per generation"), tr("such as 32,269"));
     Field* m_keySize = new Field(tr("Average key &size"), tr("such as 5.7 KB"));
     Field* m_other = new Field(tr("&Other memory"), tr("sessions and overhead"));

@@ -1,0 +1,41 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${sources})
+target_link_libraries(test_support PUBLIC tidemark_demo Qt6::Network Qt6::Test)
+target_compile_definitions(test_support PUBLIC
+    TIDEMARK_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" TIDEMARK_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_precompile_headers(test_support PRIVATE <QTest> <QJsonObject> <QProcess> <map> <random> <thread> <tl/expected.hpp>)
+
+# The linter reads the tests without building them, and needs only their generated moc files.
+add_custom_target(test_moc_files)
+
+# Each *_test.cpp is one program and one ctest test, labelled with its folder.
+function(add_tests folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+    foreach(source ${sources})
+        get_filename_component(name ${source} NAME_WE)
+        set(moc ${CMAKE_CURRENT_BINARY_DIR}/${name}.moc)
+        qt_generate_moc(${source} ${moc})
+        add_custom_target(${name}_moc DEPENDS ${moc})
+        add_dependencies(test_moc_files ${name}_moc)
+
+        add_executable(${name} ${source})
+        add_dependencies(${name} ${name}_moc tidemark-cli)
+        target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+        target_link_libraries(${name} PRIVATE test_support ${ARGN})
+        set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+        if(NOT ARGN)
+            target_precompile_headers(${name} REUSE_FROM test_support)
+        endif()
+        add_test(NAME ${folder}/${name} COMMAND ${name})
+        set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} TIMEOUT 600
+            ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_DISABLE_STACK_DUMP=1;QT_LOGGING_RULES=tidemark.info=false")
+    endforeach()
+endfunction()
+
+add_tests(unit)
+add_tests(server)
+if(TIDEMARK_WINDOW)
+    add_tests(gui tidemark_gui)
+endif()

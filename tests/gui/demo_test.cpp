@@ -1,0 +1,60 @@
+#include "tests/gui/desk.h"
+
+#include <csignal>
+
+using namespace tidemark;
+
+class DemoTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void fillsRecoversAndObeysThePresenter() {
+        constexpr int storyMillis = 120'000;
+        Desk desk;
+        desk.click("startDemo");
+        const auto rates = [&] { return desk.controller.dashboard()->picture()->seen.rates; };
+        QTRY_VERIFY_WITH_TIMEOUT(desk.verdict().contains("refusing writes"), storyMillis);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v41=Dead v42=Dead v43=Current", patienceMillis);
+        QVERIFY(rates().hitRatio() < 0.9);
+        desk.snap("demo");
+        desk.click("purge");
+        QTRY_VERIFY_WITH_TIMEOUT(rates().hitRatio() > 0.95 && rates().refusedWrites == 0, patienceMillis);
+        QCOMPARE(desk.states(), "v43=Current");
+
+        desk.click("deploy");
+        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v43=Dead v44=Current", patienceMillis);
+        desk.click("rollBack");
+        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v43=Current v44=Dead", patienceMillis);
+        desk.click("pause");
+        QTRY_COMPARE_WITH_TIMEOUT(rates().reads(), 0.0, patienceMillis);
+        desk.snap("demo-later");
+        desk.click("restart");
+        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v41=Current", patienceMillis);
+    }
+
+    void theServerIsPrivateAndEndsWithACrash() {
+        const ScratchHome home;
+        const QTemporaryDir temporary;
+        QProcess program;
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("TMPDIR", temporary.path());
+        program.setProcessEnvironment(environment);
+        program.start(TIDEMARK_BIN "/tidemark-cli", {"demo"});
+        const auto folders = [&] { return QDir(temporary.path()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot); };
+        QTRY_CONTAINS(QString(program.peek(1000)), "serving");
+
+        const QFileInfo folder = folders().value(0);
+        QCOMPARE(folder.permissions().toInt() & 0x77, 0); // nothing for the group or others
+        Connection connection({.socketPath = folder.filePath() + "/redis.sock"}, {});
+        const QString info = printable(connection.ask({"INFO", "server"}).text());
+        QCONTAINS(info, "tcp_port:0\\r");
+        const auto server = static_cast<pid_t>(info.section("process_id:", 1).section('\\', 0, 0).toInt());
+        QVERIFY(server > 0);
+        program.kill();
+        program.waitForFinished();
+        QTRY_VERIFY_WITH_TIMEOUT(folders().empty() && kill(server, 0) != 0, patienceMillis);
+    }
+};
+
+QTEST_MAIN(DemoTest)
+#include "demo_test.moc"

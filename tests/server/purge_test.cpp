@@ -1,0 +1,187 @@
+#include "tests/support/cli.h"
+#include "tests/support/relay.h"
+#include "tests/support/test.h"
+
+#include <csignal>
+
+using namespace tidemark;
+using namespace std::string_literals;
+
+class PurgeTest : public QObject {
+    Q_OBJECT
+    ScratchHome m_home;
+
+private slots:
+    void removesExactlyTheDeadGenerations() {
+        TestServer server;
+        server.fill({.prefix = "frag:v1:", .count = 3000, .idle = 7200, .valueBytes = 5000, .ttl = 9000});
+        server.fill({.prefix = "frag:v2:", .count = 2000, .idle = 3600, .valueBytes = 5000, .ttl = 9000});
+        server.fill({.prefix = "frag:v3:"});
+        server.fill({.prefix = "session:", .idle = 9000});
+        const CliResult result = purge(server.address());
+        QCOMPARE(result.status, 0);
+        QCOMPARE(result["complete"], true);
+        QCOMPARE(result["removed_keys"], 5000);
+        QCOMPARE(result.entry("v2", "purged")["keys"], 2000);
+        QCOMPARE(result.states("spared"), "v3=current");
+        QCOMPARE(server.count(), 200);
+        const double freed = result["used_before_bytes"].toDouble() - result["used_after_bytes"].toDouble();
+        QVERIFY(std::abs(freed / result["expected_bytes"].toDouble() - 1) < 0.03);
+        QCOMPARE(purge(server.address())["removed_keys"], 0);
+        for (const char* command :
+             {"keys", "flushdb", "flushall", "monitor", "debug", "config", "config|get", "get", "eval"})
+            QCOMPARE(server.infoField("cmdstat_"s + command), "");
+    }
+
+    void aVersionIsNotAPrefixOfAnother() {
+        TestServer server;
+        server.put("app:v1:a", 3600);
+        server.put("app:v10:a", 3600);
+        QCOMPARE(purge(server.address(), {"--layout", "app:{version}:{key}", "--force", "v1"})["removed_keys"], 1);
+        QCOMPARE(server.keys(), std::vector<Bytes>{"app:v10:a"});
+    }
+
+    void globCharactersInALayoutAreLiteral() {
+        for (const Bytes literal : {"c[12]", "c*", "c?", "c\\1"}) {
+            TestServer server;
+            server.put("c1:v1:a", 3600);
+            server.put(literal + ":v1:a", 3600);
+            server.put(literal + ":v2:a", 0);
+            QCOMPARE(purge(server.address(),
+                           {"--layout", QString::fromStdString(literal) + ":{version}:{key}"})["removed_keys"],
+                     1);
+            QCOMPARE(server.count("c1:v1:a"), 1);
+            QCOMPARE(server.count(literal + ":v1"), 0);
+        }
+    }
+
+    void anUnsetShellVariableDeletesNothing() {
+        TestServer server;
+        server.fillUsual();
+        for (const char* option : {"--layout", "--force", "--all-but", "--current", "--pin", "--keep", "--current-key",
+                                   "--quiet-for", "--wait", "--keep-previous"}) {
+            for (const QStringList& given :
+                 {QStringList{option, ""}, {option, " "}, {option}, {option + QString('=')}, {option, "--pin", "v9"}})
+                QVERIFY2(purge(server.address(), given).status == 2, qPrintable(given.join('|')));
+        }
+        QCOMPARE(purge("").status, 2);
+        QCOMPARE(server.count(), 620);
+    }
+
+    void needsALayoutAndConsent() {
+        TestServer server;
+        server.fillUsual();
+        const QStringList layout{"--layout", "frag:{version}:{key}"};
+        QCONTAINS(cli({"purge", server.address(), "--yes"}).err, "needs a layout");
+        QCONTAINS(cli(QStringList{"purge", server.address()} + layout).err, "--yes");
+        QCOMPARE(purge(server.address(), {"--read-only"}).status, 2);
+        const CliResult plan = cli(QStringList{"purge", server.address(), "--dry-run", "--read-only"} + layout);
+        QCOMPARE(plan.status, 0);
+        QCONTAINS(plan.out, "To remove: 500 keys");
+        QCOMPARE(server.count(), 620);
+    }
+
+    void oddNamesAreMeasuredDeletedAndShownEscaped() {
+        TestServer server;
+        for (const Bytes& tail : {"\xff"s, "a\0b"s, "line\nbreak"s, "ключ"s, ""s, Bytes(70'000, 'k')})
+            server.put("frag:\x1b[31m:" + tail, 3600);
+        server.put("frag:new:a", 0);
+        const QStringList layout{"--layout", "frag:{version:any}:{key}"};
+        const CliResult seen = cli(QStringList{"status", server.address()} + layout);
+        QCONTAINS(seen.out, "\\x1b[31m");
+        QVERIFY(!seen.out.contains('\x1b'));
+        QCOMPARE(purge(server.address(), layout)["removed_keys"], 6);
+        QCOMPARE(server.count(), 1);
+    }
+
+    void worksOnAFullServer() {
+        TestServer server;
+        server.fill({.prefix = "frag:v1:", .count = 2000, .idle = 3600, .valueBytes = 5000});
+        server.fill({.prefix = "frag:v2:"});
+        server.run({"CONFIG", "SET", "maxmemory", "8mb"});
+        QVERIFY(server.connection().ask({"SET", "a", "b"}).text().starts_with("OOM"));
+        QVERIFY(status(server.address()).findings().contains("writes_refused"));
+        QCOMPARE(purge(server.address())["removed_keys"], 2000);
+        QCOMPARE(server.run({"SET", "a", "b"}).text(), "OK");
+        QVERIFY(!status(server.address()).findings().contains("writes_refused"));
+    }
+
+    void forceAndAllButKeepWhatIsNamed() {
+        TestServer server;
+        server.fillUsual();
+        server.fill({.prefix = "frag:v4:", .count = 7, .idle = 30});
+        server.put("frag:v1:lock:a", 7200);
+        QCOMPARE(purge(server.address(), {"--force", "v4", "--pin", "v4"})["removed_keys"], 0);
+        QCOMPARE(purge(server.address(), {"--force", "v4"})["removed_keys"], 7);
+        const CliResult mistyped = purge(server.address(), {"--all-but", "v33"});
+        QCOMPARE(mistyped.status, 3);
+        QCONTAINS(mistyped.err, "v3, v2, v1");
+        QCOMPARE(purge(server.address(), {"--all-but", "v2"}).states("spared"), "v2=dead v3=current");
+        QCOMPARE(server.keys("frag:v1:"), std::vector<Bytes>{"frag:v1:lock:a"});
+    }
+
+    void ctrlCStopsCleanlyAndASecondRunFinishes() {
+        TestServer server;
+        server.fill({.prefix = "frag:v1:", .count = 60'000, .idle = 3600});
+        server.fill({.prefix = "frag:v2:"});
+        std::atomic<qint64> purging = 0;
+        const Relay relay(server.port(), {.tap = [&](BytesView sent) {
+                              if (sent.find("UNLINK") != BytesView::npos)
+                                  if (const qint64 id = purging.exchange(0); id > 0) {
+                                      kill(static_cast<pid_t>(id), SIGINT);
+                                      QTest::qSleep(100);
+                                  }
+                          }});
+        Cli first(purgeArguments(relay.address()));
+        purging = first.processId();
+        const CliResult stopped = first.finish();
+        QCOMPARE(stopped.status, 1);
+        QCOMPARE(stopped["complete"], false);
+        QVERIFY(server.count("frag:v1:") > 0);
+        QCOMPARE(stopped["removed_keys"].toInt(), 60'000 - server.count("frag:v1:"));
+        QCOMPARE(purge(server.address()).status, 0);
+        QCOMPARE(server.count(), 100);
+    }
+
+    void waitsForThePreviousGenerationToGoQuiet() {
+        TestServer server;
+        server.fillUsual();
+        server.fill({.prefix = "frag:v4:"});
+        const Traffic current(server.target(), "frag:v4:");
+        const QStringList options{"--current", "v4", "--quiet-for", "2s", "--wait"};
+        {
+            const Traffic straggler(server.target(), "frag:v3:");
+            const CliResult ranOut = purge(server.address(), options + QStringList{"2s"});
+            QCOMPARE(ranOut.status, 3);
+            QCOMPARE(ranOut["removed_keys"], 500);
+            QCOMPARE(ranOut.states("spared"), "v3=live v4=current");
+        }
+        const CliResult done = purge(server.address(), options + QStringList{"1m"});
+        QCOMPARE(done.status, 0);
+        QCOMPARE(done.entry("v3", "purged")["keys"], 100);
+    }
+
+    void waitsForTheNamedVersionToAppear() {
+        TestServer server;
+        server.fill({.prefix = "frag:v1:"});
+        Cli waiting(purgeArguments(server.address(), {"--current", "v2", "--quiet-for", "1s", "--wait", "1m"}));
+        waitFor([&] { return !server.infoField("cmdstat_scan").empty(); });
+        server.fill({.prefix = "frag:v2:"});
+        const Traffic current(server.target(), "frag:v2:");
+        QCOMPARE(waiting.finish()["removed_keys"], 100);
+    }
+
+    void anUnwritableHomeStopsNothing() {
+        TestServer server;
+        server.fillUsual();
+        const ScratchHome home;
+        for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"})
+            qputenv(variable, "/dev/null/nowhere");
+        const CliResult result = purge(server.address());
+        QCOMPARE(result.status, 0);
+        QCOMPARE(result["removed_keys"], 500);
+    }
+};
+
+QTEST_GUILESS_MAIN(PurgeTest)
+#include "purge_test.moc"

@@ -1,0 +1,115 @@
+#include "core/watch/watch.h"
+#include "tests/support/relay.h"
+#include "tests/support/test.h"
+
+using namespace tidemark;
+
+namespace {
+
+class Watcher {
+public:
+    explicit Watcher(const Target& target, const Rules& rules = {}) : watch(target, rules) {}
+
+    const Snapshot& latest() {
+        if (auto snapshot = watch.take())
+            m_latest = std::move(*snapshot);
+        return m_latest;
+    }
+    const Picture& picture() {
+        waitFor([this] { return latest().picture != nullptr; });
+        return *m_latest.picture;
+    }
+    QString states() {
+        QStringList all;
+        for (const Generation& generation : picture().generations)
+            all << printable(generation.version) + '=' + stateId(generation.verdict.state);
+        all.sort();
+        return all.join(' ');
+    }
+
+    Watch watch;
+
+private:
+    Snapshot m_latest;
+};
+
+} // namespace
+
+class WatchTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void followsADeployAndARollback() {
+        TestServer server;
+        server.fill({.prefix = "frag:v1:", .count = 20'000});
+        Watcher watcher(server.target(), {.quietSeconds = 2});
+        QTRY_VERIFY_WITH_TIMEOUT(watcher.picture().seen.walked, patienceMillis);
+        server.fill({.prefix = "frag:v2:", .count = 2000});
+        {
+            const Traffic traffic(server.target(), "frag:v2:", 500);
+            QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=dead v2=current", patienceMillis);
+            QTRY_COMPARE_WITH_TIMEOUT(watcher.picture().find("v2")->measure.keys.value, 2000.0, patienceMillis);
+        }
+        const Traffic back(server.target(), "frag:v1:", 5000);
+        QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=current v2=dead", patienceMillis);
+    }
+
+    void itsOwnProbesAreNotReads() {
+        TestServer server;
+        server.fillUsual();
+        server.run({"SET", "deployed", "v3"});
+        Watcher watcher(server.target(), {.scheme = {.currentKey = "deployed"}});
+        const auto before = server.info().counters.hits.value();
+        QTest::qWait(3000);
+        QVERIFY(server.info().counters.hits > before + 100);
+        QCOMPARE(watcher.picture().seen.minuteRates.reads(), 0.0);
+        const Traffic halfMisses(server.target(), "frag:v3:", 200);
+        QTRY_VERIFY_WITH_TIMEOUT(std::abs(watcher.picture().seen.rates.hitRatio().value_or(0) - 0.5) < 0.001,
+                                 patienceMillis);
+    }
+
+    void aPolicySwitchMakesEverythingUnsureForAQuietPeriod() {
+        TestServer server;
+        server.fillUsual();
+        const Traffic traffic(server.target(), "frag:v3:");
+        Watcher watcher(server.target(), {.quietSeconds = 4});
+        QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=dead v2=dead v3=current", patienceMillis);
+        server.run({"CONFIG", "SET", "maxmemory-policy", "allkeys-lfu"});
+        QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=unsure v2=unsure v3=unsure", patienceMillis);
+        server.run({"CONFIG", "SET", "maxmemory-policy", "noeviction"});
+        QTRY_VERIFY_WITH_TIMEOUT(watcher.picture().find("v1")->verdict.reason.contains("policy switch"),
+                                 patienceMillis);
+        QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=dead v2=dead v3=current", patienceMillis);
+    }
+
+    void comesBackAsTheSameUserOnTheSameDatabase() {
+        TestServer server({"requirepass right", "user app on >pw ~* +@all"});
+        server.run({"SELECT", "3"});
+        server.fillUsual();
+        Relay link(server.port());
+        Watcher watcher({.port = link.target().port, .database = 3, .user = "app", .password = "pw"});
+        QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=dead v2=dead v3=current", patienceMillis);
+        link.setSilent(true);
+        QTRY_VERIFY_WITH_TIMEOUT(watcher.latest().trouble, patienceMillis);
+        QVERIFY(watcher.latest().picture != nullptr);
+        link.setSilent(false);
+        QTRY_VERIFY_WITH_TIMEOUT(!watcher.latest().trouble, patienceMillis);
+        QCOMPARE(watcher.states(), "v1=dead v2=dead v3=current");
+        QCONTAINS(printable(server.run({"CLIENT", "LIST"}).text()), "user=app");
+    }
+
+    void connectionsDoNotPileUp() {
+        TestServer server;
+        server.fillUsual();
+        Watcher watcher(server.target());
+        for (int i = 0; i < 100; ++i) {
+            const Bytes connections = server.infoField("total_connections_received");
+            watcher.watch.setRules({.ignoreReplicas = i % 2 == 0}); // reconnects
+            waitFor([&] { return server.infoField("total_connections_received") != connections; });
+        }
+        QTRY_COMPARE_WITH_TIMEOUT(server.infoField("connected_clients"), "2", patienceMillis);
+    }
+};
+
+QTEST_GUILESS_MAIN(WatchTest)
+#include "watch_test.moc"

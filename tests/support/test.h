@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/text/bytes.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+
+/// Like QVERIFY(text.contains(part)), but shows the text.
+#define QCONTAINS(text, part)                                                                                          \
+    do {                                                                                                               \
+        const QString whole = (text);                                                                                  \
+        QVERIFY2(whole.contains(part), qPrintable(whole));                                                             \
+    } while (false)
+
+namespace tidemark {
+
+/// Points this process and its children at empty folders for settings, history and logs.
+class ScratchHome {
+public:
+    ScratchHome() {
+        for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"})
+            qputenv(variable, m_folder.path().toUtf8());
+        for (const char* variable : {"REDISCLI_AUTH", "REDIS_URL"})
+            qunsetenv(variable);
+    }
+
+    [[nodiscard]] QString path() const { return m_folder.path(); }
+    /// Every file's bytes, to search for what must not be stored.
+    [[nodiscard]] QByteArray everything() const;
+
+private:
+    QTemporaryDir m_folder;
+};
+
+QByteArray readFile(const QString& path);
+void writeFile(const QString& path, const QByteArray& bytes);
+
+/// For setting a scene: throws if the condition does not come true within half a minute.
+void waitFor(const std::function<bool()>& condition);
+
+constexpr int patienceMillis = 30'000;
+
+} // namespace tidemark

@@ -1,0 +1,146 @@
+#include "tests/support/test_server.h"
+
+#include "core/job/failure.h"
+#include "core/job/wait.h"
+#include "tests/support/test.h"
+
+#include <QRandomGenerator>
+#include <QTcpServer>
+
+#include <set>
+
+namespace tidemark {
+
+quint16 freePort() {
+    // Below the range that the system hands out to clients, and with room for a cluster's bus port 10,000 above.
+    for (;;) {
+        const auto port = static_cast<quint16>(QRandomGenerator::system()->bounded(11'000, 21'000));
+        if (QTcpServer().listen(QHostAddress::LocalHost, port) &&
+            QTcpServer().listen(QHostAddress::LocalHost, port + 10'000))
+            return port;
+    }
+}
+
+TestServer::TestServer(const QStringList& settings, quint16 port)
+    : m_port(port), m_process(QStringList{"bind 127.0.0.1", QString("port %1").arg(port), "rdbcompression no",
+                                          "repl-diskless-sync-delay 0"} +
+                              settings) {
+    Target target = m_process.target();
+    for (const QString& setting : settings)
+        if (setting.startsWith("requirepass "))
+            target.password = setting.section(' ', 1).remove('"').toStdString();
+    waitFor([&] {
+        try {
+            m_connection = std::make_unique<Connection>(target, std::stop_token(), 60);
+            return true;
+        } catch (const Failure&) {
+            return false;
+        }
+    });
+}
+
+qint64 TestServer::processId() {
+    return std::stoll(infoField("process_id"));
+}
+
+Reply TestServer::run(std::initializer_list<BytesView> command) {
+    Reply reply = m_connection->ask(command);
+    if (reply.isError())
+        throw std::runtime_error(Bytes(*command.begin()) + ": " + Bytes(reply.text()));
+    return reply;
+}
+
+Bytes TestServer::infoField(const Bytes& name) {
+    const Bytes text(run({"INFO", "everything"}).text());
+    const std::size_t line = text.find('\n' + name + ':');
+    const std::size_t start = line + name.size() + 2;
+    return line == Bytes::npos ? Bytes() : text.substr(start, text.find('\r', start) - start);
+}
+
+Bytes TestServer::dumped(const Bytes& value) {
+    run({"SET", "scratch", value});
+    Bytes payload(run({"DUMP", "scratch"}).text());
+    run({"DEL", "scratch"});
+    return payload;
+}
+
+void TestServer::fill(const Fill& keys) {
+    constexpr int batch = 500;
+    const Bytes payload = dumped(Bytes(keys.valueBytes, 'x'));
+    const Bytes ttl = std::to_string(keys.ttl * 1000LL);
+    for (int first = 0; first < keys.count; first += batch) {
+        Commands commands;
+        for (int i = first; i < std::min(keys.count, first + batch); ++i)
+            commands.add({"RESTORE", keys.prefix + std::to_string(i), ttl, payload, "REPLACE", "IDLETIME",
+                          std::to_string(keys.idle)});
+        for (const Reply& reply : m_connection->call(commands))
+            if (reply.isError())
+                reply.fail("RESTORE");
+    }
+}
+
+void TestServer::put(const Bytes& key, int idle, const Bytes& value) {
+    run({"RESTORE", key, "0", dumped(value), "REPLACE", "IDLETIME", std::to_string(idle)});
+}
+
+std::vector<Bytes> TestServer::keys(const Bytes& prefix) {
+    std::set<Bytes> found;
+    for (std::uint64_t cursor = 0;;) {
+        const Reply reply = run({"SCAN", std::to_string(cursor), "COUNT", "5000"});
+        const Reply::Page page = reply.page().value();
+        for (const BytesView key : page.keys)
+            if (key.starts_with(prefix))
+                found.emplace(key);
+        cursor = page.cursor;
+        if (cursor == 0)
+            return {found.begin(), found.end()};
+    }
+}
+
+qint64 TestServer::memoryUsage(const Bytes& prefix) {
+    Commands commands;
+    for (const Bytes& key : keys(prefix))
+        commands.add({"MEMORY", "USAGE", key});
+    qint64 bytes = 0;
+    for (const Reply& reply : m_connection->call(commands))
+        bytes += reply.integer().value();
+    return bytes;
+}
+
+void TestServer::fillUsual() {
+    fill({.prefix = "frag:v1:", .count = 300, .idle = 7200});
+    fill({.prefix = "frag:v2:", .count = 200, .idle = 3600});
+    fill({.prefix = "frag:v3:", .count = 100});
+    fill({.prefix = "session:", .count = 20, .idle = 9000});
+}
+
+void TestServer::replicate(TestServer& primary) {
+    run({"REPLICAOF", "127.0.0.1", std::to_string(primary.port())});
+    waitFor([&] {
+        return infoField("master_link_status") == "up" && primary.infoField("slave0").find("online") != Bytes::npos;
+    });
+    // The primary starts to stream only after the replica's first acknowledgement.
+    primary.run({"SET", "scratch", "x"});
+    primary.run({"DEL", "scratch"});
+    primary.run({"WAIT", "1", "10000"});
+}
+
+Traffic::Traffic(const Target& target, const Bytes& prefix, int count)
+    : m_thread([this, target, prefix, count](const std::stop_token& stop) {
+          Commands reads;
+          for (int i = 0; i < count; ++i)
+              reads.add({"GET", prefix + std::to_string(i)});
+          try {
+              Connection connection(target, stop);
+              for (const double end = clockNow() + 600; clockNow() < end; waitFor(0.05, stop)) {
+                  connection.call(reads);
+                  m_started = true;
+              }
+          } catch (const std::exception&) {
+              return; // stopped, or the test took the server away
+          }
+      }) {
+    waitFor([this] { return m_started.load(); });
+}
+
+} // namespace tidemark

@@ -1,0 +1,183 @@
+#include "core/layout/keep.h"
+#include "core/layout/near_miss.h"
+#include "core/layout/scheme.h"
+#include "tests/support/test.h"
+
+#include <QRegularExpression>
+
+#include <random>
+
+using namespace tidemark;
+
+namespace {
+
+QString versionIn(BytesView layout, BytesView key) {
+    const auto match = Layout::parse(layout).value().match(key);
+    return match ? printable(match->version) : "-";
+}
+
+} // namespace
+
+class LayoutTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void findsTheVersion_data() {
+        QTest::addColumn<QString>("layout");
+        QTest::addColumn<QString>("key");
+        QTest::addColumn<QString>("version");
+        const QList<QStringList> rows{
+            {"frag:{version}:{key}", "frag:v42:home:en", "v42"},
+            {"frag:{version}:{key}", "frag:v42:", "v42"},
+            {"frag:{version}:{key}", "frag:1.4.2-rc1:x", "1.4.2-rc1"},
+            {"frag:{version}:{key}", "frag:a1b2c3d:x", "a1b2c3d"},
+            {"frag:{version}:{key}", "frag:a1b2c3:x", "-"},
+            {"frag:{version}:{key}", "frag:stats:hits", "-"},
+            {"frag:{version}:{key}", "frag:i18n:de", "-"},
+            {"frag:{version}:{key}", "frag:v:x", "-"},
+            {"frag:{version}:{key}", "frag:1.:x", "-"},
+            {"frag:{version}:{key}", "frag:v42", "-"},
+            {"frag:{version}:{key}", "xfrag:v42:x", "-"},
+            {"frag:{{version}}:{key}", "frag:{v42}:home", "v42"},
+            {"frag:{{version}}:{key}", "frag:v42:home", "-"},
+            {"shop:{version:int}:{key}", "shop:7:product:42", "7"},
+            {":{version:int}:{key}", ":1:x", "1"},
+            {"views/{version:hex}/{key}", "views/a1b2c3d/products/42", "a1b2c3d"},
+            {"shop-{version:hex}-{key}", "shop-a1b2c3d-users:42", "a1b2c3d"},
+            {"app-{version:semver}-{key}", "app-1.4.2-users-eu::42", "1.4.2"},
+            {"Shop_{version:semver}_{key}", "Shop_1.4.2_key_a", "1.4.2"},
+            {"drupal.redis.{version}..SITE:{key}", "drupal.redis.10.3.6..SITE:render:x", "10.3.6"},
+            {"zc:k:{version:hex3}_{key}", "zc:k:061_ID", "061"},
+            {"zc:k:{version:hex3}_{key}", "zc:k:0612_ID", "-"},
+            {"next:{version:21}{key}", "next:Ab3-xY_9qLm2Zr8TtUv1w/blog", "Ab3-xY_9qLm2Zr8TtUv1w"},
+            {"cache:gitlab:{key}:{version:hex11}", "cache:gitlab:a:0123456789a:bcdef012345", "bcdef012345"},
+            {"markup/{version}/{key}", "markup/2025-06-08/a*[b]", "2025-06-08"},
+            {"app:{version:any}:{key}", "app:blue:a:b", "blue"},
+            {"app:{version:any}", "app:blue:a", "-"},
+            {"c[12]:{version}:{key}", "c1:v1:a", "-"},
+            {"c[12]:{version}:{key}", "c[12]:v1:a", "v1"},
+            {"{{key}}:{version}:{key}", "{cache}:v1:a", "v1"},
+            {" frag:{version}:{key}\r\n", "frag:v1:a", "v1"},
+        };
+        for (const QStringList& row : rows)
+            QTest::newRow(qPrintable(row[0] + ' ' + row[1])) << row[0] << row[1] << row[2];
+    }
+    void findsTheVersion() {
+        QFETCH(QString, layout);
+        QFETCH(QString, key);
+        QFETCH(QString, version);
+        QCOMPARE(versionIn(layout.toStdString(), key.toStdString()), version);
+    }
+
+    void refusesWithTheCauseAndAnExample() {
+        for (const auto& [text, cause] : {std::pair{"", "is empty"},
+                                          {"  ", "is empty"},
+                                          {"frag:*", "no {version}"},
+                                          {"{version}:{version}", "twice"},
+                                          {"a:{ver}:{key}", "{ver}"},
+                                          {"a:{Version}:{key}", "{Version}"},
+                                          {"a:{ version }:{key}", "{ version }"},
+                                          {"a:{version:float}", "shapes"},
+                                          {"a:{version:0}", "shapes"},
+                                          {"a:{version:}", "shapes"},
+                                          {"a:{version:hex999}", "shapes"}}) {
+            const auto layout = Layout::parse(text);
+            QVERIFY2(!layout, text);
+            QCONTAINS(layout.error(), cause);
+            QCONTAINS(layout.error(), "frag:{version}:{key}");
+        }
+    }
+
+    /// A regular expression with lazy quantifiers states the design's rule independently.
+    void agreesWithARegularExpression() {
+        std::mt19937 random(1);
+        const auto pick = [&](const QString& alphabet, unsigned most) {
+            QString text;
+            for (auto n = random() % (most + 1); n > 0; --n)
+                text += alphabet[static_cast<qsizetype>(random() % alphabet.size())];
+            return text;
+        };
+        const QList<QStringList> shapes{{"", R"(v?\d+?(?:\.\d+?)*?(?:-[\w.+-]+?)??|[0-9a-f]{7,}?)"},
+                                        {":int", R"(\d+?)"},
+                                        {":hex2", "[0-9a-f]{2}"},
+                                        {":any", "[^:]+?"},
+                                        {":3", "[^:]{3}"}};
+        int matches = 0;
+        for (int round = 0; round < 2000; ++round) {
+            const QStringList& shape = shapes[round % shapes.size()];
+            const auto parts = 1 + random() % 4;
+            const auto versionAt = random() % parts;
+            QString layout;
+            QString pattern;
+            QStringList literals;
+            for (unsigned part = 0; part <= parts; ++part) {
+                literals << pick("a1:*[", 2);
+                layout += literals.back();
+                pattern += QRegularExpression::escape(literals.back());
+                if (part < parts) {
+                    layout += part == versionAt ? "{version" + shape[0] + '}' : "{key}";
+                    pattern += part == versionAt ? '(' + shape[1] + ')' : ".*?";
+                }
+            }
+            const QRegularExpression reference(QRegularExpression::anchoredPattern(pattern));
+            for (int i = 0; i < 30; ++i) {
+                QString key = literals.front();
+                for (qsizetype part = 1; part < literals.size(); ++part)
+                    key += pick("av1.1:*", 3) + literals[part];
+                const auto expected = reference.match(key);
+                matches += expected.hasMatch() ? 1 : 0;
+                QVERIFY2(versionIn(layout.toStdString(), key.toStdString()) ==
+                             (expected.hasMatch() ? expected.captured(1) : "-"),
+                         qPrintable(layout + " on " + key));
+            }
+        }
+        QVERIFY(matches > 10'000);
+    }
+
+    void keyNamesAreBytes() {
+        using namespace std::string_literals;
+        QCOMPARE(versionIn("frag:{version}:{key}", "frag:v1:\xff\0\n"s), "v1");
+        QCOMPARE(versionIn("frag:{version:any}:{key}", "frag:\xff\0\x1b:a"s), R"(\xff\x00\x1b)");
+        QCOMPARE(printable("ключ\n"), QString(R"(ключ\n)"));
+        QCOMPARE(printable("a\xd0"), R"(a\xd0)");
+        QCOMPARE(printable(QString(QChar(0x202e)).toStdString()), "\\u202e");
+    }
+
+    void keepsWordsInTheKeyPartOnly() {
+        for (const char* text : {"_session_id:1", "userLock", "SESSIONS", "django.contrib.sessions.cacheabc",
+                                 "a:sess:1", "HTTPSession", "sessionId", "queue7", "job-locks"})
+            QVERIFY2(hasKeepWord(text), text);
+        for (const char* text : {"block", "unlocked", "clock:1", "obsession", "queued", "Blocks", ""})
+            QVERIFY2(!hasKeepWord(text), text);
+        Scheme scheme{.layouts = {Layout::parse("lock:{version}:{key}").value()}};
+        QCOMPARE(scheme.place("lock:v1:page").kind, KeyKind::Generation);
+        QCOMPARE(scheme.place("lock:v1:lock").kind, KeyKind::Kept);
+        scheme.keepWords = false;
+        QCOMPARE(scheme.place("lock:v1:lock").kind, KeyKind::Generation);
+        scheme.currentKey = "lock:v1:pointer";
+        QCOMPARE(scheme.place("lock:v1:pointer").kind, KeyKind::Kept);
+    }
+
+    void globsAreRedisGlobs() {
+        QVERIFY(globMatches("*:cart:*", "a/b:cart:\n"));
+        QVERIFY(globMatches("h?llo", "hello"));
+        QVERIFY(globMatches("h[a-e]llo", "hello"));
+        QVERIFY(globMatches("a\\*", "a*"));
+        QVERIFY(globMatches("a[", "a["));
+        QVERIFY(globMatches("**", ""));
+        QVERIFY(!globMatches("h[^e]llo", "hello"));
+        QVERIFY(!globMatches("a\\*", "ab"));
+        QVERIFY(!globMatches("cart", "a:cart"));
+        QVERIFY(!globMatches("*a*a*a*a*a*a*a*a*b", Bytes(5000, 'a')));
+    }
+
+    void offersALayoutWhenOnlyTheShapeFails() {
+        std::vector<SampledKey> sample(50, {.name = "frag:blue:home"});
+        QCOMPARE(findNearMiss({}, sample).value().layout.text(), "frag:{version:any}:{key}");
+        sample.resize(200, {.name = "frag:v1:home"});
+        QVERIFY(!findNearMiss({}, sample));
+    }
+};
+
+QTEST_GUILESS_MAIN(LayoutTest)
+#include "layout_test.moc"

@@ -1,0 +1,82 @@
+#include "core/sizing/new_limit.h"
+#include "core/sizing/sizing.h"
+#include "tests/support/test.h"
+
+using namespace tidemark;
+
+namespace {
+
+constexpr std::int64_t mb = 1 << 20;
+
+Sizing productionCase(std::int64_t limit) {
+    return computeSizing({.keys = 32'269, .keyBytes = 5.7 * 1024, .limit = limit}).value();
+}
+
+Picture pictureWith(double keyGrowth) {
+    Picture picture{.memory = {.used = 310 * mb, .limit = 4096 * mb}};
+    picture.seen.rates.keyGrowth = keyGrowth;
+    picture.generations = {
+        {.version = "v2", .measure = {.keys = {20'000}}, .verdict = {.state = State::Current}, .footprint = 200.0 * mb},
+        {.version = "v1", .measure = {.keys = {10'000}}, .verdict = {.state = State::Pinned}, .footprint = 100.0 * mb}};
+    return picture;
+}
+
+} // namespace
+
+class SizingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void reproducesTheProductionCase() {
+        QCOMPARE(std::llround(productionCase(mb).generationBytes / mb), 180);
+        QCOMPARE(productionCase(mb).recommendedBytes, 768 * mb);
+        QCOMPARE(productionCase(256 * mb).fit, Fit::TooSmall);
+        QCOMPARE(productionCase(512 * mb).fit, Fit::Tight);
+        QCOMPARE(productionCase(1024 * mb).fit, Fit::Ok);
+        QCOMPARE(productionCase(512 * mb).deploysWithoutPurge, 1);
+        QCOMPARE(productionCase(1024 * mb).deploysWithoutPurge, 4);
+    }
+
+    void roundsUpToACustomarySize() {
+        for (const auto& [minimum, size] :
+             {std::pair{1, 256}, {256, 256}, {257, 384}, {385, 512}, {769, 1024}, {1025, 1536}, {1537, 2048}})
+            QCOMPARE(customarySize(static_cast<double>(minimum * mb)), size * mb);
+        QCOMPARE(generationsWithoutPurging(2, 7), 15.0);
+    }
+
+    void refusesNonsense() {
+        QVERIFY(!computeSizing({.keys = 0, .keyBytes = 1}));
+        QVERIFY(!computeSizing({.keys = 1, .keyBytes = 1, .headroom = 0.5}));
+        QVERIFY(!computeSizing({.keys = 1e12, .keyBytes = 1e12}));
+    }
+
+    void sizesByTheLargestGenerationKnown() {
+        const LiveSizing live = sizeFromServer(pictureWith(0), std::nullopt).value();
+        QCOMPARE(live.version, "v2");
+        QCOMPARE(live.input.generations, 3.0);
+        QCOMPARE(live.input.otherBytes, 10.0 * mb);
+        QCOMPARE(computeSizing(live.input).value().fit, Fit::Ok);
+        QCOMPARE(sizeFromServer(pictureWith(0), KnownGeneration{"v0", 1, 300.0 * mb}).value().version, "v0");
+    }
+
+    void aGrowingGenerationIsNeverOk() {
+        Picture cutShort = pictureWith(0);
+        cutShort.memory.refusing = true;
+        for (const Picture& picture : {pictureWith(100), cutShort}) {
+            const SizingInput input = sizeFromServer(picture, std::nullopt).value().input;
+            QVERIFY(input.atLeast);
+            QVERIFY(!computeSizing(input).value().fit);
+        }
+    }
+
+    void objectsToHarmfulLimits() {
+        const ServerInfo node{.usedMemory = 300 * mb, .hostMemory = 2048 * mb, .policy = "noeviction"};
+        QCONTAINS(objectionToLimit(node, 256 * mb).value(), "refuse writes");
+        QCONTAINS(objectionToLimit(node, 3072 * mb).value(), "RAM");
+        QVERIFY(!objectionToLimit(node, 512 * mb));
+        QCONTAINS(composeLines(768 * mb, false), "--maxmemory 768mb\n    mem_limit: 1152mb");
+    }
+};
+
+QTEST_GUILESS_MAIN(SizingTest)
+#include "sizing_test.moc"

@@ -1,0 +1,106 @@
+#include "core/connection/target.h"
+#include "core/text/format.h"
+#include "core/text/parse.h"
+#include "tests/support/test.h"
+
+using namespace tidemark;
+
+class TypedInputTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void sizes() {
+        constexpr std::int64_t gib = 1 << 30;
+        for (const auto& [text, bytes] : std::map<QString, std::int64_t>{{"1gb", gib},
+                                                                         {"1g", 1'000'000'000},
+                                                                         {"1.5 GB", gib * 3 / 2},
+                                                                         {"1,5 GiB", gib * 3 / 2},
+                                                                         {"5.7kb", 5837},
+                                                                         {"2M", 2'000'000},
+                                                                         {" 512 MB\r\n", gib / 2},
+                                                                         {"512Mi", gib / 2},
+                                                                         {"1,048,576", 1 << 20},
+                                                                         {"100 bytes", 100},
+                                                                         {"1\u00a0GB", gib},
+                                                                         {"1 024 mb", gib},
+                                                                         {".5gb", gib / 2},
+                                                                         {"0,125gb", gib / 8}})
+            QCOMPARE(parseSize(text).value_or(-1), bytes);
+        for (const char* text : {"", "gb", "-1gb", "1 gigglebyte", "1e9", "1..5gb", "99999999tb", "1gb2"})
+            QVERIFY2(!parseSize(text), text);
+        QCONTAINS(parseSize("1,500 MB").error(), "could mean 1500 or 1.500");
+        QCONTAINS(parseLimit("512").error(), "512mb");
+    }
+
+    void durations() {
+        for (const auto& [text, seconds] : std::map<QString, double>{{"90", 90},
+                                                                     {"90 s", 90},
+                                                                     {"2m", 120},
+                                                                     {"2 min", 120},
+                                                                     {"1h30m", 5400},
+                                                                     {"1,5 hours", 5400},
+                                                                     {"7 days", 604800},
+                                                                     {"500ms", 0.5}})
+            QCOMPARE(parseDuration(text).value_or(-1), seconds);
+        for (const char* text : {"", "0", "0s", "-5s", "soon", "1h30", "2 months", "5 s later"})
+            QVERIFY2(!parseDuration(text), text);
+    }
+
+    void numbers() {
+        for (const char* text : {"32269", "32,269", "32.269", " 32 269 "})
+            QCOMPARE(parseCount(text).value_or(-1), 32269);
+        QVERIFY(!parseCount("3.5"));
+        QCOMPARE(parseFactor("1,5x").value(), 1.5);
+        QCOMPARE(parsePercent("80 %").value(), 0.8);
+        QVERIFY(!parsePercent("0.75"));
+        QVERIFY(!parsePercent("101"));
+    }
+
+    void figuresReadWell() {
+        QCOMPARE(sizeText(14.65 * (1 << 20)), "14.7 MB");
+        QCOMPARE(sizeText(1023.9 * (1 << 20)), "1 GB");
+        QCOMPARE(sizeText(99.97 * (1 << 20)), "100 MB");
+        QCOMPARE(confSizeText(1536 << 20), "1536mb");
+        QCOMPARE(confSizeText(1'000'000'001), "1000000001");
+        QCOMPARE(keysText(1), "1 key");
+        QCOMPARE(keysText(45611), "45,611 keys");
+    }
+
+    void addresses() {
+        for (const auto& [text, identity] :
+             std::map<QString, QString>{{"cache", "redis://cache:6379/0"},
+                                        {" cache:7000\n", "redis://cache:7000/0"},
+                                        {":7000", "redis://127.0.0.1:7000/0"},
+                                        {"localhost/2", "redis://127.0.0.1:6379/2"},
+                                        {"\"redis://a:b@my_cache:1/3\"", "redis://my_cache:1/3"},
+                                        {"REDIS://Cache/", "redis://cache:6379/0"},
+                                        {"::1", "redis://[::1]:6379/0"},
+                                        {"[::1]:7000", "redis://[::1]:7000/0"},
+                                        {"/run/a b.sock", "unix:///run/a%20b.sock?db=0"},
+                                        {"unix:///run/r.sock?db=4", "unix:///run/r.sock?db=4"}}) {
+            QCOMPARE(parseTarget(text).map(&Target::identity).value_or(text), identity);
+            QCOMPARE(parseTarget(identity).value().identity(), identity);
+        }
+    }
+
+    void aPasswordIsDecodedExactlyOnce() {
+        const Target target = parseTarget("redis://app:a%40b%23c%2F%252F+=@cache:6379").value();
+        QCOMPARE(target.user, "app");
+        QCOMPARE(target.password, "a@b#c/%2F+=");
+        QCOMPARE(parseTarget("redis://secret@cache").value().password, "secret");
+        QCOMPARE(parseTarget("redis://:p@ss@cache").value().password, "p@ss");
+    }
+
+    void aBadAddressIsNeverQuoted() {
+        for (const char* text : {"redis://:MARK/ER@cache", "redis://u:12#MARK@cache", "redis://u:12/MARK@cache",
+                                 "http://u:MARK@cache", "redis://u:MARK@cache:99999", "redis://u:MARK@cache/zero",
+                                 "redis://u:MARK@", "unix://MARK", "cache:0", ""}) {
+            const auto target = parseTarget(text);
+            QVERIFY2(!target, text);
+            QVERIFY(!target.error().contains("MARK", Qt::CaseInsensitive));
+        }
+    }
+};
+
+QTEST_GUILESS_MAIN(TypedInputTest)
+#include "typed_input_test.moc"

@@ -1,0 +1,206 @@
+#include "core/verdict/doubts.h"
+#include "core/verdict/verdict.h"
+#include "tests/support/test.h"
+
+#include <random>
+
+using namespace tidemark;
+
+namespace {
+
+constexpr double now = 100'000;
+
+/// Each generation has twenty keys that were last used that many seconds ago.
+Evidence idleFor(const std::map<Bytes, double>& idle) {
+    Evidence evidence{.now = now};
+    for (const auto& [version, seconds] : idle)
+        for (int key = 0; key < 20; ++key)
+            evidence.generations[version].byLayout[0].note(version + ':' + std::to_string(key), now - seconds);
+    return evidence;
+}
+
+QString statesOf(const Evidence& evidence, const Rules& rules = {}) {
+    QStringList states;
+    for (const auto& [version, verdict] : judge(evidence, rules))
+        states << printable(version) + '=' + stateId(verdict.state);
+    return states.join(' ');
+}
+
+/// A server and an application over time. It knows when each key was truly used, and what the server would say.
+class World {
+public:
+    static constexpr double quiet = 120;
+
+    explicit World(unsigned seed) : m_random(seed) { deploy(); }
+
+    void step() {
+        const auto event = m_random() % 10;
+        if (event < 2)
+            deploy();
+        else if (event == 2)
+            m_serving = {anyVersion()}; // a rollback
+        else if (event == 3)
+            m_serving.insert(anyVersion()); // a canary or a straggler
+        else if (event == 4)
+            restart();
+        else if (event == 5)
+            touch(anyVersion(), 1);
+        const double seconds = std::uniform_real_distribution(0.1, 300.0)(m_random);
+        if (event == 6) { // a background save, in which the traffic goes on but leaves no trace
+            serve(true);
+            m_fork = std::max(m_fork, std::ceil(seconds));
+        }
+        m_time += seconds;
+        if (event != 7)
+            serve(event != 6);
+    }
+
+    [[nodiscard]] Evidence evidence() const {
+        Evidence seen{.now = m_time, .forkSeconds = m_fork};
+        for (const auto& [version, keys] : m_recorded)
+            for (const auto& [key, at] : keys)
+                seen.generations[std::to_string(version)].byLayout[0].note(
+                    std::to_string(key), m_time - (std::floor(m_time) - std::floor(at)));
+        return seen;
+    }
+
+    [[nodiscard]] bool usedWithinQuiet(int version) const { return m_time - m_used.at(version) < quiet; }
+
+    /// By the design's three rules, with a few seconds to spare for the clock's resolution.
+    [[nodiscard]] bool isPlainlyReplaced(int version) const {
+        return std::ranges::any_of(m_recorded, [&](const auto& other) {
+            std::vector<double> uses;
+            for (const auto& [key, at] : other.second)
+                uses.push_back(at);
+            std::ranges::sort(uses, std::greater());
+            return uses[std::min<std::size_t>(9, uses.size() - 1)] >= latestRecorded(version) + m_fork + quiet + 3;
+        });
+    }
+
+private:
+    [[nodiscard]] double latestRecorded(int version) const {
+        return std::ranges::max_element(m_recorded.at(version), {}, [](const auto& key) { return key.second; })->second;
+    }
+    int anyVersion() { return 1 + static_cast<int>(m_random() % m_recorded.size()); }
+    void deploy() {
+        const int version = static_cast<int>(m_recorded.size()) + 1;
+        m_serving = {version};
+        touch(version, 1 + m_random() % 30);
+    }
+    void serve(bool recorded) {
+        for (const int version : m_serving)
+            touch(version, 1 + m_random() % 30, recorded);
+    }
+    void restart() {
+        for (auto& [version, keys] : m_recorded)
+            for (auto& [key, at] : keys)
+                at = m_time;
+        m_fork = 0;
+    }
+    void touch(int version, std::size_t keys, bool recorded = true) {
+        m_used[version] = m_time;
+        for (std::size_t i = 0; i < keys && recorded; ++i)
+            m_recorded[version][m_random() % 25] = m_time;
+    }
+
+    std::mt19937 m_random;
+    double m_time = 1000;
+    double m_fork = 0;
+    std::set<int> m_serving;
+    std::map<int, double> m_used;
+    std::map<int, std::map<std::size_t, double>> m_recorded;
+};
+
+} // namespace
+
+class VerdictTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void followsTheThreeRules() {
+        QCOMPARE(statesOf(idleFor({{"v1", 600}, {"v2", 60}, {"v3", 0}})), "v1=dead v2=live v3=current");
+        QCOMPARE(statesOf(idleFor({{"v1", 0}, {"v2", 600}})), "v1=current v2=dead");
+        QCOMPARE(statesOf(idleFor({{"v1", 0}, {"v2", 0}})), "v1=live v2=live");
+        QCOMPARE(statesOf(idleFor({{"v1", 3650}, {"v2", 3600}})), "v1=unsure v2=current");
+        QCOMPARE(statesOf(idleFor({{"v1", 3600}, {"v2", 3600}})), "v1=unsure v2=unsure");
+        QCOMPARE(statesOf(idleFor({{"v1", 9000}})), "v1=current");
+        QCOMPARE(statesOf(idleFor({{"v1", 120}, {"v2", 0}})), "v1=live v2=current");
+        QCOMPARE(statesOf(idleFor({{"v1", 121}, {"v2", 0}})), "v1=dead v2=current");
+    }
+
+    void namesAndPinsOnlyEverSpare() {
+        const Evidence evidence = idleFor({{"v1", 9000}, {"v2", 6000}, {"v3", 3000}});
+        QCOMPARE(statesOf(evidence, {.pinned = {"v1"}}), "v1=pinned v2=dead v3=current");
+        QCOMPARE(statesOf(evidence, {.current = {"v33"}}), "v1=dead v2=dead v3=current");
+        QCOMPARE(statesOf(evidence, {.current = {"v2"}}), "v1=dead v2=current v3=unsure");
+        QCOMPARE(judge(evidence, {.current = {"v2"}}).at("v2").overtaken, "v3");
+    }
+
+    void keepsThePreviousOnesWarm() {
+        const Evidence evidence = idleFor({{"v1", 9000}, {"v2", 3000}, {"v3", 6000}, {"v4", 0}});
+        QCOMPARE(statesOf(evidence, {.keepPrevious = 1}), "v1=dead v2=pinned v3=dead v4=current");
+        QCOMPARE(statesOf(evidence, {.current = {"v4"}, .keepPrevious = 2}), "v1=dead v2=pinned v3=pinned v4=current");
+        QCOMPARE(statesOf(evidence, {.pinned = {"v2"}, .keepPrevious = 1}), "v1=dead v2=pinned v3=pinned v4=current");
+        QCOMPARE(statesOf(idleFor({{"v1", 3000}, {"v2", 3000}, {"v3", 0}}), {.keepPrevious = 1}),
+                 "v1=pinned v2=pinned v3=current");
+    }
+
+    void useUnderOneLayoutReplacesNothingUnderAnother() {
+        Evidence evidence = idleFor({{"v1", 9000}, {"v2", 0}});
+        evidence.generations["v1"].byLayout[1].note("b:v1", now - 600);
+        QCOMPARE(statesOf(evidence), "v1=current v2=current");
+        evidence.generations["v2"].byLayout[1].note("b:v2", now - 5000); // the second application rolled back
+        QCOMPARE(judge(evidence, {}).at("v1").state, State::Unsure);
+        evidence.generations["v2"].byLayout[1].note("b:v2", now);
+        QCOMPARE(statesOf(evidence), "v1=dead v2=current");
+    }
+
+    void doubtfulTimeIsNotQuiet() {
+        Evidence evidence = idleFor({{"v1", 400}, {"v2", 0}});
+        evidence.forkSeconds = 300;
+        QCOMPARE(statesOf(evidence), "v1=unsure v2=current");
+        evidence.forkSeconds = 0;
+        evidence.trustedSince = now - 30;
+        QCOMPARE(statesOf(evidence), "v1=unsure v2=current");
+        evidence.trustedSince = never;
+        evidence.doubt = policyDoubt("allkeys-lfu");
+        QCOMPARE(statesOf(evidence), "v1=unsure v2=unsure");
+        QCOMPARE(statesOf(evidence, {.current = {"v2"}}), "v1=unsure v2=current");
+    }
+
+    void aGenerationWithNoEvidenceIsNotDead() {
+        Evidence evidence = idleFor({{"v2", 0}});
+        evidence.generations["v1"].byLayout[0];
+        QCOMPARE(statesOf(evidence), "v1=unsure v2=current");
+    }
+
+    void tenThousandHistories() {
+        int dead = 0;
+        int spared = 0;
+        for (unsigned seed = 0; seed < 10'000; ++seed) {
+            World world(seed);
+            for (int step = 0; step < 12; ++step) {
+                world.step();
+                const Verdicts verdicts = judge(world.evidence(), {.quietSeconds = World::quiet});
+                for (const auto& [name, verdict] : verdicts) {
+                    const int version = std::stoi(name);
+                    const bool isDead = verdict.state == State::Dead;
+                    if (world.usedWithinQuiet(version)) {
+                        QVERIFY2(!isDead, qPrintable(QString("seed %1: in use, but dead").arg(seed)));
+                        ++spared;
+                    }
+                    QVERIFY2(isDead || !world.isPlainlyReplaced(version),
+                             qPrintable(QString("seed %1: replaced, but not dead").arg(seed)));
+                    dead += isDead ? 1 : 0;
+                }
+                QVERIFY(
+                    std::ranges::any_of(verdicts, [](const auto& entry) { return entry.second.state != State::Dead; }));
+            }
+        }
+        QVERIFY(dead > 10'000);
+        QVERIFY(spared > 10'000);
+    }
+};
+
+QTEST_GUILESS_MAIN(VerdictTest)
+#include "verdict_test.moc"
