@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Tidemark VERSION 0.1.0 LANGUAGES CXX)
 
 option(TIDEMARK_WINDOW "Build the window as well as tidemark-cli" ON)
+option(TIDEMARK_KEYCHAIN "Keep passwords in the system's keychain, if QtKeychain is found" ON)
 option(TIDEMARK_TESTS "Build the tests" ON)
 option(TIDEMARK_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -13,6 +14,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Options structs have defaults for every member and are filled in by name.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # g++ 12 takes the standard containers in such structs for uninitialised.
+    add_compile_options(-Wno-maybe-uninitialized)
+endif()
 if(TIDEMARK_WERROR)
     add_compile_options(-Werror)
 endif()

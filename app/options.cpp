@@ -1,5 +1,7 @@
 #include "app/options.h"
 
+#include "core/connection/target_url.h"
+#include "core/settings/store.h"
 #include "core/text/parse.h"
 #include "core/text/tr.h"
 
@@ -62,13 +64,40 @@ Result<std::set<Bytes>> versionsFrom(const char* option, const std::vector<Bytes
     return versions;
 }
 
-Result<Target> SharedOptions::parsedTarget() const {
-    return parseTarget(QString::fromStdString(target.value_or(""))).map([this](Target parsed) {
-        if (parsed.password.empty())
-            parsed.password = qgetenv("REDISCLI_AUTH").toStdString();
-        parsed.readOnly = readOnly;
-        return parsed;
-    });
+Result<SavedConnection> SharedOptions::connection() const {
+    for (const auto& [option, value] : {std::pair{"--ssh", ssh},
+                                        {"--cacert", caFile},
+                                        {"--cert", certificateFile},
+                                        {"--key", keyFile},
+                                        {"--fingerprint", fingerprint}})
+        if (value && trimmed(*value).empty())
+            return error(emptyValue(option));
+    const auto text = [](const std::optional<Bytes>& value) { return QString::fromStdString(value.value_or("")); };
+    const auto saved = SettingsStore().connections();
+    // A bare word may be a name in the unreadable file, and must not be dialled as a host.
+    if (!saved && !text(target).contains(QRegularExpression("[:./]")))
+        return error(saved.error());
+    SavedConnection chosen;
+    for (const SavedConnection& candidate : saved.value_or(std::vector<SavedConnection>()))
+        if (candidate.target.name == text(target).simplified())
+            chosen = candidate;
+    if (!chosen.target.name.isEmpty() && ssh && text(ssh) != chosen.target.sshHost)
+        return error(Tr::tr("Through another tunnel, a saved connection could be another server: give its address in "
+                            "place of its name."));
+    return (chosen.target.name.isEmpty() ? parseTarget(text(target)) : chosen.target)
+        .and_then([&](const Target& parsed) {
+            return withRoute(parsed,
+                             {text(ssh), text(caFile), text(certificateFile), text(keyFile), text(fingerprint)});
+        })
+        .map([&](const Target& routed) {
+            chosen.target = routed;
+            chosen.target.readOnly = routed.readOnly || readOnly;
+            if (routed.password.empty())
+                chosen.target.password = qgetenv("REDISCLI_AUTH").toStdString();
+            if (routed.sentinelPassword.empty())
+                chosen.target.sentinelPassword = qgetenv("TIDEMARK_SENTINEL_AUTH").toStdString();
+            return chosen;
+        });
 }
 
 Result<Rules> SharedOptions::over(Rules saved) const {
@@ -86,7 +115,8 @@ Result<Rules> SharedOptions::over(Rules saved) const {
 
 void addSharedOptions(CLI::App& command, SharedOptions& options, bool needsTarget) {
     addTextOption(command, "TARGET", options.target, "",
-                  "host:port, a socket's path, or a redis:// or unix:// URL. REDISCLI_AUTH gives the password")
+                  "A saved connection's name, host:port, or a redis://, rediss://, unix:// or redis+sentinel:// URL. "
+                  "REDISCLI_AUTH gives the password")
         ->required(needsTarget);
     addListOption(command, "--layout", options.layouts, "PATTERN",
                   "Where the version sits in a key (default frag:{version}:{key}); repeatable");
@@ -103,6 +133,11 @@ void addSharedOptions(CLI::App& command, SharedOptions& options, bool needsTarge
     addTextOption(command, "--limit", options.limit, "SIZE", "Measure against this in place of maxmemory");
     addTextOption(command, "--red-line", options.redLine, "PERCENT", "Where the red line is (default 75)");
     command.add_flag("--ignore-replicas", options.ignoreReplicas, "My application does not read from replicas");
+    addTextOption(command, "--ssh", options.ssh, "HOST", "Reach every node through this SSH host");
+    addTextOption(command, "--cacert", options.caFile, "FILE", "Trust this CA in place of the system's");
+    addTextOption(command, "--cert", options.certificateFile, "FILE", "The client certificate");
+    addTextOption(command, "--key", options.keyFile, "FILE", "Its key");
+    addTextOption(command, "--fingerprint", options.fingerprint, "SHA256", "Trust only this server certificate");
     command.add_flag("--read-only", options.readOnly, "Refuse every command that would change the server");
 }
 
@@ -122,8 +157,8 @@ std::optional<int> parseArguments(CLI::App& program, int argc, char** argv) {
     program.set_version_flag("--version", program.get_name() + " " TIDEMARK_VERSION);
     program.failure_message([](const CLI::App* app, const CLI::Error& problem) {
         // A misplaced URL is quoted back, and may hold a password.
-        static const QRegularExpression login(R"(\S*@)");
-        const QString message = printable(problem.what()).replace(login, "…@");
+        static const QRegularExpression login(R"(\S*@|password=\S*)");
+        const QString message = printable(problem.what()).replace(login, "…");
         return message.toStdString() + ". Try " + app->get_name() + " --help.\n";
     });
     try {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/connection/target.h"
 #include "core/settings/rules.h"
+#include "core/settings/saved_connection.h"
 
 namespace CLI {
 class App;
@@ -17,12 +17,13 @@ struct SharedOptions {
     std::optional<Bytes> target;
     std::vector<Bytes> layouts, keeps, currents, pins;
     std::optional<Bytes> currentKey, keepPrevious, quietFor, limit, redLine;
+    std::optional<Bytes> ssh, caFile, certificateFile, keyFile, fingerprint;
     bool noKeepWords = false;
     bool ignoreReplicas = false;
     bool readOnly = false;
 
-    /// With the password from REDISCLI_AUTH if the address has none.
-    [[nodiscard]] Result<Target> parsedTarget() const;
+    /// The saved connection of that name, or else the address, with these options and the environment's passwords.
+    [[nodiscard]] Result<SavedConnection> connection() const;
     /// The saved rules with these options on top. Layouts and current versions replace; keep rules and pins add.
     [[nodiscard]] Result<Rules> over(Rules saved) const;
 };

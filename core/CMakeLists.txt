@@ -5,4 +5,11 @@ target_compile_definitions(tidemark_core PUBLIC TIDEMARK_VERSION="${PROJECT_VERS
 target_link_libraries(tidemark_core
     PUBLIC Qt6::Core tl::expected Threads::Threads
     PRIVATE Qt6::Network Qt6::Sql PkgConfig::hiredis spdlog::spdlog fmt::fmt)
+if(TIDEMARK_KEYCHAIN)
+    find_package(Qt6Keychain QUIET)
+endif()
+if(Qt6Keychain_FOUND)
+    target_link_libraries(tidemark_core PRIVATE qt6keychain)
+    target_compile_definitions(tidemark_core PRIVATE TIDEMARK_KEYCHAIN)
+endif()
 target_precompile_headers(tidemark_core PRIVATE <QCoreApplication> <QStringList> <chrono> <functional> <map> <tl/expected.hpp>)

@@ -12,6 +12,7 @@ namespace tidemark {
 /// Everything that the window shows about one connection. Owned by the window's thread.
 struct Dashboard {
     QString name;
+    QString colour;
     bool readOnly = false;
     Rules rules;
 

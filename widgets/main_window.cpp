@@ -14,9 +14,10 @@
 
 namespace tidemark {
 
-MainWindow::MainWindow() : m_topBar(new TopBar(m_requests, makeMenu(), {tr("Overview"), tr("Sizing"), tr("Purges")})) {
+MainWindow::MainWindow()
+    : m_topBar(new TopBar(m_requests, makeMenu(), {tr("Overview"), tr("Sizing"), tr("Purges"), tr("Nodes")})) {
     setWindowIcon(applicationIcon());
-    for (QWidget* page : std::initializer_list<QWidget*>{m_start, m_overview, m_sizing, m_purges})
+    for (QWidget* page : std::initializer_list<QWidget*>{m_start, m_overview, m_sizing, m_purges, m_nodes})
         m_pages->addWidget(page);
     QBoxLayout* footer = row(16, {16, 6, 16, 7});
     footer->addWidget(m_server, 1);
@@ -34,7 +35,10 @@ MainWindow::MainWindow() : m_topBar(new TopBar(m_requests, makeMenu(), {tr("Over
     QTabBar* tabs = m_topBar->tabs();
     connect(tabs, &QTabBar::currentChanged, this, &MainWindow::refresh);
     for (int tab = 0; tab < tabs->count(); ++tab)
-        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(tab + 1)), this, [tabs, tab] { tabs->setCurrentIndex(tab); });
+        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(tab + 1)), this, [tabs, tab] {
+            if (tabs->isTabVisible(tab))
+                tabs->setCurrentIndex(tab);
+        });
     connect(&m_requests, &Requests::openSizing, tabs, [tabs] { tabs->setCurrentIndex(Sizing); });
     connectDialogs();
     displayDemo(std::nullopt);
@@ -111,8 +115,15 @@ void MainWindow::attach(const Dashboard* dashboard) {
 void MainWindow::refresh() {
     m_topBar->display(*m_dashboard);
     refreshFooter();
+    const Picture* picture = m_dashboard->picture();
+    if (const bool cluster = picture != nullptr && picture->seen.server.isCluster;
+        cluster != m_topBar->tabs()->isTabVisible(Nodes))
+        m_topBar->tabs()->setTabVisible(Nodes, cluster);
     const int tab = m_topBar->tabs()->currentIndex();
-    if (tab == Sizing) {
+    if (tab == Nodes && picture != nullptr) {
+        m_nodes->display(*picture);
+        m_pages->setCurrentWidget(m_nodes);
+    } else if (tab == Sizing) {
         m_sizing->display(*m_dashboard);
         m_pages->setCurrentWidget(m_sizing);
     } else if (tab == Purges) {

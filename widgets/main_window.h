@@ -1,10 +1,11 @@
 #pragma once
 
 #include "widgets/demo_bar.h"
+#include "widgets/nodes_page.h"
 #include "widgets/overview/overview_page.h"
 #include "widgets/purges_page.h"
 #include "widgets/sizing/sizing_page.h"
-#include "widgets/start_page.h"
+#include "widgets/start/start_page.h"
 #include "widgets/top_bar.h"
 
 #include <QStackedWidget>
@@ -26,14 +27,13 @@ public:
     void refreshProgress();
     void displayDemo(const std::optional<DemoState>& state);
     void displayLimitChange(const LimitChange& change) { m_sizing->displayOutcome(change); }
-    void offerConnection(const Target& target) { m_start->fill(target); }
-    void displayProblem(const QString& sentence) { m_start->displayProblem(sentence); }
+    [[nodiscard]] StartPage& startPage() const { return *m_start; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    enum Tab : std::uint8_t { Overview, Sizing, Purges };
+    enum Tab : std::uint8_t { Overview, Sizing, Purges, Nodes };
 
     QMenu* makeMenu();
     void connectDialogs();
@@ -49,6 +49,7 @@ private:
     OverviewPage* m_overview = new OverviewPage(m_requests);
     SizingPage* m_sizing = new SizingPage(m_requests);
     PurgesPage* m_purges = new PurgesPage;
+    NodesPage* m_nodes = new NodesPage;
     QStackedWidget* m_pages = new QStackedWidget;
     ElidedLabel* m_server = new ElidedLabel("muted", scaledFont(0.92));
     QLabel* m_freshness = plainLabel({}, "muted", scaledFont(0.92));

@@ -28,11 +28,11 @@ void PurgesPage::display(const PurgeLog& log) {
     const auto size = [](std::optional<double> bytes) { return bytes ? sizeText(*bytes) : "–"; };
     for (const Report& entry : std::span(log.entries).first(std::min(log.entries.size(), mostRows)))
         new QTreeWidgetItem(
-            m_list, {QDateTime::fromSecsSinceEpoch(std::llround(entry.unixTime)).toString("yyyy-MM-dd HH:mm:ss"),
-                     printableList(entry.versions(), 4), countText(static_cast<double>(entry.removedKeys())),
-                     size(entry.expectedBytes()), size(entry.usedBefore), size(entry.usedAfter),
-                     tr("%1 s").arg(entry.seconds, 0, 'f', 2),
-                     entry.end == Report::End::Done ? tr("done") : tr("stopped early")});
+            m_list,
+            {QDateTime::fromSecsSinceEpoch(std::llround(entry.unixTime)).toString("yyyy-MM-dd HH:mm:ss"),
+             entry.versionsText(), countText(static_cast<double>(entry.removedKeys())), size(entry.expectedBytes()),
+             size(entry.usedBefore), size(entry.usedAfter), tr("%1 s").arg(entry.seconds, 0, 'f', 2),
+             entry.end == Report::End::Done ? tr("done") : tr("stopped early")});
 }
 
 } // namespace tidemark

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/connection/target.h"
 #include "core/purge/plan.h"
+#include "core/settings/saved_connection.h"
 
 #include <QObject>
 
@@ -15,7 +15,10 @@ class Requests : public QObject {
     Q_OBJECT
 
 signals:
-    void connectTo(const tidemark::Target& target);
+    void connectTo(const tidemark::SavedConnection& connection);
+    void testConnection(const tidemark::SavedConnection& connection);
+    void saveConnection(const tidemark::SavedConnection& connection);
+    void forgetConnection(const tidemark::SavedConnection& connection);
     void startDemo();
     void leave();
 

@@ -67,6 +67,17 @@ void TopBar::display(const Dashboard& dashboard) {
     m_layout->setText(plainCaption(layouts.size() == 1 ? first : first + QString(" +%1").arg(layouts.size() - 1)));
     m_layout->setToolTip(plainToolTip(tr("Edit the layout: %1").arg(dashboard.rules.scheme.layoutsText())));
     m_rules->setVisible(connected);
+    m_colour = Theme::connectionColour(dashboard.colour);
+    update();
+}
+
+void TopBar::paintEvent(QPaintEvent* event) {
+    QFrame::paintEvent(event);
+    if (m_colour.alpha() == 0)
+        return;
+    QPainter painter(this);
+    painter.fillRect(rect(), theme().tint(m_colour, 0.16));
+    painter.fillRect(QRect(0, 0, width(), 4), m_colour);
 }
 
 } // namespace tidemark

@@ -19,12 +19,16 @@ public:
     void display(const Dashboard& dashboard);
     [[nodiscard]] QTabBar* tabs() const { return m_tabs; }
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     QPushButton* m_connection = button({}, "menu");
     QTabBar* m_tabs = new QTabBar;
     QWidget* m_rules = nullptr;
     QPushButton* m_layout = button({});
     QColor m_light;
+    QColor m_colour = Qt::transparent;
 };
 
 } // namespace tidemark

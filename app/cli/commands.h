@@ -1,9 +1,7 @@
 #pragma once
 
-#include "app/cli/console.h"
-#include "app/options.h"
+#include "app/cli/subject.h"
 #include "core/census/observe.h"
-#include "core/history/purge_log.h"
 
 // The verbs of tidemark-cli, one to a file. Each returns the exit status, and may throw like any job.
 namespace tidemark {
@@ -11,16 +9,6 @@ namespace tidemark {
 constexpr int exitDone = 0;
 constexpr int exitFailed = 1;
 constexpr int exitRefused = 3;
-
-/// The server that a command is about, with its saved rules and the options on top.
-struct Subject {
-    Target target;
-    Rules rules;
-    QString historyPath; ///< empty if nothing is to be stored
-
-    /// An unreadable log is told about, and stops nothing.
-    [[nodiscard]] PurgeLog purgeLog(Console& console) const;
-};
 
 struct PurgeOptions {
     bool dryRun = false;

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <csignal>
 #include <iostream>
+#include <termios.h>
 #include <unistd.h>
 
 namespace tidemark {
@@ -62,14 +63,30 @@ int Console::fail(const QString& sentence, int status) {
     return status;
 }
 
-bool Console::confirm(const QString& question) {
+std::string Console::readAnswer(const QString& question) {
     clearProgress();
-    std::cerr << question.toStdString() << " [y/N] ";
+    tcflush(STDIN_FILENO, TCIFLUSH); // what was typed before the question is no answer to it
+    std::cerr << question.toStdString() << ' ';
     std::string line;
     if (!std::getline(std::cin, line))
         std::cerr << '\n';
-    const QString answer = QString::fromStdString(line).trimmed().toLower();
-    return !interrupted && (answer == "y" || answer == "yes");
+    return interrupted ? std::string() : line;
+}
+
+bool Console::confirm(const QString& question) {
+    const QString answer = QString::fromStdString(readAnswer(question + " [y/N]")).trimmed().toLower();
+    return answer == "y" || answer == "yes";
+}
+
+std::string Console::askSecret(const QString& question) {
+    termios usual{};
+    tcgetattr(STDIN_FILENO, &usual);
+    termios hidden = usual;
+    hidden.c_lflag = (hidden.c_lflag & ~ECHO) | ECHONL;
+    tcsetattr(STDIN_FILENO, TCSANOW, &hidden);
+    std::string secret = readAnswer(question);
+    tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+    return secret;
 }
 
 ProgressSink Console::progress() {

@@ -26,11 +26,14 @@ public:
     /// Tells the error, also as the JSON result if one is expected, and returns `status`.
     int fail(const QString& sentence, int status);
     bool confirm(const QString& question);
+    /// Does not echo what is typed.
+    std::string askSecret(const QString& question);
     /// Draws a line of progress, on a terminal only.
     ProgressSink progress();
 
 private:
     void clearProgress();
+    std::string readAnswer(const QString& question);
 
     bool m_json;
     bool m_progressShown = false;

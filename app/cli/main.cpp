@@ -72,16 +72,17 @@ int dispatch(Console& console, const std::string& verb, const Arguments& argumen
         return runDemo(console);
     Subject subject;
     if (arguments.shared.target) {
-        const auto target = arguments.shared.parsedTarget();
+        const auto target = arguments.shared.connection();
         if (!target)
             return console.fail(target.error(), exitUsage);
         // The saved rules hold pins and keep rules, so a purge must not run without them.
-        const auto saved = SettingsStore().load(*target);
+        const auto saved = SettingsStore().load(target->target);
         if (!saved && verb == "purge")
             return console.fail(saved.error(), exitFailed);
         if (!saved)
             console.tell(saved.error());
-        subject = {.target = *target, .rules = saved.value_or(Rules()), .historyPath = historyPath(*target)};
+        subject = {.target = withPasswords(console, *target), .rules = saved.value_or(Rules()), .stored = true};
+        subject.savedCurrent = subject.rules.current;
     }
     const auto rules = arguments.shared.over(subject.rules);
     if (!rules)

@@ -87,7 +87,9 @@ QStringList cautionsAbout(const Picture& picture, const Order& order) {
         if (QStringList{"unknown_current", "stale_current", "no_generations", "version_shape", "empty_database"}
                 .contains(finding.id))
             cautions << finding.message();
-    for (const Bytes& version : order.versions)
+    std::set<Bytes> named = order.versions;
+    named.insert(picture.rules.pinned.begin(), picture.rules.pinned.end());
+    for (const Bytes& version : named)
         if (picture.find(version) == nullptr && !picture.generations.empty())
             cautions << Tr::tr("%1 has no keys. Versions seen: %2.")
                             .arg(printable(version), printableList(picture.versions()));
@@ -128,12 +130,12 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
         return console.fail(*problem, exitUsage);
 
     std::optional<Plan> dryRun;
-    QStringList cautioned;
+    bool cautioned = false;
     bool declined = false;
     const auto approve = [&](const Check& check) {
-        for (const QString& caution : cautionsAbout(check.picture, *order))
-            if (!cautioned.contains(caution))
-                console.tell(cautioned.emplace_back(caution));
+        if (!std::exchange(cautioned, true))
+            for (const QString& caution : cautionsAbout(check.picture, *order))
+                console.tell(caution);
         if (options.dryRun)
             dryRun = check.plan;
         else if (!options.yes && !check.plan.doomed.empty())
@@ -142,7 +144,7 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
         return !options.dryRun && !declined;
     };
     const PurgeRequest request{.target = subject.target,
-                               .rules = [&] { return subject.rules; },
+                               .rules = [&] { return subject.rulesNow(); },
                                .order = *order,
                                .progress = console.progress(),
                                .approve = approve};
@@ -151,8 +153,10 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
         report.end = Report::End::Cancelled;
         report.spared.clear();
     }
-    if (!subject.historyPath.isEmpty())
-        appendToPurgeLog(subject.historyPath, report).map_error([&](const QString& problem) { console.tell(problem); });
+    if (subject.stored)
+        appendToPurgeLog(historyPath(subject.target), report).map_error([&](const QString& problem) {
+            console.tell(problem);
+        });
     printReport(console, subject, report, dryRun);
     if (report.end == Report::End::Refused)
         return exitRefused;

@@ -85,13 +85,21 @@ QJsonObject sizingJson(const SizingInput& input, const Sizing& sizing, const std
 }
 
 LimitChange apply(Server& server, const SizingInput& input, std::int64_t limit, const SizeOptions& options) {
-    const auto present = server.info().maxMemory;
-    if (input.atLeast && !options.to && (present == 0 || present > limit))
-        return {.before = present,
+    const auto present = server.primaries().front().maxMemory;
+    if (options.to || objectionToLimit(server.primaries(), limit))
+        return applyLimit(server, limit, !options.noSave);
+    if (present >= limit)
+        return {.outcome = LimitChange::Outcome::Unneeded,
+                .before = present,
                 .wanted = limit,
                 .message =
-                    Tr::tr("The generation has not reached its full size, so the limit was not lowered: run this "
-                           "again when it is warm, or give the limit with --to.")};
+                    Tr::tr("The limit is already %1, so it was not changed. To lower it, give the new one with --to.")
+                        .arg(limitText(present))};
+    if (input.atLeast && present == 0)
+        return {.before = present,
+                .wanted = limit,
+                .message = Tr::tr("The generation has not reached its full size, so no limit was set: run this again "
+                                  "when it is warm, or give the limit with --to.")};
     return applyLimit(server, limit, !options.noSave);
 }
 
@@ -117,15 +125,19 @@ int runSize(Console& console, const Subject& subject, bool live, const SizeOptio
     if (live) {
         server.emplace(subject.target, console.stop());
         const Picture picture = measure(console, *server, subject.rules);
-        measured = sizeFromServer(picture, subject.purgeLog(console).largestGeneration());
+        if (picture.seen.gap)
+            return console.fail(Tr::tr("The server cannot be sized now, because %1.").arg(*picture.seen.gap),
+                                exitFailed);
+        measured = sizeFromServer(picture, subject.largestPurged(console));
         if (!measured && !typed)
             return console.fail(
                 Tr::tr("No generation could be measured under %1: give the right --layout, or --keys and --key-size.")
                     .arg(subject.rules.scheme.layoutsText()),
                 exitFailed);
         input = measured ? measured->input
-                         : SizingInput{.otherBytes = static_cast<double>(picture.memory.used.value_or(0)),
-                                       .limit = picture.memory.limit};
+                         : SizingInput{.otherBytes = static_cast<double>(picture.memory.used.value_or(0)) /
+                                                     static_cast<double>(picture.seen.primaries.size()),
+                                       .limit = limitPerNode(picture)};
         if (typed)
             measured.reset();
     }
@@ -152,7 +164,7 @@ int runSize(Console& console, const Subject& subject, bool live, const SizeOptio
     if (!change || change->applied())
         return exitDone;
     console.tell(change->message);
-    return exitFailed;
+    return change->outcome == LimitChange::Outcome::Unneeded ? exitDone : exitFailed;
 }
 
 } // namespace tidemark

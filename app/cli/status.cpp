@@ -37,13 +37,20 @@ QJsonObject statusJson(const Picture& picture, const std::vector<Finding>& findi
         json["prefix"] = printable(prefix.first);
         return json;
     });
-    return {{"complete", true},
+    return {{"complete", !picture.seen.gap},
             {"sampled", !picture.seen.walked},
             {"memory", QJsonObject{{"used_bytes", whole(memory.used)},
                                    {"limit_bytes", whole(memory.limit)},
                                    {"used_ratio", ratio ? QJsonValue(*ratio) : QJsonValue()},
                                    {"over_red_line", ratio ? QJsonValue(memory.overRedLine()) : QJsonValue()},
                                    {"policy", policy.empty() ? QJsonValue() : printable(policy)}}},
+            {"nodes", arrayOf(memory.nodes,
+                              [](const NodeLoad& node) {
+                                  return QJsonObject{{"address", node.address},
+                                                     {"used_bytes", whole(node.used)},
+                                                     {"limit_bytes", whole(node.limit)},
+                                                     {"keys", static_cast<qint64>(node.keys)}};
+                              })},
             {"generations", arrayOf(picture.generations, generationJson)},
             {"kept", measureJson(picture.kept)},
             {"other", other},
@@ -76,6 +83,18 @@ QString generationTable(const Picture& picture) {
     return tableText(rows, u"llrrlll");
 }
 
+QString nodeTable(const Picture& picture) {
+    QList<QStringList> rows{
+        {Tr::tr("Node"), Tr::tr("Keys"), Tr::tr("Memory"), Tr::tr("Limit"), Tr::tr("Full"), Tr::tr("Dead")}};
+    for (const NodeLoad& node : picture.memory.nodes)
+        rows.push_back({node.address, countText(static_cast<double>(node.keys)), sizeText(node.used),
+                        node.limit ? sizeText(*node.limit) : "–",
+                        node.limit ? percentText(node.used / *node.limit) : "–", sizeText(node.deadBytes)});
+    for (const QString& address : picture.seen.missingNodes)
+        rows.push_back({address, Tr::tr("not reached")});
+    return tableText(rows, u"lrrrrr");
+}
+
 QString statusText(const Target& target, const Picture& picture, const std::vector<Finding>& findings) {
     const Finding headline = headlineOf(picture, findings);
     QString memory = memoryText(picture);
@@ -85,7 +104,8 @@ QString statusText(const Target& target, const Picture& picture, const std::vect
     QStringList lines{headline.title,
                       headline.detail,
                       {},
-                      tableText({{Tr::tr("Server"), target.address() + " · " + serverText(picture)},
+                      tableText({{Tr::tr("Server"), (target.name.isEmpty() ? target.address() : target.label()) +
+                                                        " · " + serverText(picture)},
                                  {Tr::tr("Memory"), memory},
                                  {Tr::tr("Layout"), Tr::tr("%1 · quiet period %2")
                                                         .arg(picture.rules.scheme.layoutsText(),
@@ -93,6 +113,8 @@ QString statusText(const Target& target, const Picture& picture, const std::vect
                                 u"ll"),
                       {},
                       generationTable(picture)};
+    if (picture.seen.server.isCluster)
+        lines << QString() << nodeTable(picture);
     // Findings that share a remedy share their explanation too.
     Remedy explained = headline.remedy;
     for (std::size_t i = 1; i < findings.size(); ++i) {
@@ -107,21 +129,15 @@ QString statusText(const Target& target, const Picture& picture, const std::vect
 
 } // namespace
 
-PurgeLog Subject::purgeLog(Console& console) const {
-    return readPurgeLog(historyPath)
-        .map_error([&](const QString& problem) { console.tell(problem); })
-        .value_or(PurgeLog());
-}
-
 int runStatus(Console& console, const Subject& subject, Effort effort) {
     Server server(subject.target, console.stop());
     const Picture picture = compose(observe(server, subject.rules, effort, console.progress()), subject.rules);
-    const auto findings = findingsOf(picture, forecastDeploy(picture, subject.purgeLog(console).largestGeneration()));
+    const auto findings = findingsOf(picture, forecastDeploy(picture, subject.largestPurged(console)));
     if (console.wantsJson())
         console.print(statusJson(picture, findings));
     else
         console.print(statusText(subject.target, picture, findings));
-    return exitDone;
+    return picture.seen.gap ? exitFailed : exitDone;
 }
 
 } // namespace tidemark

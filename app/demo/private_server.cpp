@@ -11,7 +11,7 @@ namespace {
 
 // Only this program holds the other end of the shell's standard input, so `read` returns when it ends, even by SIGKILL.
 constexpr auto keeperScript = R"(trap '' INT TERM HUP
-./redis-server ./redis.conf </dev/null >/dev/null 2>&1 &
+./redis-server ./redis.conf "$@" </dev/null >/dev/null 2>&1 &
 read -r _
 kill -9 $! 2>/dev/null
 wait
@@ -29,7 +29,8 @@ QString serverProgram() {
 
 } // namespace
 
-PrivateServer::PrivateServer(const QStringList& settings) : m_folder(QDir::tempPath() + "/tidemark-XXXXXX") {
+PrivateServer::PrivateServer(const QStringList& settings, const QStringList& arguments)
+    : m_folder(QDir::tempPath() + "/tidemark-XXXXXX") {
     constexpr qsizetype longestSocketPath = 100;
     const QString program = serverProgram();
     if (program.isEmpty())
@@ -46,7 +47,7 @@ PrivateServer::PrivateServer(const QStringList& settings) : m_folder(QDir::tempP
             Tr::tr("A private server cannot be set up in %1: set TMPDIR to a writable folder with a short path.")
                 .arg(QDir::tempPath()));
     m_keeper.setWorkingDirectory(m_folder.path());
-    m_keeper.start("/bin/sh", {"-c", keeperScript, m_folder.path()});
+    m_keeper.start("/bin/sh", QStringList{"-c", keeperScript, m_folder.path()} + arguments);
     if (!m_keeper.waitForStarted())
         throw Failure(Tr::tr("A private server cannot be started: %1.").arg(m_keeper.errorString()));
 }

@@ -12,7 +12,7 @@ namespace tidemark {
 class PrivateServer {
 public:
     /// Starts it without waiting for it to listen. `settings` are further lines of redis.conf. Throws Failure.
-    explicit PrivateServer(const QStringList& settings);
+    explicit PrivateServer(const QStringList& settings, const QStringList& arguments = {});
     ~PrivateServer();
     Q_DISABLE_COPY_MOVE(PrivateServer)
 

@@ -4,9 +4,15 @@
 
 namespace tidemark {
 
-Controller::Controller(MainWindow& window, RulesEdit options) : m_window(window), m_options(std::move(options)) {
+Controller::Controller(MainWindow& window, RulesEdit options)
+    : m_window(window), m_options(std::move(options)), m_addressBook(window.startPage(), window.requests()) {
     const Requests* requests = &window.requests();
-    connect(requests, &Requests::connectTo, this, &Controller::connectTo);
+    connect(requests, &Requests::connectTo, this, [this](const SavedConnection& connection) {
+        // A name stands for rules and history, so what it leads to must be on record before they are used.
+        if (!connection.target.name.isEmpty())
+            m_addressBook.save(connection);
+        connectTo(connection);
+    });
     connect(requests, &Requests::startDemo, this, &Controller::startDemo);
     connect(requests, &Requests::leave, this, &Controller::leave);
     connect(requests, &Requests::deploy, this, [this] { m_demo->deploy(); });
@@ -19,11 +25,15 @@ Controller::~Controller() {
     leave();
 }
 
-void Controller::connectTo(const Target& target) {
+void Controller::connectTo(const SavedConnection& connection) {
     leave();
-    m_window.offerConnection(target);
-    open(std::make_unique<Session>(target, target.label(), Session::Storage::Kept, m_options));
-    m_session->startWatching();
+    m_window.startPage().form().fill(connection);
+    m_addressBook.withPasswords(connection, [this, chosen = connection](const Target& target) mutable {
+        leave();
+        chosen.target = target;
+        open(std::make_unique<Session>(chosen, Session::Storage::Kept, m_options));
+        m_session->startWatching();
+    });
 }
 
 void Controller::startDemo() {
@@ -35,8 +45,9 @@ void Controller::startDemo() {
         fail(failure.message());
         return;
     }
-    open(std::make_unique<Session>(m_demo->target(), tr("Demo"), Session::Storage::None,
-                                   [](Rules& rules) { rules = Demo::rules(); }));
+    SavedConnection demo{.target = m_demo->target()};
+    demo.target.name = tr("Demo");
+    open(std::make_unique<Session>(demo, Session::Storage::None, [](Rules& rules) { rules = Demo::rules(); }));
     m_demoTimer.start(followMillis);
     followDemo();
 }
@@ -44,7 +55,7 @@ void Controller::startDemo() {
 void Controller::leave() {
     m_demoTimer.stop();
     m_window.displayDemo(std::nullopt);
-    m_window.displayProblem({});
+    m_window.startPage().form().displayProblem({});
     m_window.attach(nullptr);
     m_session.reset();
     m_demo.reset();
@@ -67,9 +78,9 @@ void Controller::open(std::unique_ptr<Session> session) {
     m_window.attach(&m_session->dashboard());
 }
 
-void Controller::fail(const QString& sentence) {
+void Controller::fail(const QString& sentence, const WayIn& wayIn) {
     leave();
-    m_window.displayProblem(sentence);
+    m_window.startPage().form().displayProblem(sentence, wayIn);
     emit failed(sentence);
 }
 

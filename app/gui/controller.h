@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/demo/demo.h"
+#include "app/gui/address_book.h"
 #include "app/gui/session.h"
 #include "widgets/main_window.h"
 
@@ -16,7 +17,7 @@ public:
     ~Controller() override;
     Q_DISABLE_COPY_MOVE(Controller)
 
-    void connectTo(const Target& target);
+    void connectTo(const SavedConnection& connection);
     void startDemo();
     void leave();
 
@@ -28,11 +29,12 @@ signals:
 
 private:
     void open(std::unique_ptr<Session> session);
-    void fail(const QString& sentence);
+    void fail(const QString& sentence, const WayIn& wayIn = {});
     void followDemo();
 
     MainWindow& m_window;
     RulesEdit m_options;
+    AddressBook m_addressBook;
     QTimer m_demoTimer;
     std::unique_ptr<Demo> m_demo;
     std::unique_ptr<Session> m_session;

@@ -48,10 +48,10 @@ void saveScreenshotWhenReady(MainWindow& window, Controller& controller, const A
 void offerUsualConnection(MainWindow& window, SharedOptions options) {
     const Bytes fromEnvironment = qgetenv("REDIS_URL").trimmed().toStdString();
     options.target = fromEnvironment.empty() ? Target().address().toStdString() : fromEnvironment;
-    const auto target = options.parsedTarget();
-    window.offerConnection(target.value_or(Target()));
+    const auto target = options.connection();
+    window.startPage().form().fill(target.value_or(SavedConnection()));
     if (!target)
-        window.displayProblem("REDIS_URL: " + target.error());
+        window.startPage().form().displayProblem("REDIS_URL: " + target.error());
 }
 
 bool lacksDisplay() {
@@ -75,7 +75,7 @@ int run(int argc, char** argv) {
     if (const auto status = parseArguments(program, argc, argv))
         return *status;
     const SharedOptions& shared = arguments.shared;
-    const auto target = shared.target ? shared.parsedTarget() : Target();
+    const auto target = shared.target ? shared.connection() : SavedConnection();
     if (const auto usable = target.and_then([&](auto&&) { return shared.over(Rules()); }); !usable)
         return complain(usable.error(), exitUsage);
     if (arguments.screenshot && !arguments.demo && !shared.target)

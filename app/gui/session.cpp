@@ -13,9 +13,9 @@ constexpr double reportSeconds = 10;
 
 } // namespace
 
-Session::Session(Target target, const QString& name, Storage storage, const RulesEdit& adjust)
-    : m_target(std::move(target)), m_historyPath(storage == Storage::Kept ? historyPath(m_target) : QString()),
-      m_dashboard{.name = name, .readOnly = m_target.readOnly} {
+Session::Session(const SavedConnection& connection, Storage storage, const RulesEdit& adjust)
+    : m_target(connection.target), m_historyPath(storage == Storage::Kept ? historyPath(m_target) : QString()),
+      m_dashboard{.name = m_target.label(), .colour = connection.colour, .readOnly = m_target.readOnly} {
     if (storage == Storage::Kept) {
         const auto saved = SettingsStore().load(m_target);
         m_dashboard.rules = saved.value_or(Rules());
@@ -130,7 +130,7 @@ void Session::collect() {
     if (auto snapshot = m_watch ? m_watch->take() : std::nullopt) {
         if (!snapshot->picture && snapshot->trouble) {
             m_timer.stop();
-            emit unreachable(*snapshot->trouble);
+            emit unreachable(*snapshot->trouble, snapshot->wayIn);
             return;
         }
         takeSnapshot(std::move(*snapshot));
@@ -154,7 +154,7 @@ void Session::takeSnapshot(Snapshot snapshot) {
         return; // taken just before the layout was changed
     m_dashboard.snapshot = std::move(snapshot);
     const Picture& picture = *m_dashboard.picture();
-    m_dashboard.forecast = forecastDeploy(picture, m_dashboard.log.largestGeneration());
+    m_dashboard.forecast = forecastDeploy(picture, m_dashboard.log.largestGeneration(picture.rules.scheme));
     m_dashboard.findings = findingsOf(picture, m_dashboard.forecast);
     if (m_dashboard.snapshot.trouble)
         return;

@@ -18,7 +18,7 @@ public:
     enum class Storage { Kept, None };
 
     /// `adjust` applies the command line's options to the saved rules, without their being saved in turn.
-    Session(Target target, const QString& name, Storage storage, const RulesEdit& adjust);
+    Session(const SavedConnection& connection, Storage storage, const RulesEdit& adjust);
 
     [[nodiscard]] const Dashboard& dashboard() const { return m_dashboard; }
 
@@ -34,7 +34,7 @@ signals:
     void progressed();
     void limitChanged(const tidemark::LimitChange& change);
     /// The first attempt to connect failed.
-    void unreachable(const QString& sentence);
+    void unreachable(const QString& sentence, const tidemark::WayIn& wayIn);
 
 private:
     struct PurgeOutcome {

@@ -7,6 +7,8 @@ namespace tidemark {
 namespace {
 
 void addShares(Measure& measure, const GroupTally& tally, bool withRepeats) {
+    for (const auto& [node, count] : tally.keysByNode)
+        measure.shareByNode[node] = static_cast<double>(count) / static_cast<double>(tally.keys);
     if (tally.ttlsRead > 0) {
         measure.withoutTtl = shareOf(measure.keys.value, tally.withoutTtl, tally.ttlsRead, withRepeats);
         if (tally.withoutTtl < tally.ttlsRead)

@@ -40,12 +40,9 @@ Evidence openEvidence(Server& server, const Rules& rules) {
 }
 
 Tally walkKeyspace(Server& server, const Rules& rules, Depth depth, Evidence& evidence, const ProgressSink& progress) {
-    const auto makeSurvey = [&] { return std::make_unique<Survey>(server, rules, depth, evidence); };
-    Tally tally = surveyAll(server, makeSurvey, progress);
-    if (!missesGiants(server.info(), server.target().database, censusOf(tally, 0)))
-        return tally;
-    depth.sizes = Depth::all;
-    return surveyAll(server, makeSurvey, progress);
+    return surveyAll(
+        server, depth, [&](Depth chosen) { return std::make_unique<Survey>(server, rules, chosen, evidence); },
+        progress);
 }
 
 Tally drawSample(Server& server, const Rules& rules, Depth depth, std::size_t keys, Evidence& evidence) {
@@ -61,20 +58,28 @@ Rates ratesSince(const ServerInfo& before, const Server& server) {
     return meter.over(0);
 }
 
+Observation outlineOf(const Server& server) {
+    Observation seen{.server = server.info(),
+                     .primaries = server.primaries(),
+                     .gap = server.gap(),
+                     .database = server.target().database,
+                     .roundTrip = server.roundTrip()};
+    std::ranges::transform(server.topology().missing, std::back_inserter(seen.missingNodes), &Target::address);
+    return seen;
+}
+
 Observation observationOf(Server& server, const Rules& rules, const ServerInfo& before, Tally tally,
                           Evidence evidence) {
+    server.reviewTopology();
     noteCircumstances(server, rules, evidence);
-    const Rates rates = ratesSince(before, server);
-    return {.server = server.info(),
-            .database = server.target().database,
-            .roundTrip = server.primary().pacer().roundTrip(),
-            .census = censusOf(tally, server.keyCount()),
-            .walked = tally.whole,
-            .sizesDenied = tally.sizesDenied,
-            .evidence = std::move(evidence),
-            .rates = rates,
-            .minuteRates = rates,
-            .sample = std::make_shared<std::vector<SampledKey>>(std::move(tally.sample))};
+    Observation seen = outlineOf(server);
+    seen.census = censusOf(tally, server.keyCount());
+    seen.walked = tally.whole;
+    seen.sizesDenied = tally.sizesDenied;
+    seen.evidence = std::move(evidence);
+    seen.rates = seen.minuteRates = ratesSince(before, server);
+    seen.sample = std::make_shared<std::vector<SampledKey>>(std::move(tally.sample));
+    return seen;
 }
 
 Observation observe(Server& server, const Rules& rules, Effort effort, const ProgressSink& progress) {

@@ -16,10 +16,12 @@ enum class Effort {
 /// Dials the replicas unless the rules ignore them, and starts the evidence with what is known before any probe.
 Evidence openEvidence(Server& server, const Rules& rules);
 
-/// Walks every key. If the sizes leave much of used memory unexplained, walks again and measures them all.
 Tally walkKeyspace(Server& server, const Rules& rules, Depth depth, Evidence& evidence, const ProgressSink& progress);
 
 Tally drawSample(Server& server, const Rules& rules, Depth depth, std::size_t keys, Evidence& evidence);
+
+/// The parts of an observation that the server's connections and latest INFO give.
+Observation outlineOf(const Server& server);
 
 Rates ratesSince(const ServerInfo& before, const Server& server);
 

@@ -1,5 +1,6 @@
 #include "core/census/survey.h"
 
+#include "core/census/census.h"
 #include "core/job/wait.h"
 #include "core/verdict/doubts.h"
 
@@ -22,12 +23,14 @@ void Survey::take(Shard& shard, Names names) {
     std::vector<Sized> sized;
     std::vector<std::size_t> timed;
     UseProbe::Subjects used;
+    const auto shardIndex = static_cast<std::size_t>(&shard - m_server.shards().data());
     for (const BytesView name : names) {
         const Scheme::Place place = m_rules.scheme.place(name);
         const std::size_t index = groupOf(place);
         Group& group = m_groups[index];
         ++m_tally.keys;
         ++group.tally.keys;
+        ++group.keysByShard[shardIndex];
         const auto placeInSample = addToSample(index, name);
         if ((!group.sizesEnough || placeInSample) && m_depth.sizes > 0) {
             sizeCommands.add({"MEMORY", "USAGE", name});
@@ -78,7 +81,8 @@ std::size_t Survey::groupOf(const Scheme::Place& place) {
 std::size_t Survey::findOrAdd(KeyKind kind, BytesView name) {
     const auto [entry, added] = m_indexes.at(static_cast<std::size_t>(kind)).try_emplace(Bytes(name), m_groups.size());
     if (added)
-        m_groups.push_back({.id = {.kind = kind, .name = Bytes(name)}});
+        m_groups.push_back({.id = {.kind = kind, .name = Bytes(name)},
+                            .keysByShard = std::vector<std::int64_t>(m_server.shards().size())});
     return entry->second;
 }
 
@@ -121,7 +125,7 @@ void Survey::takeSizes(const std::vector<Sized>& keys, const Replies& replies) {
             m_tally.sizesDenied = true;
         } else if (replies[i].isNil()) {
             ++group.tally.sizesGone;
-        } else {
+        } else if (!m_server.noteRedirect(replies[i])) {
             replies[i].fail("MEMORY USAGE");
         }
     }
@@ -134,7 +138,7 @@ void Survey::takeTtls(const std::vector<std::size_t>& groups, const Replies& rep
     for (std::size_t i = 0; i < replies.size(); ++i) {
         Group& group = m_groups[groups[i]];
         const auto millis = replies[i].integer();
-        if (replies[i].isDenial()) {
+        if (replies[i].isDenial() || m_server.noteRedirect(replies[i])) {
             group.ttlsAsked = m_depth.ttls;
         } else if (!millis) {
             replies[i].fail("PTTL");
@@ -166,19 +170,28 @@ Tally Survey::finish(bool whole) {
         const Group& group = m_groups[m_sampleGroups[i]];
         m_tally.sample[i].weight = scale * static_cast<double>(group.tally.keys) / static_cast<double>(group.inSample);
     }
-    for (Group& group : m_groups)
-        m_tally.groups.emplace(std::move(group.id), group.tally);
+    for (Group& group : m_groups) {
+        for (std::size_t i = 0; group.id.kind == KeyKind::Generation && i < group.keysByShard.size(); ++i)
+            group.tally.keysByNode[m_server.shards()[i].primary->info().address] = group.keysByShard[i];
+        m_tally.groups.emplace(std::move(group.id), std::move(group.tally));
+    }
     if (m_tally.catchesIds)
         m_evidence.doubt = idsDoubt();
     return std::move(m_tally);
 }
 
-Tally surveyAll(Server& server, const std::function<std::unique_ptr<Survey>()>& makeSurvey,
+Tally surveyAll(Server& server, Depth depth, const std::function<std::unique_ptr<Survey>(Depth)>& makeSurvey,
                 const ProgressSink& progress) {
-    for (Lanes lanes = Lanes::Several;; lanes = Lanes::One) {
-        const auto survey = makeSurvey();
-        if (walkKeys(server, lanes, [&](Shard& shard, Names names) { survey->take(shard, names); }, progress))
-            return survey->finish(true);
+    for (Lanes lanes = Lanes::Several;;) {
+        const auto survey = makeSurvey(depth);
+        if (!walkKeys(server, lanes, [&](Shard& shard, Names names) { survey->take(shard, names); }, progress)) {
+            lanes = Lanes::One;
+            continue;
+        }
+        Tally tally = survey->finish(true);
+        if (depth.sizes == Depth::all || !missesGiants(server.info(), server.target().database, censusOf(tally, 0)))
+            return tally;
+        depth.sizes = Depth::all;
     }
 }
 

@@ -46,6 +46,7 @@ private:
     struct Group {
         GroupId id;
         GroupTally tally;
+        std::vector<std::int64_t> keysByShard;
         std::int64_t inSample = 0;
         std::int64_t ttlsAsked = 0;
         bool sizesEnough = false;
@@ -86,7 +87,8 @@ private:
 };
 
 /// Makes a fresh survey for each attempt, and walks every key with it.
-Tally surveyAll(Server& server, const std::function<std::unique_ptr<Survey>()>& makeSurvey,
+/// If the sizes leave much of used memory unexplained, walks again and measures them all.
+Tally surveyAll(Server& server, Depth depth, const std::function<std::unique_ptr<Survey>(Depth)>& makeSurvey,
                 const ProgressSink& progress);
 
 } // namespace tidemark

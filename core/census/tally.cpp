@@ -4,6 +4,8 @@ namespace tidemark {
 
 void GroupTally::merge(const GroupTally& other) {
     keys += other.keys;
+    for (const auto& [node, count] : other.keysByNode)
+        keysByNode[node] += count;
     sizes.merge(other.sizes);
     sizesGone += other.sizesGone;
     ttlsRead += other.ttlsRead;

@@ -19,6 +19,7 @@ struct GroupId {
 /// What was counted and probed in one group.
 struct GroupTally {
     std::int64_t keys = 0;
+    std::map<QString, std::int64_t> keysByNode; ///< for a generation, by the primary's address
     SizeSample sizes;
     std::int64_t sizesGone = 0; ///< keys that had vanished when their size was asked
 

@@ -12,6 +12,9 @@ void noteCircumstances(const Server& server, const Rules& rules, Evidence& evide
         if (const auto doubt = doubtAbout(node->info()))
             evidence.doubt = doubt;
     }
+    evidence.trustedSince = std::max(evidence.trustedSince, server.topology().promotedAt.value_or(never));
+    if (const auto gap = server.gap(); gap && (!evidence.doubt || evidence.doubt->kind != Doubt::Kind::Ids))
+        evidence.doubt = gapDoubt(*gap);
     if (evidence.doubt)
         return;
     if (server.info().isReplica)
@@ -31,6 +34,8 @@ void readPointer(Server& server, const Rules& rules, Evidence& evidence) {
             if (reply.text().starts_with("WRONGTYPE") && reply.isError())
                 throw Failure(
                     Tr::tr("The pointer key does not hold a string: name a key whose value is the current version."));
+            if (server.noteRedirect(reply))
+                return;
             if (reply.isError())
                 reply.fail("GETRANGE");
             ++(reply.text().empty() ? server.ownReads().misses : server.ownReads().hits);

@@ -96,7 +96,9 @@ void UseProbe::confirm(Node& node, const std::shared_ptr<Batch>& batch,
 }
 
 std::optional<std::int64_t> UseProbe::numberIn(const Reply& reply, const char* command, const Node& node) {
-    if (reply.isDenial()) {
+    if (m_server.noteRedirect(reply)) {
+        m_evidence.doubt = gapDoubt(m_server.gap().value());
+    } else if (reply.isDenial()) {
         m_evidence.doubt = deniedDoubt(command);
     } else if (reply.isError() && reply.text().find("LFU") != BytesView::npos) {
         m_evidence.doubt = policyDoubt("LFU");

@@ -7,23 +7,26 @@
 namespace tidemark {
 namespace {
 
-/// SCAN counts in reversed binary, so a cursor keeps its low bits until that part of the keyspace is exhausted.
-/// Each lane takes one value of those bits.
+/// Walks one shard in lanes, each a cursor that covers its own part of the keyspace. Where the cursor counts in
+/// reversed binary, it keeps its low bits until that part is exhausted, and a lane takes one value of those bits.
+/// Where it goes slot by slot, the slot is its low 14 bits, and a lane takes a run of slots.
 class ShardWalk {
 public:
-    ShardWalk(Shard& shard, Lanes lanes, const NameSink& sink) : m_shard(shard), m_sink(sink) {
+    ShardWalk(Shard& shard, Lanes lanes, const NameSink& sink)
+        : m_shard(shard), m_sink(sink), m_keysAtStart(shard.primary->keyCount()) {
         constexpr std::size_t leastPagesPerLane = 4;
         Node& node = *shard.primary;
-        std::size_t count = 1;
-        if (lanes == Lanes::Several && node.info().hasSplittableCursor) {
-            const auto pages = static_cast<std::size_t>(node.keyCount()) / node.pacer().sliceKeys();
-            count = std::max<std::size_t>(
-                1, std::min(std::bit_ceil(node.pacer().depth()), std::bit_floor(pages / leastPagesPerLane)));
+        const auto pages = static_cast<std::size_t>(m_keysAtStart) / node.pacer().sliceKeys();
+        const std::size_t count =
+            std::min(std::bit_ceil(node.pacer().depth()), std::bit_floor(pages / leastPagesPerLane));
+        m_cursor = lanes == Lanes::Several && count > 1 ? node.info().cursor : Cursor::Unknown;
+        if (m_cursor == Cursor::SlotBySlot) {
+            splitBySlot(count);
+            return;
         }
-        m_mask = count - 1;
-        for (std::uint64_t lane = 0; lane < count; ++lane)
+        m_mask = m_cursor == Cursor::Unknown ? 0 : count - 1;
+        for (std::uint64_t lane = 0; lane <= m_mask; ++lane)
             m_ready.push_back({.cursor = lane});
-        m_keysAtStart = node.keyCount();
     }
 
     bool feed() {
@@ -43,23 +46,41 @@ public:
     [[nodiscard]] bool covered() const {
         constexpr double allowance = 0.98; // keys expire and are deleted during the walk
         const auto lasting = std::min(m_keysAtStart, m_shard.primary->keyCount());
-        return m_mask == 0 || static_cast<double>(m_seen) >= static_cast<double>(lasting) * allowance;
+        return m_cursor == Cursor::Unknown || static_cast<double>(m_seen) >= static_cast<double>(lasting) * allowance;
     }
 
 private:
+    using Cursor = ServerInfo::Cursor;
     struct Lane {
         std::uint64_t cursor = 0;
         int page = 0;
+        int endSlot = slotCount;
     };
+
+    void splitBySlot(std::size_t count) {
+        std::vector<int> owned;
+        for (const auto& [first, last] : m_shard.slotRanges)
+            for (int slot = first; slot <= last; ++slot)
+                owned.push_back(slot);
+        m_ready.emplace_back();
+        count = std::min(count, owned.size());
+        for (std::size_t lane = 1; lane < count; ++lane) {
+            m_ready.back().endSlot = owned[lane * owned.size() / count];
+            m_ready.push_back({.cursor = static_cast<std::uint64_t>(m_ready.back().endSlot)});
+        }
+    }
 
     void takePage(Lane lane, const Reply& reply) {
         auto page = reply.page();
         if (!page)
             reply.fail("SCAN");
-        const bool last = page->cursor == 0 || (page->cursor & m_mask) != (lane.cursor & m_mask);
+        const bool last = page->cursor == 0 || (page->cursor & m_mask) != (lane.cursor & m_mask) ||
+                          static_cast<int>(page->cursor % slotCount) >= lane.endSlot;
         if (!last)
-            m_ready.push_back({.cursor = page->cursor, .page = lane.page + 1});
+            m_ready.push_back({.cursor = page->cursor, .page = lane.page + 1, .endSlot = lane.endSlot});
         // A lane's last page runs on into the first pages of the next lane.
+        if (m_cursor == Cursor::SlotBySlot && last)
+            std::erase_if(page->keys, [&](BytesView key) { return slotOf(key) >= lane.endSlot; });
         if (m_mask != 0 && (last || lane.page < 2))
             std::erase_if(page->keys,
                           [this](BytesView key) { return !m_atLaneEnds.insert(std::hash<BytesView>()(key)).second; });
@@ -76,10 +97,11 @@ private:
 
     Shard& m_shard;
     const NameSink& m_sink;
+    std::int64_t m_keysAtStart;
+    Cursor m_cursor = Cursor::Unknown;
     std::uint64_t m_mask = 0;
     std::deque<Lane> m_ready;
     std::unordered_set<std::size_t> m_atLaneEnds;
-    std::int64_t m_keysAtStart = 0;
     std::int64_t m_seen = 0;
 };
 

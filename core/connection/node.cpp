@@ -48,6 +48,7 @@ void Node::takeInfo(const Replies& replies) {
         general.fail("INFO");
     m_info = parseInfo(Bytes(general.text()) + '\n' + Bytes(second.text()));
     m_info.at = clockNow();
+    m_info.address = target().address();
     m_info.denied = general.isError();
     if (const auto keys = second.integer())
         m_info.databases[m_connection.target().database].keys = *keys;

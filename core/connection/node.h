@@ -32,6 +32,7 @@ public:
 
     [[nodiscard]] const ServerInfo& info() const { return m_info; }
     [[nodiscard]] std::int64_t keyCount() const { return m_info.database(m_connection.target().database).keys; }
+    [[nodiscard]] const Target& target() const { return m_connection.target(); }
     Connection& connection() { return m_connection; }
     Pacer& pacer() { return m_pacer; }
 

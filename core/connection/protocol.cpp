@@ -13,10 +13,26 @@
 namespace tidemark {
 namespace {
 
-bool changesNothing(BytesView verb) {
-    constexpr std::array<BytesView, 11> verbs{"OBJECT", "MEMORY", "SCAN",     "RANDOMKEY", "PTTL",  "INFO",
-                                              "DBSIZE", "PING",   "GETRANGE", "AUTH",      "SELECT"};
-    return std::ranges::find(verbs, verb) != verbs.end();
+bool changesNothing(std::span<const BytesView> words) {
+    using Command = std::pair<BytesView, BytesView>;
+    constexpr std::array<Command, 15> reads{{{"OBJECT", ""},
+                                             {"MEMORY", "USAGE"},
+                                             {"SCAN", ""},
+                                             {"RANDOMKEY", ""},
+                                             {"PTTL", ""},
+                                             {"INFO", ""},
+                                             {"DBSIZE", ""},
+                                             {"PING", ""},
+                                             {"GETRANGE", ""},
+                                             {"AUTH", ""},
+                                             {"SELECT", ""},
+                                             {"READONLY", ""},
+                                             {"CLUSTER", "NODES"},
+                                             {"SENTINEL", "MASTER"},
+                                             {"SENTINEL", "GET-MASTER-ADDR-BY-NAME"}}};
+    return std::ranges::any_of(reads, [&](const Command& read) {
+        return read.first == words[0] && (read.second.empty() || (words.size() > 1 && read.second == words[1]));
+    });
 }
 
 /// hiredis allocates an array from its header alone, so 13 bytes from a server could reserve gigabytes.
@@ -42,6 +58,12 @@ BytesView textOf(const redisReply* reply) {
     return reply->str == nullptr ? BytesView() : BytesView(reply->str, reply->len);
 }
 
+std::vector<BytesView> stringsOf(const redisReply* array) {
+    std::vector<BytesView> strings(array->elements);
+    std::ranges::transform(std::span(array->element, array->elements), strings.begin(), textOf);
+    return strings;
+}
+
 } // namespace
 
 void Commands::add(std::span<const BytesView> words) {
@@ -58,7 +80,7 @@ void Commands::add(std::span<const BytesView> words) {
     m_wire.append(encoded, static_cast<std::size_t>(length));
     redisFreeCommand(encoded);
     ++m_count;
-    m_writes = m_writes || !changesNothing(words.front());
+    m_writes = m_writes || !changesNothing(words);
 }
 
 void Reply::Free::operator()(redisReply* reply) const {
@@ -78,6 +100,15 @@ bool Reply::isDenial() const {
                          text().starts_with("ERR Unknown") || text().starts_with("ERR Unsupported"));
 }
 
+bool Reply::isRedirect() const {
+    return isError() && std::ranges::any_of(std::array{"MOVED ", "ASK ", "TRYAGAIN", "CLUSTERDOWN", "READONLY "},
+                                            [this](const char* word) { return text().starts_with(word); });
+}
+
+std::vector<BytesView> Reply::strings() const {
+    return stringsOf(m_reply.get());
+}
+
 std::optional<std::int64_t> Reply::integer() const {
     return m_reply->type == REDIS_REPLY_INTEGER ? std::optional<std::int64_t>(m_reply->integer) : std::nullopt;
 }
@@ -93,10 +124,7 @@ std::optional<Reply::Page> Reply::page() const {
     const BytesView cursor = textOf(m_reply->element[0]);
     if (std::from_chars(cursor.data(), cursor.data() + cursor.size(), page.cursor).ec != std::errc())
         return std::nullopt;
-    const std::span keys(m_reply->element[1]->element, m_reply->element[1]->elements);
-    page.keys.reserve(keys.size());
-    for (const redisReply* key : keys)
-        page.keys.push_back(textOf(key));
+    page.keys = stringsOf(m_reply->element[1]);
     return page;
 }
 

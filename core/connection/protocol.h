@@ -43,9 +43,14 @@ public:
     [[nodiscard]] bool isError() const;
     /// An error which says that the command is forbidden, renamed or unknown here.
     [[nodiscard]] bool isDenial() const;
+    /// An error which says that this node does not serve the key, or no longer takes writes.
+    [[nodiscard]] bool isRedirect() const;
     [[nodiscard]] std::optional<std::int64_t> integer() const;
     /// The bytes of a string, status or error.
     [[nodiscard]] BytesView text() const;
+
+    /// The elements of an array.
+    [[nodiscard]] std::vector<BytesView> strings() const;
 
     struct Page {
         std::uint64_t cursor = 0;

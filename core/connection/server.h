@@ -1,18 +1,10 @@
 #pragma once
 
-#include "core/connection/node.h"
+#include "core/connection/topology.h"
 
 #include <atomic>
 
 namespace tidemark {
-
-/// A primary and the replicas that serve its keys.
-struct Shard {
-    std::unique_ptr<Node> primary;
-    std::vector<std::unique_ptr<Node>> replicas;
-
-    [[nodiscard]] std::vector<Node*> nodes() const;
-};
 
 /// Corrections to the server's hit and miss counts for reads of ours that its command statistics do not explain.
 /// Shared by all the jobs of one window.
@@ -27,7 +19,7 @@ struct OwnReads {
     }
 };
 
-/// One job's connections to a target, owned by the job's thread. A standalone server is one shard.
+/// One job's connections to a target, owned by the job's thread. A standalone server is a cluster of one.
 class Server {
 public:
     /// Adds a little work to a shard that has room for it. False when it has none to add just now.
@@ -35,7 +27,6 @@ public:
 
     Server(Target target, std::stop_token stop, std::shared_ptr<OwnReads> ownReads = std::make_shared<OwnReads>());
 
-    /// Connects to every replica that the nodes' latest INFO names, and lets go of the others.
     void dialReplicas();
     void dropReplicas();
     /// Why some replica cannot be asked, if that is so.
@@ -48,23 +39,35 @@ public:
     /// Forgets unsent work, and lets what is in flight be collected even after a stop request.
     void windDown();
 
-    std::vector<Shard>& shards() { return m_shards; }
-    Shard& shardOf(BytesView /*key*/) { return m_shards.front(); }
+    /// Why what is learnt through these connections is not the whole truth, if that is so: a clause.
+    [[nodiscard]] std::optional<QString> gap() const;
+    /// If the reply says that the key is served elsewhere or not at all, that is a gap. Returns whether it does.
+    bool noteRedirect(const Reply& reply);
+    /// Blocks to ask whether these are still the primaries. If not, that is a gap, and it returns true.
+    bool reviewTopology();
+
+    std::vector<Shard>& shards() { return m_topology.shards; }
+    /// Where the key's slot has no shard, one that will answer with a redirect.
+    Shard& shardOf(BytesView key);
+    [[nodiscard]] const Topology& topology() const { return m_topology; }
     [[nodiscard]] std::vector<Node*> nodes() const;
-    [[nodiscard]] Node& primary() const { return *m_shards.front().primary; }
-    [[nodiscard]] const ServerInfo& info() const { return primary().info(); }
+    /// The primaries' latest INFO, each and added up.
+    [[nodiscard]] std::vector<ServerInfo> primaries() const;
+    [[nodiscard]] ServerInfo info() const { return sumOf(primaries()); }
     [[nodiscard]] std::int64_t keyCount() const;
+    [[nodiscard]] double roundTrip() const { return m_topology.shards.front().primary->pacer().roundTrip(); }
     [[nodiscard]] const Target& target() const { return m_target; }
+    [[nodiscard]] const std::stop_token& stop() const { return m_stop; }
     [[nodiscard]] OwnReads& ownReads() const { return *m_ownReads; }
 
 private:
-    void dialReplica(Shard& shard, const ServerInfo::Replica& address);
-
     Target m_target;
     std::stop_token m_stop;
     std::shared_ptr<OwnReads> m_ownReads;
-    std::vector<Shard> m_shards;
+    Topology m_topology;
+    bool m_startedAsReplica;
     std::optional<QString> m_dialProblem;
+    std::optional<QString> m_upset;
 };
 
 } // namespace tidemark

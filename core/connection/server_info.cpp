@@ -1,6 +1,9 @@
 #include "core/connection/server_info.h"
 
 #include <QByteArrayList>
+#include <QVersionNumber>
+
+#include <span>
 
 namespace tidemark {
 namespace {
@@ -67,8 +70,13 @@ void readIdentity(const Fields& fields, ServerInfo& info) {
     info.isCluster = fields.text("cluster_enabled") == "1" || mode.startsWith("cluster");
     info.isSentinel = mode.startsWith("sentinel");
     // Proxies and other engines do not report the reference server's own internals.
-    info.hasSplittableCursor = name != "Dragonfly" && !info.isCluster && !info.runId.empty() &&
-                               fields.number("lru_clock") && fields.number("mem_not_counted_for_evict");
+    if (name != "Dragonfly" && !info.runId.empty() && fields.number("lru_clock") &&
+        fields.number("mem_not_counted_for_evict")) {
+        const auto version = QVersionNumber::fromString(QString(fields.text(name.toLower().toUtf8() + "_version")));
+        const bool bySlot = info.isCluster && version >= QVersionNumber(7, 4);
+        info.cursor = bySlot ? ServerInfo::Cursor::SlotBySlot : ServerInfo::Cursor::ReversedBinary;
+    }
+    info.wasPromoted = !info.isReplica && fields.number("second_repl_offset");
     info.hasConfigFile = !fields.text("config_file").isEmpty();
     info.uptime = fields.number("uptime_in_seconds");
     if (const auto micros = fields.number("server_time_usec"))
@@ -138,6 +146,38 @@ ServerInfo parseInfo(BytesView text) {
             info.replicas.push_back({.host = printable(replica.text("ip").toStdString()), .port = port});
     }
     return info;
+}
+
+ServerInfo sumOf(const std::vector<ServerInfo>& primaries) {
+    using Counters = ServerInfo::Counters;
+    const auto add = [](std::optional<std::int64_t>& sum, const std::optional<std::int64_t>& part) {
+        sum = sum && part ? std::optional(*sum + *part) : std::nullopt;
+    };
+    ServerInfo sum = primaries.front();
+    for (const ServerInfo& node : std::span(primaries).subspan(1)) {
+        sum.at = std::max(sum.at, node.at);
+        sum.runId += node.runId;
+        sum.isReplica = sum.isReplica || node.isReplica;
+        sum.hasConfigFile = sum.hasConfigFile && node.hasConfigFile;
+        sum.forksToPersist = sum.forksToPersist || node.forksToPersist;
+        if (!node.policyRecordsReads() || (sum.policyRecordsReads() && node.policy == "noeviction"))
+            sum.policy = node.policy; // the one that matters most
+        add(sum.usedMemory, node.usedMemory);
+        const bool unlimited = sum.maxMemory == 0 || node.maxMemory == 0;
+        add(sum.maxMemory, node.maxMemory);
+        sum.maxMemory = unlimited ? 0 : sum.maxMemory;
+        sum.ownMemory += node.ownMemory;
+        for (const auto counter :
+             {&Counters::hits, &Counters::misses, &Counters::expired, &Counters::evicted, &Counters::refusedWrites})
+            add(sum.counters.*counter, node.counters.*counter);
+        sum.counters.probes += node.counters.probes;
+        for (const auto& [number, counts] : node.databases) {
+            sum.databases[number].keys += counts.keys;
+            sum.databases[number].expiring += counts.expiring;
+        }
+        sum.replicas.insert(sum.replicas.end(), node.replicas.begin(), node.replicas.end());
+    }
+    return sum;
 }
 
 } // namespace tidemark

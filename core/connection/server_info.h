@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/text/bytes.h"
+#include "core/connection/target.h"
 
 #include <cstdint>
 #include <map>
@@ -14,11 +14,8 @@ struct ServerInfo {
         std::int64_t keys = 0;
         std::int64_t expiring = 0;
     };
-    struct Replica {
-        QString host;
-        quint16 port = 0;
-        bool operator==(const Replica&) const = default;
-    };
+    /// How SCAN's cursor is known to count, which says whether a walk can be split into lanes.
+    enum class Cursor { Unknown, ReversedBinary, SlotBySlot };
     /// Lifetime totals.
     struct Counters {
         std::optional<std::int64_t> hits, misses, expired, evicted, refusedWrites;
@@ -26,6 +23,7 @@ struct ServerInfo {
         std::int64_t probes = 0;
     };
 
+    QString address;
     double at = 0;
     bool denied = false; ///< INFO is not allowed, so nearly everything is unknown
 
@@ -35,7 +33,8 @@ struct ServerInfo {
     bool isReplica = false;
     bool isCluster = false;
     bool isSentinel = false;
-    bool hasSplittableCursor = false;
+    bool wasPromoted = false; ///< it has been a replica of another primary
+    Cursor cursor = Cursor::Unknown;
     bool hasConfigFile = false;
     bool forksToPersist = false;
     std::optional<std::int64_t> uptime;
@@ -52,7 +51,7 @@ struct ServerInfo {
 
     Counters counters;
     std::map<int, Database> databases;
-    std::vector<Replica> replicas;
+    std::vector<Address> replicas;
 
     [[nodiscard]] Database database(int number) const;
     [[nodiscard]] bool policyRecordsReads() const;
@@ -61,5 +60,8 @@ struct ServerInfo {
 };
 
 ServerInfo parseInfo(BytesView text);
+
+/// A cluster's primaries as one server. A sum with an unknown part is unknown.
+ServerInfo sumOf(const std::vector<ServerInfo>& primaries);
 
 } // namespace tidemark

@@ -5,10 +5,33 @@
 
 namespace tidemark {
 
+struct Address {
+    QString host;
+    quint16 port = 0;
+
+    /// "host:port"
+    [[nodiscard]] QString text() const;
+    [[nodiscard]] bool isLoopback() const;
+    bool operator==(const Address&) const = default;
+};
+
+/// The chain and the host name are verified, unless a fingerprint is pinned in their place.
+struct Tls {
+    bool enabled = false;
+    QString caFile; ///< trusted in place of the system's authorities
+    QString certificateFile;
+    QString keyFile;
+    QString fingerprint; ///< SHA-256, in lower-case hex
+    QString serverName;  ///< to send and verify, if not the host
+
+    bool operator==(const Tls&) const = default;
+};
+
 /// Where a server is and how to log in to it.
 struct Target {
     static constexpr quint16 usualPort = 6379;
 
+    QString name; ///< of the saved connection, if it is one
     QString host = "127.0.0.1";
     quint16 port = usualPort;
     QString socketPath; ///< if set, a Unix socket takes the place of host and port
@@ -16,18 +39,30 @@ struct Target {
     Bytes user;
     Bytes password;
     bool readOnly = false;
+    Tls tls;
+    QString sshHost; ///< if set, every address is dialled from there
 
-    /// "host:port" or the socket's path.
+    std::vector<Address> sentinels; ///< if any, they say where the primary of `service` is
+    QString service;
+    Bytes sentinelUser;
+    Bytes sentinelPassword;
+    bool isSentinel = false; ///< this target is one of them
+
+    /// "host:port", the socket's path, or the Sentinels' service.
     [[nodiscard]] QString address() const;
-    /// The address, with the database unless it is 0.
+    /// The name, or the address with the database and the tunnel.
     [[nodiscard]] QString label() const;
-    /// A URL without user or password, which names this database in settings and history.
+    /// Without user or passwords.
+    [[nodiscard]] QString url() const;
+    /// What settings, history and secrets are filed under.
     [[nodiscard]] QString identity() const;
+    /// On this machine as far as Tidemark can tell, which may be the near end of somebody else's tunnel.
     [[nodiscard]] bool isLocal() const;
-};
+    [[nodiscard]] bool hasPassword() const { return !password.empty() || !sentinelPassword.empty(); }
+    /// Another node of the same server, with the same login, tunnel and trust.
+    [[nodiscard]] Target at(const Address& node) const;
 
-/// Reads "host", "host:port", a socket's path, or a redis:// or unix:// URL. Errors never repeat the text, which
-/// may hold a password.
-Result<Target> parseTarget(const QString& text);
+    bool operator==(const Target&) const = default;
+};
 
 } // namespace tidemark

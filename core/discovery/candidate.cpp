@@ -62,7 +62,8 @@ Bytes shapeOf(const Candidate& candidate, BytesView following) {
         if (ambiguous && candidate.place.look == Look::Date)
             return ':' + std::to_string(length);
         const auto semver = Shape::named("semver").value();
-        return ambiguous && all([&](BytesView value) { return semver.accepts(value); }) ? ":semver" : "";
+        const bool usual = all([](BytesView value) { return Shape().accepts(value); });
+        return (ambiguous || !usual) && all([&](BytesView value) { return semver.accepts(value); }) ? ":semver" : "";
     }
 }
 

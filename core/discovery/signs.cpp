@@ -1,5 +1,7 @@
 #include "core/discovery/signs.h"
 
+#include "core/layout/keep.h"
+
 #include <QDate>
 
 #include <algorithm>
@@ -30,9 +32,10 @@ bool isAmong(const QString& word, const QString& vocabulary) {
 /// The word before the token says that what follows is one of several things that exist side by side.
 bool followsAnEntity(const QStringList& words) {
     static const QString entities =
-        "account blog bucket cart channel client company customer db device group guild host id instance ip item job "
+        "account bucket cart channel client company customer db device group guild host id instance ip item job "
         "locale member merchant node order org organization organisation partition player post product project queue "
-        "region room session sess shard site slot stream task team tenant thread token topic uid user worker workspace "
+        "region room session sess shard school slot store tile stream task team tenant thread token topic uid user "
+        "worker workspace "
         "zone";
     return !words.empty() && isAmong(words.back(), entities);
 }
@@ -45,7 +48,7 @@ bool isAboutPeriods(const QStringList& words) {
 }
 
 bool announcesAVersion(const QStringList& words) {
-    return !words.empty() && isAmong(words.back(), "build deploy gen generation release rev revision v ver version");
+    return !words.empty() && isAmong(words.back(), "build deploy gen generation release rev revision r v ver version");
 }
 
 /// With numbers and hashes taken out, so that keys of one kind look alike.
@@ -130,7 +133,11 @@ bool integersAreVersions(const Candidate& candidate, const QStringList& words) {
     const std::vector<qint64> numbers = sortedNumbers(candidate);
     if (announcesAVersion(words))
         return true;
-    if (numbers.size() > mostValues || std::ranges::any_of(head, isDigit) || !sameKindsUnderEachValue(candidate))
+    const bool underAnId =
+        std::ranges::any_of(tokensOf(head), [](const Token& token) { return token.look == Look::Integer; });
+    if (numbers.size() > mostValues || underAnId ||
+        (!words.empty() && isAmong(words.back(), "blog level site wp year zoom")) ||
+        !sameKindsUnderEachValue(candidate))
         return false;
     const BytesView first = candidate.values.begin()->first;
     if (first.size() > longestCounter) { // a deploy's time
@@ -140,8 +147,10 @@ bool integersAreVersions(const Candidate& candidate, const QStringList& words) {
         return timeLike && !round && numbers.size() >= 2 && !isSteady(numbers);
     }
     // A counter of deploys comes straight after the application's name, and its live values are close together.
-    const bool afterOneName = head.find_first_of(":/") + 1 >= head.size();
-    return afterOneName && numbers.front() > 0 && numbers.back() - numbers.front() < 4 * std::ssize(numbers);
+    const bool afterOneName = words.empty() || head.find_first_of(":/") + 1 >= head.size() ||
+                              isAmong(words.back(), "cache dev prod production staging");
+    return afterOneName && numbers.front() > 0 &&
+           numbers.back() - numbers.front() < std::max<qint64>(4 * std::ssize(numbers), numbers.front() / 8);
 }
 
 bool hexesAreVersions(const Candidate& candidate) {
@@ -155,8 +164,10 @@ bool hexesAreVersions(const Candidate& candidate) {
     // The first group of a UUID looks like a short hash.
     const BytesView tail = candidate.members.front().tail();
     const bool uuid = tail.size() > 10 && tail[0] == '-' && tail[5] == '-' && tail[10] == '-';
-    const bool inUuid = candidate.place.before == "-" && std::ranges::any_of(candidate.place.head, isDigit);
-    return withDigit * 2 >= candidate.values.size() && notNumbers > 0 && !uuid && !inUuid;
+    const bool inUuid = candidate.place.before == "-" && std::ranges::count(candidate.members.front().head(), '-') >= 3;
+    constexpr std::size_t objectId = 24; // a database's, and never a hash
+    return candidate.place.hexLength != objectId && withDigit * 2 >= candidate.values.size() && notNumbers > 0 &&
+           !uuid && !inUuid;
 }
 
 } // namespace
@@ -179,14 +190,20 @@ bool looksLikeVersions(const Candidate& candidate, KeySample sample) {
     constexpr std::size_t mostUnmarkedValues = 60;
     const Candidate::Place& place = candidate.place;
     const QStringList words = wordsIn(place.head);
+    if (hasKeepWord(place.head)) // sessions, locks and queues are not cache, whatever their version
+        return false;
     if (place.look == Look::Numbered) {
         const BytesView value = candidate.values.begin()->first;
         const bool marked = value.starts_with('v');
-        if (!marked && (followsAnEntity(words) || isAboutPeriods(words)) && std::ranges::count(value, '.') != 2)
-            return false; // an address, a price or a coordinate
+        // Two numbers may be a price or a coordinate, and four an address. Versions like that start low.
+        const auto dots = std::ranges::count(value, '.');
+        if (!marked && (dots == 1 || dots == 3) &&
+            (followsAnEntity(words) || isAboutPeriods(words) || (isDigit(value[1]) && !value.starts_with("202"))))
+            return false;
         return !place.floating || (sameKeysUnderEachValue(candidate) && !isVersionedPerPool(candidate));
     }
-    if (candidate.values.size() > mostUnmarkedValues || isAboutPeriods(words) || followsAnEntity(words))
+    if (candidate.values.size() > mostUnmarkedValues || (isAboutPeriods(words) && place.hexLength != 7) ||
+        followsAnEntity(words))
         return false;
     switch (place.look) {
     case Look::Date:

@@ -1,5 +1,7 @@
 #include "core/discovery/tokens.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <array>
 
@@ -19,15 +21,11 @@ bool endsAWord(BytesView text, std::size_t length) {
 
 /// "-rc1" belongs to the version, and "-users" to the key.
 std::size_t preReleaseLength(BytesView text) {
-    constexpr std::array<BytesView, 8> words{"rc", "alpha", "beta", "dev", "pre", "canary", "snapshot", "SNAPSHOT"};
-    if (!text.starts_with('-'))
+    static const QRegularExpression form(
+        R"(^(-\d+-g[0-9a-f]{7,}|-(rc|alpha|beta|dev|pre|canary|snapshot|SNAPSHOT)(\.?\d+)*)?(\+\w+)?(?![A-Za-z0-9]))");
+    if (!text.starts_with('-') && !text.starts_with('+'))
         return 0;
-    const BytesView word = text.substr(1, runOf(text.substr(1), isLetter));
-    if (std::ranges::find(words, word) == words.end())
-        return 0;
-    const std::size_t length =
-        1 + word.size() + runOf(text.substr(1 + word.size()), [](char c) { return isDigit(c) || c == '.'; });
-    return endsAWord(text, length) && text[length - 1] != '.' ? length : 0;
+    return form.match(QString::fromLatin1(text.data(), std::min<qsizetype>(std::ssize(text), 64))).capturedLength();
 }
 
 std::size_t numberedLength(BytesView text) {
@@ -84,8 +82,12 @@ std::size_t readAt(BytesView key, std::size_t start, std::vector<Token>& tokens)
         length > 0)
         return start + length;
     const std::size_t word = runOf(text, isAlphanumeric);
-    if (runOf(text, isDigit) == word)
-        add(Token::Look::Integer, word);
+    const std::size_t letters = runOf(text, isLetter);
+    const bool startsADate = word + 1 < text.size() && text[word] == '-' && isDigit(text[word + 1]);
+    constexpr std::array<BytesView, 7> marks{"", "V", "r", "rev", "ver", "build", "release"};
+    if (letters < word && letters + runOf(text.substr(letters), isDigit) == word && !startsADate &&
+        std::ranges::find(marks, text.substr(0, letters)) != marks.end())
+        tokens.push_back({.look = Token::Look::Integer, .start = start + letters, .end = start + word});
     if (runOf(text, isHex) == word && word >= 3)
         add(Token::Look::Hex, word);
     return start + word;

@@ -25,9 +25,15 @@ QString afterPurgeText(const Picture& picture) {
     const double bytes = picture.footprint(State::Dead);
     if (!picture.memory.used || bytes == 0)
         return Tr::tr("Nothing reads those keys any more.");
-    const double left = std::max(0.0, static_cast<double>(*picture.memory.used) - bytes);
-    return Tr::tr("A purge brings memory down to %1.")
-        .arg(picture.memory.limit ? percentText(left / static_cast<double>(*picture.memory.limit)) : sizeText(left));
+    std::optional<double> ratio;
+    for (const NodeLoad& node : picture.memory.nodes)
+        if (node.limit)
+            ratio = std::max(ratio.value_or(0), (node.used - node.deadBytes) / *node.limit);
+    const QString left =
+        ratio ? percentText(*ratio) : sizeText(std::max(0.0, static_cast<double>(*picture.memory.used) - bytes));
+    return (ratio && picture.memory.nodes.size() > 1 ? Tr::tr("A purge brings the fullest node down to %1.")
+                                                     : Tr::tr("A purge brings memory down to %1."))
+        .arg(left);
 }
 
 /// Completes a finding about a lack of room with the best way to make some.
@@ -78,6 +84,13 @@ Maybe overRedLine(const Picture& picture, const std::optional<Forecast>& forecas
                        .title = Tr::tr("Memory is at %1, which is normal for a cache that evicts.").arg(ratio),
                        .detail =
                            Tr::tr("At the limit, %1 makes room by itself.").arg(printable(picture.seen.server.policy))};
+    if (picture.memory.nodes.size() > 1)
+        return withWayOut(
+            {.id = "over_red_line",
+             .severity = Severity::Critical,
+             .title =
+                 Tr::tr("The node at %1 is over the red line, at %2.").arg(picture.memory.fullest()->address, ratio)},
+            picture);
     const bool fits = !forecast || forecast->answer == Forecast::Answer::Fits;
     return withWayOut({.id = "over_red_line",
                        .severity = Severity::Critical,
@@ -111,7 +124,7 @@ Maybe deadGenerations(const Picture& picture) {
 
 Maybe useUnseen(const Picture& picture) {
     const auto& doubt = picture.seen.evidence.doubt;
-    if (!doubt || picture.generations.empty())
+    if (!doubt || doubt->kind == Doubt::Kind::Gap || picture.generations.empty())
         return std::nullopt;
     const bool ids = doubt->kind == Doubt::Kind::Ids;
     const bool matters = ids || (picture.generations.size() > 1 && !picture.memory.evicts);
@@ -123,6 +136,16 @@ Maybe useUnseen(const Picture& picture) {
     if (doubt->kind == Doubt::Kind::Replica)
         finding.remedy = Remedy::IgnoreReplicas;
     return finding;
+}
+
+Maybe incomplete(const Picture& picture) {
+    if (!picture.seen.gap)
+        return std::nullopt;
+    return Finding{
+        .id = "incomplete",
+        .severity = Severity::Critical,
+        .title = Tr::tr("These figures are incomplete, because %1.").arg(*picture.seen.gap),
+        .detail = Tr::tr("Some keys are not counted, and nothing is called dead, until every node is up and settled.")};
 }
 
 Maybe staleCurrent(const Picture& picture) {
@@ -226,7 +249,7 @@ const char* severityId(Severity severity) {
 std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Forecast>& forecast) {
     std::vector<Finding> findings;
     for (const Maybe& finding :
-         {writesRefused(picture), overRedLine(picture, forecast), staleCurrent(picture),
+         {incomplete(picture), writesRefused(picture), overRedLine(picture, forecast), staleCurrent(picture),
           deployWontFit(picture, forecast), deadGenerations(picture), unknownCurrent(picture), useUnseen(picture),
           noKeys(picture), layoutMisses(picture), commandDenied(picture), noLimit(picture)})
         if (finding)

@@ -4,18 +4,22 @@ namespace tidemark {
 
 std::optional<Forecast> forecastDeploy(const Picture& picture, const std::optional<KnownGeneration>& largestPurged) {
     const auto live = sizeFromServer(picture, largestPurged);
-    if (!live || !picture.memory.used || !picture.memory.limit)
+    if (!live || !picture.memory.limit || picture.memory.nodes.empty())
         return std::nullopt;
+    double free = std::numeric_limits<double>::max();
+    double freeAfterPurge = free;
+    for (const NodeLoad& node : picture.memory.nodes) {
+        free = std::min(free, node.limit.value_or(0) - node.used);
+        freeAfterPurge = std::min(freeAfterPurge, node.limit.value_or(0) - node.used + node.deadBytes);
+    }
     const double generation = live->input.keys * live->input.keyBytes;
-    Forecast forecast{.needed = generation,
-                      .free = std::max(0.0, static_cast<double>(*picture.memory.limit - *picture.memory.used)),
-                      .atLeast = live->input.atLeast};
+    Forecast forecast{
+        .needed = generation, .free = std::max(0.0, free), .atLeast = live->input.atLeast, .basis = live->basis};
     if (picture.seen.rates.keyGrowth > 0 && !picture.versions(State::Current).empty())
-        forecast.needed += std::max(0.0, generation - picture.footprint(State::Current));
+        forecast.needed += std::max(0.0, generation - picture.footprint(State::Current) * live->nodeShare);
     if (forecast.needed > forecast.free)
-        forecast.answer = forecast.needed <= forecast.free + picture.footprint(State::Dead)
-                              ? Forecast::Answer::FitsAfterPurge
-                              : Forecast::Answer::DoesNotFit;
+        forecast.answer =
+            forecast.needed <= freeAfterPurge ? Forecast::Answer::FitsAfterPurge : Forecast::Answer::DoesNotFit;
     return forecast;
 }
 

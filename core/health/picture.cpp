@@ -10,15 +10,34 @@ namespace tidemark {
 namespace {
 
 Memory memoryOf(const Observation& seen, const Rules& rules) {
-    const ServerInfo& server = seen.server;
-    const auto maxMemory = server.maxMemory > 0 ? server.maxMemory : std::nullopt;
-    Memory memory{.used = server.usedMemory,
-                  .limit = rules.limit ? rules.limit : maxMemory,
+    const auto limitOf = [](const ServerInfo& info) { return info.maxMemory > 0 ? info.maxMemory : std::nullopt; };
+    Memory memory{.used = seen.server.usedMemory,
+                  .limit = rules.limit ? *rules.limit * std::ssize(seen.primaries) : limitOf(seen.server),
                   .limitIsTyped = rules.limit.has_value(),
                   .redLine = rules.redLine,
-                  .evicts = server.hasKeysToEvict()};
-    memory.refusing = seen.rates.refusedWrites > 0 || (maxMemory && memory.used > maxMemory && !memory.evicts);
+                  .evicts = seen.server.hasKeysToEvict(),
+                  .refusing = seen.rates.refusedWrites > 0};
+    for (const ServerInfo& node : seen.primaries) {
+        if (!node.usedMemory)
+            continue;
+        memory.refusing =
+            memory.refusing || (limitOf(node) && node.usedMemory > node.maxMemory && !node.hasKeysToEvict());
+        memory.nodes.push_back({.address = node.address,
+                                .used = static_cast<double>(*node.usedMemory),
+                                .limit = rules.limit ? rules.limit : limitOf(node),
+                                .keys = node.database(seen.database).keys,
+                                .replicas = node.replicas.size()});
+    }
     return memory;
+}
+
+void spreadOverNodes(const Generation& generation, std::vector<NodeLoad>& nodes) {
+    for (NodeLoad& node : nodes) {
+        const auto share = generation.measure.shareByNode.find(node.address);
+        const double bytes = share == generation.measure.shareByNode.end() ? 0 : generation.footprint * share->second;
+        node.generationBytes += bytes;
+        node.deadBytes += generation.verdict.state == State::Dead ? bytes : 0;
+    }
 }
 
 /// Estimates can come to more than the server uses, which is known to be too much.
@@ -55,8 +74,13 @@ bool comesFirst(const Generation& a, const Generation& b) {
 
 } // namespace
 
+const NodeLoad* Memory::fullest() const {
+    const auto found = std::ranges::max_element(nodes, {}, &NodeLoad::ratio);
+    return found != nodes.end() && found->limit ? &*found : nullptr;
+}
+
 std::optional<double> Memory::ratio() const {
-    return used && limit ? std::optional(static_cast<double>(*used) / static_cast<double>(*limit)) : std::nullopt;
+    return fullest() != nullptr ? fullest()->ratio() : std::nullopt;
 }
 
 const Generation* Picture::find(BytesView version) const {
@@ -102,6 +126,11 @@ Picture compose(Observation observation, const Rules& rules) {
     if (picture.memory.used)
         fitToUsedMemory(seen.census, static_cast<double>(*picture.memory.used));
 
+    if (!seen.walked && missesGiants(seen.server, seen.database, seen.census))
+        for (auto& [id, measure] : seen.census)
+            if (measure.bytes)
+                measure.bytes->margin.reset();
+
     std::erase_if(seen.evidence.generations, [&](const auto& entry) {
         return !seen.census.contains({.kind = KeyKind::Generation, .name = entry.first});
     });
@@ -126,6 +155,8 @@ Picture compose(Observation observation, const Rules& rules) {
             picture.prefixes.emplace_back(id.name, measure);
         }
     }
+    for (const Generation& generation : picture.generations)
+        spreadOverNodes(generation, picture.memory.nodes);
     std::ranges::sort(picture.generations, comesFirst);
     std::ranges::stable_sort(picture.prefixes, std::greater(), [](const auto& prefix) {
         return std::pair(prefix.second.byteCount(), prefix.second.keys.value);

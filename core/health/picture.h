@@ -10,7 +10,10 @@ namespace tidemark {
 
 /// What was learnt from a server, before any rule is applied.
 struct Observation {
-    ServerInfo server;
+    ServerInfo server; ///< the primaries added up
+    std::vector<ServerInfo> primaries;
+    std::vector<QString> missingNodes;
+    std::optional<QString> gap; ///< why this is not all of the server, if that is so
     int database = 0;
     double roundTrip = 0;
     Census census;
@@ -29,14 +32,32 @@ struct Generation {
     double footprint = 0; ///< bytes with the per-key overhead: what a purge frees, and what sizing uses
 };
 
+/// One primary. The limit, the red line and sizing apply to each by itself.
+struct NodeLoad {
+    QString address;
+    double used = 0;
+    std::optional<double> limit;
+    std::int64_t keys = 0;
+    std::size_t replicas = 0;
+    double generationBytes = 0;
+    double deadBytes = 0;
+
+    [[nodiscard]] std::optional<double> ratio() const { return limit ? std::optional(used / *limit) : std::nullopt; }
+};
+
 struct Memory {
     std::optional<std::int64_t> used;
-    std::optional<std::int64_t> limit; ///< the person's, or else maxmemory
+    std::optional<std::int64_t> limit; ///< the person's, or else maxmemory, over all nodes
     bool limitIsTyped = false;
     double redLine = 0;
     bool evicts = false; ///< a full cache is normal here
     bool refusing = false;
 
+    std::vector<NodeLoad> nodes; ///< those that report their memory
+
+    /// The one that drives the alarm. Null if none has a limit.
+    [[nodiscard]] const NodeLoad* fullest() const;
+    /// Of the fullest node.
     [[nodiscard]] std::optional<double> ratio() const;
     [[nodiscard]] bool overRedLine() const { return ratio() >= redLine; }
 };

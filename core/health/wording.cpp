@@ -52,7 +52,10 @@ QString memoryText(const Picture& picture) {
         return Tr::tr("not reported");
     const QString used = sizeText(static_cast<double>(*memory.used));
     QStringList parts;
-    if (memory.limit)
+    if (memory.nodes.size() > 1 && memory.fullest() != nullptr)
+        parts << Tr::tr("fullest node: %1 of %2")
+                     .arg(sizeText(memory.fullest()->used), sizeText(memory.fullest()->limit.value_or(0)));
+    else if (memory.limit)
         parts << Tr::tr("%1 of %2").arg(used, sizeText(static_cast<double>(*memory.limit)));
     else
         parts << (picture.seen.server.maxMemory ? Tr::tr("%1, no limit") : Tr::tr("%1, limit unknown")).arg(used);
@@ -69,6 +72,9 @@ QString serverText(const Picture& picture) {
     QStringList parts{server.product, server.isReplica ? Tr::tr("replica") : Tr::tr("primary"),
                       Tr::tr("db %1").arg(picture.seen.database),
                       Tr::tr("%1 ms").arg(std::max(millis, 0.1), 0, 'f', millis < 10 ? 1 : 0)};
+    if (server.isCluster)
+        parts[1] =
+            Tr::tr("cluster of %1 primaries").arg(picture.seen.primaries.size() + picture.seen.missingNodes.size());
     if (server.product.isEmpty())
         parts.remove(0, 2);
     return parts.join(" · ");

@@ -16,9 +16,9 @@ namespace {
 const std::vector<QStringList>& migrations() {
     static const std::vector<QStringList> steps{
         {"CREATE TABLE purge (id INTEGER PRIMARY KEY, time REAL NOT NULL, complete INTEGER NOT NULL, "
-         "seconds REAL NOT NULL, used_before INTEGER, used_after INTEGER)",
+         "seconds REAL NOT NULL, used_before INTEGER, used_after INTEGER, layouts TEXT NOT NULL)",
          "CREATE TABLE purged (purge INTEGER NOT NULL REFERENCES purge, version BLOB NOT NULL, keys INTEGER NOT NULL, "
-         "bytes REAL)"},
+         "bytes REAL, checked_keys INTEGER NOT NULL)"},
     };
     return steps;
 }

@@ -29,20 +29,16 @@ void PurgeLog::add(const Report& report) {
         entries.insert(entries.begin(), report);
 }
 
-std::optional<KnownGeneration> PurgeLog::largestGeneration() const {
+std::optional<KnownGeneration> PurgeLog::largestGeneration(const Scheme& scheme) const {
     std::optional<KnownGeneration> largest;
-    // A generation that took several runs to remove is the sum of them.
-    std::map<Bytes, KnownGeneration> unfinished;
-    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-        for (const Report::Purged& purged : entry->purged) {
-            KnownGeneration& known = unfinished[purged.version];
-            known = {purged.version, known.keys + static_cast<double>(purged.keys),
-                     known.footprint + purged.bytes.value_or(0)};
-            if (known.footprint > (largest ? largest->footprint : 0))
-                largest = known;
+    const QString layouts = scheme.layoutsText();
+    for (const Report& entry : entries) {
+        for (const Report::Purged& purged : entry.purged) {
+            const auto keys = static_cast<double>(purged.checkedKeys);
+            const double footprint = purged.bytes.value_or(0) * keys / static_cast<double>(purged.keys);
+            if (entry.layouts == layouts && footprint > (largest ? largest->footprint : 0))
+                largest = {purged.version, keys, footprint};
         }
-        if (entry->end == Report::End::Done)
-            unfinished.clear();
     }
     return largest;
 }
@@ -76,9 +72,9 @@ Result<PurgeLog> readPurgeLog(const QString& path) {
     return withDatabase(
                path,
                [&](Database& database) {
-                   QSqlQuery rows =
-                       database.run("SELECT id, time, complete, seconds, used_before, used_after, version, keys, bytes "
-                                    "FROM purge JOIN purged ON purge = id ORDER BY id DESC, purged.rowid");
+                   QSqlQuery rows = database.run("SELECT id, time, complete, seconds, used_before, used_after, "
+                                                 "version, keys, bytes, checked_keys, layouts "
+                                                 "FROM purge JOIN purged ON purge = id ORDER BY id DESC, purged.rowid");
                    for (QVariant id; rows.next(); id = rows.value(0)) {
                        if (rows.value(0) != id)
                            log.entries.push_back(
@@ -86,10 +82,12 @@ Result<PurgeLog> readPurgeLog(const QString& path) {
                                 .usedBefore = optionalOf<std::int64_t>(rows.value(4)),
                                 .usedAfter = optionalOf<std::int64_t>(rows.value(5)),
                                 .seconds = rows.value(3).toDouble(),
-                                .unixTime = rows.value(1).toDouble()});
+                                .unixTime = rows.value(1).toDouble(),
+                                .layouts = rows.value(10).toString()});
                        log.entries.back().purged.push_back({.version = rows.value(6).toByteArray().toStdString(),
                                                             .keys = rows.value(7).toLongLong(),
-                                                            .bytes = optionalOf<double>(rows.value(8))});
+                                                            .bytes = optionalOf<double>(rows.value(8)),
+                                                            .checkedKeys = rows.value(9).toLongLong()});
                    }
                })
         .map([&] { return log; });
@@ -100,16 +98,16 @@ Result<void> appendToPurgeLog(const QString& path, const Report& report) {
         return {};
     return withDatabase(path, [&](Database& database) {
         database.run("BEGIN IMMEDIATE");
-        const QVariant id =
-            database
-                .run("INSERT INTO purge (time, complete, seconds, used_before, used_after) VALUES (?, ?, ?, ?, ?)",
-                     {report.unixTime, report.end == Report::End::Done, report.seconds, nullable(report.usedBefore),
-                      nullable(report.usedAfter)})
-                .lastInsertId();
+        const QVariant id = database
+                                .run("INSERT INTO purge (time, complete, seconds, used_before, used_after, layouts) "
+                                     "VALUES (?, ?, ?, ?, ?, ?)",
+                                     {report.unixTime, report.end == Report::End::Done, report.seconds,
+                                      nullable(report.usedBefore), nullable(report.usedAfter), report.layouts})
+                                .lastInsertId();
         for (const Report::Purged& purged : report.purged)
-            database.run("INSERT INTO purged VALUES (?, ?, ?, ?)",
+            database.run("INSERT INTO purged VALUES (?, ?, ?, ?, ?)",
                          {id, QByteArray::fromStdString(purged.version), static_cast<qint64>(purged.keys),
-                          nullable(purged.bytes)});
+                          nullable(purged.bytes), static_cast<qint64>(purged.checkedKeys)});
         database.run("COMMIT");
     });
 }

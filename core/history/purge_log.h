@@ -13,7 +13,8 @@ struct PurgeLog {
 
     /// Does nothing with a purge that removed nothing.
     void add(const Report& report);
-    [[nodiscard]] std::optional<KnownGeneration> largestGeneration() const;
+    /// Among those purged under the same layouts.
+    [[nodiscard]] std::optional<KnownGeneration> largestGeneration(const Scheme& scheme) const;
     /// "3 purges have removed 120,000 keys and 650 MB."
     [[nodiscard]] QString totalText() const;
 };

@@ -68,8 +68,15 @@ Stack stackOf(const Timeline& timeline, const Picture& picture, double since) {
 
     const std::vector<double> zeros(stack.points.size());
     stack.layers.push_back({{.fill = LayerLook::Fill::Rest, .name = Tr::tr("other")}, zeros});
+    const bool allDead = std::ranges::all_of(picture.generations, [&](const Generation& generation) {
+        return generation.verdict.state == State::Dead ||
+               std::ranges::find(ids, timeline.idOf({KeyKind::Generation, generation.version})) != ids.end();
+    });
     if (needsOlder)
-        stack.layers.push_back({{.fill = LayerLook::Fill::Older, .name = Tr::tr("older")}, zeros});
+        stack.layers.push_back({{.fill = allDead ? LayerLook::Fill::OlderDead : LayerLook::Fill::Older,
+                                 .name = Tr::tr("older"),
+                                 .note = allDead ? Tr::tr("dead") : QString()},
+                                zeros});
     const std::size_t first = stack.layers.size();
     for (const Timeline::LayerId id : ids)
         stack.layers.push_back({lookOf(timeline.group(id), timeline, picture), zeros});

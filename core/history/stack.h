@@ -6,7 +6,7 @@ namespace tidemark {
 
 /// How one layer of memory is drawn and named, in the chart and in the table alike.
 struct LayerLook {
-    enum class Fill { Coloured, Dead, Older, Rest };
+    enum class Fill { Coloured, Dead, Older, OlderDead, Rest };
 
     Fill fill = Fill::Rest;
     Timeline::LayerId id = 0; ///< picks the colour or the hatching, for life

@@ -87,6 +87,8 @@ void Timeline::add(const Picture& picture, double unixTime) {
 }
 
 void Timeline::noteChanges(const Picture& picture, double unixTime) {
+    if (picture.seen.gap)
+        return;
     const auto maxMemory = picture.seen.server.maxMemory;
     if (m_maxMemory && maxMemory && m_maxMemory != maxMemory)
         addEvent({unixTime, Event::Kind::Limit,

@@ -21,12 +21,12 @@ Check checkKeys(Server& server, const Rules& rules, const Order& order, double t
             !rules.pinned.contains(lists->first))
             check.spool->append(lists->second[&shard], key);
     };
-    const auto makeSurvey = [&] {
+    const auto makeSurvey = [&](Depth depth) {
         check.spool = std::make_unique<NameSpool>();
         check.names.clear();
-        return std::make_unique<Survey>(server, rules, Depth::check(), evidence, spoolName);
+        return std::make_unique<Survey>(server, rules, depth, evidence, spoolName);
     };
-    Tally tally = surveyAll(server, makeSurvey, [&](Progress step) {
+    Tally tally = surveyAll(server, Depth::check(), makeSurvey, [&](Progress step) {
         step.step = Progress::Step::Checking;
         progress(step);
     });

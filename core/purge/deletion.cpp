@@ -32,11 +32,16 @@ Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules,
 }
 
 void Deletion::run() {
-    // A person may have taken minutes to confirm the plan.
     lookAround();
     m_server.run();
     rejudge();
     m_server.run([this](Shard& shard) { return feed(shard); });
+}
+
+void Deletion::halt() {
+    m_halted = true;
+    for (Node* node : m_server.nodes())
+        node->dropQueued();
 }
 
 void Deletion::windDown() {
@@ -101,17 +106,22 @@ void Deletion::probeThenUnlink(Shard& shard, std::size_t generation, std::vector
 void Deletion::unlink(Shard& shard, std::size_t generation, const std::vector<BytesView>& names) {
     if (m_halted)
         return;
-    std::vector<BytesView> words{"UNLINK"};
-    words.insert(words.end(), names.begin(), names.end());
     Commands commands;
-    commands.add(words);
+    if (shard.primary->info().isCluster) { // one command cannot span slots
+        for (const BytesView name : names)
+            commands.add({"UNLINK", name});
+    } else {
+        std::vector<BytesView> words{"UNLINK"};
+        words.insert(words.end(), names.begin(), names.end());
+        commands.add(words);
+    }
     shard.primary->enqueue(std::move(commands), names.size(),
                            [this, generation, count = std::ssize(names)](const Replies& replies) {
                                for (const Reply& reply : replies) {
                                    const auto removed = reply.integer();
-                                   if (!removed)
+                                   if (!removed && !m_server.noteRedirect(reply))
                                        reply.fail("UNLINK");
-                                   m_removed[generation] += *removed;
+                                   m_removed[generation] += removed.value_or(0);
                                }
                                m_done.done += count;
                                m_progress(m_done);
@@ -135,6 +145,10 @@ void Deletion::lookAround() {
 void Deletion::rejudge() {
     if (m_halted)
         return;
+    if (m_server.gap() != m_check.picture.seen.gap) { // these are no longer the nodes that were checked
+        halt();
+        return;
+    }
     const Rules rules = m_rules();
     m_evidence.now = clockNow();
     noteCircumstances(m_server, rules, m_evidence);
@@ -148,9 +162,7 @@ void Deletion::rejudge() {
                                 m_evidence.now - verdict.idle.value_or(0) < checkedUse + 1.5 * idleResolution;
         if (const auto reason = nothingNew ? std::nullopt : whySpare(m_order, generation.version, verdict)) {
             m_reprieve = Spared{generation.version, verdict.state, *reason};
-            m_halted = true;
-            for (Node* node : m_server.nodes())
-                node->dropQueued();
+            halt();
             return;
         }
     }
@@ -162,7 +174,10 @@ std::vector<Report::Purged> Deletion::purged() const {
         const Generation& generation = m_check.plan.doomed[i];
         if (m_removed[i] == 0)
             continue;
-        Report::Purged& purged = all.emplace_back(Report::Purged{.version = generation.version, .keys = m_removed[i]});
+        Report::Purged& purged =
+            all.emplace_back(Report::Purged{.version = generation.version,
+                                            .keys = m_removed[i],
+                                            .checkedKeys = std::llround(generation.measure.keys.value)});
         if (generation.measure.bytes)
             purged.bytes = generation.footprint * static_cast<double>(m_removed[i]) / generation.measure.keys.value;
     }

@@ -43,6 +43,7 @@ private:
     void unlink(Shard& shard, std::size_t generation, const std::vector<BytesView>& names);
     void lookAround();
     void rejudge();
+    void halt();
 
     Server& m_server;
     Check& m_check;

@@ -3,6 +3,8 @@
 #include "core/text/format.h"
 #include "core/text/tr.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace tidemark {
@@ -10,10 +12,18 @@ namespace {
 
 std::optional<QString> refusalOf(const Picture& picture, const Order& order) {
     const auto& doubt = picture.seen.evidence.doubt;
+    if (picture.seen.gap && order.kind == Order::Kind::Dead)
+        return Tr::tr("Nothing was deleted: the check is incomplete, because %1. Run it again when every node is up "
+                      "and settled.")
+            .arg(*picture.seen.gap);
     if (doubt && (doubt->kind == Doubt::Kind::Ids || (order.kind == Order::Kind::Dead && !picture.generations.empty())))
         return Tr::tr("Nothing was deleted, because %1. %2").arg(doubt->cause, doubt->remedy);
     if (order.kind != Order::Kind::AllBut)
         return std::nullopt;
+    if (doubt && picture.rules.keepPrevious > 0)
+        return Tr::tr("Nothing was deleted: which generations are the previous ones cannot be told, because %1. Pin "
+                      "them by name.")
+            .arg(doubt->cause);
     for (const Bytes& version : order.versions)
         if (picture.find(version) == nullptr)
             return Tr::
@@ -21,6 +31,30 @@ std::optional<QString> refusalOf(const Picture& picture, const Order& order) {
                     .arg(printable(version),
                          picture.generations.empty() ? Tr::tr("none") : printableList(picture.versions()));
     return std::nullopt;
+}
+
+/// "42" was surely meant to pin v42, but a purge does not guess.
+std::optional<QString> mistypedPin(const Picture& picture, const Plan& plan) {
+    const auto loosely = [](const Bytes& version) {
+        return printable(version).toLower().remove(QRegularExpression("^v"));
+    };
+    for (const Bytes& pin : picture.rules.pinned)
+        for (const Generation& generation : picture.find(pin) == nullptr ? plan.doomed : std::vector<Generation>())
+            if (loosely(pin) == loosely(generation.version))
+                return Tr::tr("Nothing was deleted: %1 is pinned and has no keys, but %2 has. Correct the pin.")
+                    .arg(printable(pin), printable(generation.version));
+    return std::nullopt;
+}
+
+/// Unless the one to keep is named as current, anything used more recently than it may be the deployed one.
+std::optional<QString> outranksTheKept(const Picture& picture, const Order& order, const Verdict& verdict) {
+    if (order.kind != Order::Kind::AllBut || order.versions.empty())
+        return std::nullopt;
+    const Generation* kept = picture.find(*order.versions.begin());
+    if (kept == nullptr || (kept->verdict.named && kept->verdict.state == State::Current) || !verdict.steadyUse ||
+        *verdict.steadyUse < kept->verdict.steadyUse.value_or(never) + 2 * idleResolution)
+        return std::nullopt;
+    return Tr::tr("used more recently than %1; name that as current to remove this too").arg(printable(kept->version));
 }
 
 } // namespace
@@ -58,8 +92,8 @@ std::optional<QString> whySpare(const Order& order, const Bytes& version, const 
     }
     if (!order.concerns(version))
         return order.kind == Order::Kind::AllBut ? Tr::tr("the one to keep") : Tr::tr("not asked for");
-    const bool keptByRule = verdict.state == State::Current || verdict.state == State::Pinned;
-    if (verdict.named || (order.kind == Order::Kind::AllBut && keptByRule))
+    if (verdict.named || verdict.state == State::Pinned ||
+        (order.kind == Order::Kind::AllBut && verdict.state == State::Current))
         return verdict.reason;
     return std::nullopt;
 }
@@ -67,13 +101,16 @@ std::optional<QString> whySpare(const Order& order, const Bytes& version, const 
 Plan planPurge(const Picture& picture, const Order& order) {
     Plan plan{.refusal = refusalOf(picture, order)};
     for (const Generation& generation : picture.generations) {
-        const auto reason = whySpare(order, generation.version, generation.verdict);
+        auto reason = whySpare(order, generation.version, generation.verdict);
+        reason = reason ? reason : outranksTheKept(picture, order, generation.verdict);
         if (reason || plan.refusal)
             plan.spared.push_back(
                 {generation.version, generation.verdict.state, reason.value_or(generation.verdict.reason)});
         else
             plan.doomed.push_back(generation);
     }
+    if (const auto mistake = mistypedPin(picture, plan))
+        return {.spared = plan.spared, .refusal = mistake};
     std::ranges::stable_sort(plan.doomed, std::greater(), [](const Generation& g) { return g.verdict.idle; });
     return plan;
 }

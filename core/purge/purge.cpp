@@ -13,6 +13,10 @@
 namespace tidemark {
 namespace {
 
+QString incompleteText(const QString& gap) {
+    return Tr::tr("The purge is incomplete, because %1.").arg(gap);
+}
+
 void deleteChecked(Server& server, Check& check, const PurgeRequest& request, Report& report) {
     Deletion deletion(server, check, request.order, request.rules, request.progress);
     const auto record = qScopeGuard([&] { report.purged = deletion.purged(); });
@@ -28,13 +32,18 @@ void deleteChecked(Server& server, Check& check, const PurgeRequest& request, Re
                          .arg(printable(reprieve->version), stateText(reprieve->state).toLower(), reprieve->reason);
         report.spared.insert(report.spared.begin(), *reprieve);
     }
+    if (report.end == Report::End::Done)
+        server.reviewTopology();
     server.windDown();
     server.refreshInfo();
+    if (const auto gap = server.gap(); gap && report.end == Report::End::Done)
+        throw Failure(incompleteText(*gap));
     report.usedAfter = server.info().usedMemory;
 }
 
 void carryOut(const PurgeRequest& request, const std::stop_token& stop, Report& report, double& start) {
     const Rules rules = request.rules();
+    report.layouts = rules.scheme.layoutsText();
     if (!rules.accepted)
         throw Failure(Tr::tr("No layout has been accepted for this connection."), Failure::Kind::Refusal);
     Server server(request.target, stop, request.ownReads);
@@ -42,13 +51,27 @@ void carryOut(const PurgeRequest& request, const std::stop_token& stop, Report& 
     report.spared = check.plan.spared;
     report.usedBefore = report.usedAfter = check.picture.memory.used;
     if (check.plan.refusal)
-        throw Failure(*check.plan.refusal, Failure::Kind::Refusal);
+        throw Failure(*check.plan.refusal, server.gap() ? Failure::Kind::Fault : Failure::Kind::Refusal);
 
     const double asked = clockNow();
     const bool approved = request.approve(check);
-    start += clockNow() - asked;
-    if (!approved || check.plan.doomed.empty())
+    const double pondered = clockNow() - asked;
+    start += pondered;
+    if (approved && pondered > idleResolution && request.order.kind == Order::Kind::Dead &&
+        !check.plan.doomed.empty()) {
+        // Any key may have been read while the person thought it over.
+        Order agreed;
+        for (const Generation& generation : check.plan.doomed)
+            agreed.versions.insert(generation.version);
+        server.refreshInfo();
+        check = checkKeys(server, request.rules(), agreed, request.trustedSince, request.progress);
+        report.spared = check.plan.spared;
+    }
+    if (!approved || check.plan.doomed.empty()) {
+        if (const auto gap = server.gap())
+            throw Failure(incompleteText(*gap));
         return;
+    }
     if (server.info().isReplica)
         throw Failure(Tr::tr("This is a replica: connect to the primary to purge."));
     deleteChecked(server, check, request, report);
@@ -72,9 +95,7 @@ std::optional<double> timeToWait(const Picture& picture) {
     return soonest;
 }
 
-} // namespace
-
-Report purge(const PurgeRequest& request, const std::stop_token& stop) {
+Report attempt(const PurgeRequest& request, const std::stop_token& stop) {
     Report report;
     double start = clockNow();
     try {
@@ -96,13 +117,94 @@ Report purge(const PurgeRequest& request, const std::stop_token& stop) {
     return report;
 }
 
+/// Waits for the Sentinels to name a primary that answers and is not the one in `old`.
+bool awaitNewPrimary(const Target& target, const ServerInfo& old, const std::stop_token& stop) {
+    constexpr double failoverSeconds = 45;
+    for (const double deadline = clockNow() + failoverSeconds; clockNow() < deadline; waitFor(0.25, stop)) {
+        try {
+            Server server(target, stop);
+            if (server.info().runId != old.runId)
+                return true;
+            if (server.info().replicas.size() >= old.replicas.size())
+                return false; // it was only the link
+        } catch (const Failure&) {
+            continue; // the old one is down, and the Sentinels have yet to agree
+        }
+    }
+    return false;
+}
+
+/// Checks everything again on the new primary, and removes what the first round was meant to.
+Report resumeAfterFailover(PurgeRequest request, Report first, const Plan& plan, const std::stop_token& stop) {
+    request.order = {.kind = request.order.kind == Order::Kind::Dead ? Order::Kind::Dead : Order::Kind::Force};
+    for (const Generation& generation : plan.doomed)
+        request.order.versions.insert(generation.version);
+    request.trustedSince = clockNow();
+    bool allDoomed = true;
+    request.approve = [&](const Check& check) {
+        // Deletions that the old primary confirmed, and never passed on, did not happen.
+        for (Report::Purged& purged : first.purged) {
+            const Generation* left = check.picture.find(purged.version);
+            const double checked =
+                std::ranges::find(plan.doomed, purged.version, &Generation::version)->measure.keys.value;
+            const auto gone = std::clamp<std::int64_t>(
+                std::llround(checked - (left != nullptr ? left->measure.keys.value : 0)), 0, purged.keys);
+            if (purged.bytes)
+                *purged.bytes *= static_cast<double>(gone) / static_cast<double>(purged.keys);
+            purged.keys = gone;
+        }
+        allDoomed = std::ranges::none_of(
+            check.plan.spared, [&](const Spared& spared) { return request.order.versions.contains(spared.version); });
+        return true;
+    };
+    const Report second = attempt(request, stop);
+    first.append(second);
+    if (first.end == Report::End::Done && !allDoomed) {
+        first.end = Report::End::Stopped;
+        first.why = Tr::tr("There has been a failover, and the new primary has no trace of earlier reads: run it again "
+                           "after the quiet period.");
+    }
+    return first;
+}
+
+} // namespace
+
+Report purge(const PurgeRequest& request, const std::stop_token& stop) {
+    std::optional<std::pair<Plan, ServerInfo>> approved;
+    PurgeRequest watched = request;
+    watched.approve = [&](const Check& check) {
+        if (request.approve(check))
+            approved.emplace(check.plan, check.picture.seen.server);
+        return approved.has_value();
+    };
+    Report report = attempt(watched, stop);
+    if (request.target.sentinels.empty() || report.end != Report::End::Failed || !approved ||
+        approved->first.doomed.empty())
+        return report;
+    try {
+        return awaitNewPrimary(request.target, approved->second, stop)
+                   ? resumeAfterFailover(request, report, approved->first, stop)
+                   : report;
+    } catch (const Cancelled&) {
+        return report;
+    }
+}
+
 Report purgeAndWait(PurgeRequest request, double seconds, const std::stop_token& stop) {
     constexpr double restPerCheck = 5;
     const double start = clockNow();
     const double deadline = start + seconds;
     std::optional<double> wait;
-    request.approve = [&wait, approve = request.approve](const Check& check) {
+    QString cause;
+    request.approve = [&wait, &cause, approve = request.approve](const Check& check) {
         const bool approved = approve(check);
+        const bool named =
+            std::ranges::all_of(namedCurrent(check.picture.seen.evidence, check.picture.rules),
+                                [&](const Bytes& version) { return check.picture.find(version) != nullptr; });
+        cause = named ? Tr::tr("The previous generation did not go quiet within %1: check that no old instance is "
+                               "still running, or wait longer.")
+                      : Tr::tr("The version named as current wrote no key within %1: check its name, and that the "
+                               "deploy went out.");
         wait = approved ? timeToWait(check.picture) : std::nullopt;
         return approved;
     };
@@ -114,9 +216,7 @@ Report purgeAndWait(PurgeRequest request, double seconds, const std::stop_token&
             return total;
         if (clockNow() >= deadline) {
             total.end = Report::End::Refused;
-            total.why = Tr::tr("The previous generation did not go quiet within %1: check that no old instance is "
-                               "still running, or wait longer.")
-                            .arg(durationText(seconds));
+            total.why = cause.arg(durationText(seconds));
             return total;
         }
         const double until = std::min(deadline, clockNow() + std::max({*wait, 1.0, round.seconds * restPerCheck}));

@@ -22,18 +22,19 @@ std::optional<double> Report::expectedBytes() const {
     return bytes;
 }
 
-std::vector<Bytes> Report::versions() const {
+QString Report::versionsText() const {
     std::vector<Bytes> names;
     std::ranges::transform(purged, std::back_inserter(names), &Purged::version);
-    return names;
+    constexpr qsizetype readable = 40;
+    const QString list = printableList(names, names.size());
+    return names.size() == 1 || list.size() <= readable ? list : Tr::tr("%1 generations").arg(names.size());
 }
 
 QString Report::title() const {
-    const QString removed = purged.empty()
-                                ? Tr::tr("Nothing was removed.")
-                                : Tr::tr("Removed %1 of %2 in %3 s.")
-                                      .arg(keysText(static_cast<double>(removedKeys())), printableList(versions(), 4),
-                                           QString::number(seconds, 'f', seconds < 1 ? 2 : 1));
+    const QString removed = purged.empty() ? Tr::tr("Nothing was removed.")
+                                           : Tr::tr("Removed %1 of %2 in %3 s.")
+                                                 .arg(keysText(static_cast<double>(removedKeys())), versionsText(),
+                                                      QString::number(seconds, 'f', seconds < 1 ? 2 : 1));
     switch (end) {
     case End::Cancelled:
         return Tr::tr("The purge was cancelled. %1").arg(removed);
@@ -63,12 +64,22 @@ QString Report::detail() const {
 void Report::append(const Report& later) {
     end = later.end;
     why = later.why;
-    purged.insert(purged.end(), later.purged.begin(), later.purged.end());
+    for (const Purged& more : later.purged) {
+        const auto same = std::ranges::find(purged, more.version, &Purged::version);
+        if (same == purged.end())
+            purged.push_back(more);
+        else
+            *same = {more.version, same->keys + more.keys,
+                     same->bytes && more.bytes ? std::optional(*same->bytes + *more.bytes) : std::nullopt,
+                     std::max(same->checkedKeys, more.checkedKeys)};
+    }
+    std::erase_if(purged, [](const Purged& generation) { return generation.keys == 0; });
     spared = later.spared;
     usedBefore = usedBefore ? usedBefore : later.usedBefore;
     usedAfter = later.usedAfter;
     seconds += later.seconds;
     unixTime = later.unixTime;
+    layouts = later.layouts;
 }
 
 } // namespace tidemark

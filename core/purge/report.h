@@ -16,7 +16,8 @@ struct Report {
     struct Purged {
         Bytes version;
         std::int64_t keys = 0;
-        std::optional<double> bytes; ///< expected to be freed by removing those keys
+        std::optional<double> bytes;  ///< expected to be freed by removing those keys
+        std::int64_t checkedKeys = 0; ///< how many it had
     };
 
     End end = End::Done;
@@ -27,8 +28,10 @@ struct Report {
     std::optional<std::int64_t> usedAfter;
     double seconds = 0;
     double unixTime = 0;
+    QString layouts;
 
-    [[nodiscard]] std::vector<Bytes> versions() const;
+    /// "v41, v42" or "300 generations"
+    [[nodiscard]] QString versionsText() const;
     [[nodiscard]] std::int64_t removedKeys() const;
     [[nodiscard]] std::optional<double> expectedBytes() const;
     /// "Removed 45,611 keys of v41, v42 in 0.4 s."

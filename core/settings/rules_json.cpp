@@ -57,17 +57,23 @@ QJsonObject toJson(const Rules& rules) {
             {"red_line", rules.redLine}};
 }
 
+Result<void> checkFields(const QJsonObject& given, const QJsonObject& model) {
+    for (auto field = given.begin(); field != given.end(); ++field)
+        if (!isLike(field.value(), model.value(field.key())))
+            return error(Tr::tr("\"%1\" is not a setting, or has the wrong kind of value")
+                             .arg(printable(field.key().toStdString())));
+    return {};
+}
+
 Result<Rules> rulesFromJson(const QJsonValue& json) {
     if (!json.isUndefined() && !json.isObject())
         return error(Tr::tr("a connection's rules are not an object"));
     QJsonObject fields = toJson(Rules());
     const QJsonObject given = json.toObject();
-    for (auto field = given.begin(); field != given.end(); ++field) {
-        if (!isLike(field.value(), fields.value(field.key())))
-            return error(Tr::tr("\"%1\" is not a setting, or has the wrong kind of value")
-                             .arg(printable(field.key().toStdString())));
+    if (auto checked = checkFields(given, fields); !checked)
+        return error(checked.error());
+    for (auto field = given.begin(); field != given.end(); ++field)
         fields[field.key()] = field.value();
-    }
 
     Rules rules{.scheme = {.layouts = {},
                            .keepGlobs = decodedList<std::vector<Bytes>>(fields["keep"]),

@@ -9,7 +9,9 @@ namespace tidemark {
 
 QJsonObject toJson(const Rules& rules);
 
-/// An unknown field or a value of the wrong kind is an error, because ignoring a pin or a keep rule could lose keys.
+/// A field that the model lacks, or a value of another kind, is an error: ignoring a misspelt pin could lose keys.
+Result<void> checkFields(const QJsonObject& given, const QJsonObject& model);
+
 Result<Rules> rulesFromJson(const QJsonValue& json);
 
 } // namespace tidemark

@@ -31,7 +31,9 @@ Result<QJsonObject> readFile(const QString& path) {
     if (root["format"].toInt() > SettingsStore::format)
         return error(
             Tr::tr("The settings in %1 are from a newer Tidemark: upgrade, or move that file away.").arg(path));
-    if (root["format"].toInt() < 1 || !(root["rules"].isObject() || root["rules"].isUndefined()))
+    if (root["format"].toInt() < 1 ||
+        std::ranges::any_of(std::array{root["rules"], root["connections"]},
+                            [](const QJsonValue& part) { return !part.isObject() && !part.isUndefined(); }))
         return error(damaged(path, Tr::tr("it is not a Tidemark settings file")));
     return root;
 }
@@ -53,6 +55,54 @@ Result<Rules> SettingsStore::load(const Target& target) const {
 }
 
 Result<void> SettingsStore::edit(const Target& target, const std::function<void(Rules&)>& change) const {
+    return update([&](QJsonObject& all, QJsonObject&) {
+        return load(target).map([&](Rules rules) {
+            change(rules);
+            all[target.identity()] = toJson(rules);
+        });
+    });
+}
+
+Result<std::vector<SavedConnection>> SettingsStore::connections() const {
+    return readFile(m_path).and_then([this](const QJsonObject& root) -> Result<std::vector<SavedConnection>> {
+        std::vector<SavedConnection> all;
+        const QJsonObject saved = root["connections"].toObject();
+        for (auto entry = saved.begin(); entry != saved.end(); ++entry) {
+            const auto connection = connectionFromJson(entry.key(), entry.value().toObject());
+            if (!connection)
+                return error(damaged(m_path, connection.error()));
+            all.push_back(*connection);
+        }
+        return all;
+    });
+}
+
+Result<void> SettingsStore::save(const SavedConnection& connection) const {
+    const auto routeOf = [](Target target) {
+        target.name.clear();
+        return target.identity();
+    };
+    return update([&](QJsonObject& rules, QJsonObject& saved) -> Result<void> {
+        const Target& target = connection.target;
+        const auto before = connectionFromJson(target.name, saved.value(target.name).toObject());
+        QJsonObject own =
+            rules.value(rules.contains(target.identity()) ? target.identity() : routeOf(target)).toObject();
+        if (rules.contains(target.identity()) && (!before || routeOf(before->target) != routeOf(target)))
+            own["accepted"] = false;
+        rules[target.identity()] = own;
+        saved[target.name] = toJson(connection);
+        return {};
+    });
+}
+
+Result<void> SettingsStore::forget(const QString& name) const {
+    return update([&](QJsonObject&, QJsonObject& saved) -> Result<void> {
+        saved.remove(name);
+        return {};
+    });
+}
+
+Result<void> SettingsStore::update(const Change& change) const {
     constexpr int lockMillis = 500;
     const auto unsaved = [&](const QString& cause) {
         return error(Tr::tr("The settings could not be saved in %1 (%2), so they last until you disconnect.")
@@ -63,14 +113,15 @@ Result<void> SettingsStore::edit(const Target& target, const std::function<void(
     if (!lock.tryLock(lockMillis))
         return unsaved(lock.error() == QLockFile::LockFailedError ? Tr::tr("it is locked")
                                                                   : Tr::tr("its folder is not writable"));
-    auto rules = load(target);
     auto root = readFile(m_path);
-    if (!rules || !root)
-        return error(rules ? root.error() : rules.error());
-    change(*rules);
-    QJsonObject all = root->value("rules").toObject();
-    all[target.identity()] = toJson(*rules);
-    root->insert("rules", all);
+    if (!root)
+        return error(root.error());
+    QJsonObject rules = root->value("rules").toObject();
+    QJsonObject connections = root->value("connections").toObject();
+    if (auto changed = change(rules, connections); !changed)
+        return changed;
+    root->insert("rules", rules);
+    root->insert("connections", connections);
     QSaveFile file(m_path);
     if (!file.open(QIODevice::WriteOnly) || file.write(QJsonDocument(*root).toJson()) < 0 || !file.commit())
         return unsaved(file.errorString());

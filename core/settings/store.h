@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/connection/target.h"
 #include "core/settings/rules.h"
+#include "core/settings/saved_connection.h"
 
 namespace tidemark {
 
-/// The rules that a person has saved for each connection, in one JSON file that both programs share. It holds no
-/// passwords. A damaged or newer file is reported, and never overwritten.
+/// Saved connections, and the rules for each connection, in one JSON file that both programs share. It holds no
+/// passwords. Each change is made to what is on disk now. A damaged or newer file is reported, and never overwritten.
 class SettingsStore {
 public:
     static constexpr int format = 1;
@@ -16,10 +16,19 @@ public:
 
     /// The defaults if nothing is saved for this target.
     [[nodiscard]] Result<Rules> load(const Target& target) const;
-    /// Changes what is on disk now, so that two programs do not undo each other's changes.
     [[nodiscard]] Result<void> edit(const Target& target, const std::function<void(Rules&)>& change) const;
 
+    /// By name.
+    [[nodiscard]] Result<std::vector<SavedConnection>> connections() const;
+    /// A new name takes over the rules of its address. If a name now leads elsewhere, its layout must be accepted
+    /// again.
+    [[nodiscard]] Result<void> save(const SavedConnection& connection) const;
+    [[nodiscard]] Result<void> forget(const QString& name) const;
+
 private:
+    using Change = std::function<Result<void>(QJsonObject& rules, QJsonObject& connections)>;
+    [[nodiscard]] Result<void> update(const Change& change) const;
+
     QString m_path;
 };
 

@@ -20,9 +20,7 @@ std::optional<QString> saveLimit(Node& node, bool save) {
     return std::nullopt;
 }
 
-} // namespace
-
-std::optional<QString> objectionToLimit(const ServerInfo& node, std::int64_t bytes) {
+std::optional<QString> objectionOf(const ServerInfo& node, std::int64_t bytes) {
     const QString wanted = sizeText(static_cast<double>(bytes));
     if (!node.usedMemory)
         return Tr::tr(
@@ -39,6 +37,15 @@ std::optional<QString> objectionToLimit(const ServerInfo& node, std::int64_t byt
     return std::nullopt;
 }
 
+} // namespace
+
+std::optional<QString> objectionToLimit(const std::vector<ServerInfo>& primaries, std::int64_t bytes) {
+    for (const ServerInfo& node : primaries)
+        if (const auto objection = objectionOf(node, bytes))
+            return primaries.size() > 1 ? node.address + ": " + *objection : *objection;
+    return std::nullopt;
+}
+
 QString limitText(std::optional<std::int64_t> maxMemory) {
     if (!maxMemory)
         return Tr::tr("unknown");
@@ -46,16 +53,17 @@ QString limitText(std::optional<std::int64_t> maxMemory) {
 }
 
 LimitChange applyLimit(Server& server, std::int64_t bytes, bool save) {
-    LimitChange change{.before = server.info().maxMemory, .wanted = bytes};
+    LimitChange change{.before = server.primaries().front().maxMemory, .wanted = bytes};
     const auto end = [&](LimitChange::Outcome outcome, const QString& message) {
         change.outcome = outcome;
         change.message = message;
         qCInfo(logTidemark).noquote() << server.target().label() << message;
         return change;
     };
-    for (const Shard& shard : server.shards())
-        if (const auto objection = objectionToLimit(shard.primary->info(), bytes))
-            return end(LimitChange::Outcome::Refused, *objection);
+    if (const auto gap = server.gap())
+        return end(LimitChange::Outcome::Refused, Tr::tr("The limit was not changed, because %1.").arg(*gap));
+    if (const auto objection = objectionToLimit(server.primaries(), bytes))
+        return end(LimitChange::Outcome::Refused, *objection);
 
     const QString wanted = sizeText(static_cast<double>(bytes));
     std::optional<QString> unsaved;
@@ -78,7 +86,9 @@ LimitChange applyLimit(Server& server, std::int64_t bytes, bool save) {
         if (const auto why = saveLimit(node, save))
             unsaved = why;
     }
-    const QString step = Tr::tr("maxmemory went from %1 to %2.").arg(limitText(change.before), wanted);
+    const QString step = (server.shards().size() > 1 ? Tr::tr("maxmemory went from %1 to %2 on each primary.")
+                                                     : Tr::tr("maxmemory went from %1 to %2."))
+                             .arg(limitText(change.before), wanted);
     const QString replicas =
         server.info().replicas.empty() ? QString() : ' ' + Tr::tr("Replicas do not inherit it: set it on each.");
     if (unsaved)
@@ -102,7 +112,7 @@ std::int64_t containerBytes(std::int64_t limit, bool forks) {
 }
 
 QString composeLines(std::int64_t bytes, bool forks) {
-    return QString("services:\n  redis:\n    command: redis-server --maxmemory %1\n    mem_limit: %2")
+    return QString("services:\n  redis:\n    command: --maxmemory %1\n    mem_limit: %2")
         .arg(confSizeText(bytes), confSizeText(containerBytes(bytes, forks)));
 }
 

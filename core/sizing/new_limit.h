@@ -7,10 +7,11 @@ namespace tidemark {
 
 struct LimitChange {
     enum class Outcome {
-        Saved,   ///< applied, and written to the config file
-        Unsaved, ///< applied until the next restart
-        Denied,  ///< the server does not allow CONFIG
-        Refused, ///< it would do harm, so it was not sent
+        Saved,    ///< applied, and written to the config file
+        Unsaved,  ///< applied until the next restart
+        Denied,   ///< the server does not allow CONFIG
+        Refused,  ///< it would do harm, so it was not sent
+        Unneeded, ///< the present one is enough
     };
 
     Outcome outcome = Outcome::Refused;
@@ -22,7 +23,7 @@ struct LimitChange {
 };
 
 /// Why this limit must not be set on this server, if that is so.
-std::optional<QString> objectionToLimit(const ServerInfo& node, std::int64_t bytes);
+std::optional<QString> objectionToLimit(const std::vector<ServerInfo>& primaries, std::int64_t bytes);
 
 /// "512 MB", "no limit" or "unknown".
 QString limitText(std::optional<std::int64_t> maxMemory);

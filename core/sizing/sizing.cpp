@@ -63,6 +63,8 @@ QString fitText(const SizingInput& input, const Sizing& sizing) {
     else if (sizing.fit == Fit::TooSmall)
         text = Tr::tr("%1 is too small: a deploy needs %2.").arg(limit, sizeText(sizing.peakBytes));
     const std::int64_t deploys = sizing.deploysWithoutPurge.value_or(0);
+    if (input.atLeast && deploys > 0)
+        return text;
     if (deploys == 0)
         return text + ' ' + Tr::tr("Two generations do not fit in it.");
     return text + ' ' +
@@ -81,6 +83,12 @@ double generationsWithoutPurging(double deploysPerDay, double ttlDays) {
     return 1 + deploysPerDay * ttlDays;
 }
 
+std::optional<std::int64_t> limitPerNode(const Picture& picture) {
+    if (picture.rules.limit || !picture.memory.limit)
+        return picture.rules.limit;
+    return std::ranges::min_element(picture.seen.primaries, {}, &ServerInfo::maxMemory)->maxMemory;
+}
+
 std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::optional<KnownGeneration>& largestPurged) {
     const auto largest = std::ranges::max_element(picture.generations, {}, &Generation::footprint);
     const bool onServer = largest != picture.generations.end() && largest->footprint > 0 &&
@@ -90,19 +98,25 @@ std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::opti
     const KnownGeneration known =
         onServer ? KnownGeneration{largest->version, largest->measure.keys.value, largest->footprint} : *largestPurged;
 
-    LiveSizing live{
-        .input = {.keys = known.keys, .keyBytes = known.footprint / known.keys, .limit = picture.memory.limit},
-        .version = known.version};
+    LiveSizing live{.version = known.version,
+                    .nodeShare = 1 / static_cast<double>(std::max<std::size_t>(1, picture.seen.primaries.size()))};
+    if (largest != picture.generations.end()) // a hash tag can put all of it on one node
+        for (const auto& [node, share] : largest->measure.shareByNode)
+            live.nodeShare = std::max(live.nodeShare, share);
+    live.input = {.keys = std::ceil(known.keys * live.nodeShare),
+                  .keyBytes = known.footprint / known.keys,
+                  .limit = limitPerNode(picture)};
     live.input.generations += static_cast<double>(picture.versions(State::Pinned).size());
-    double others = picture.memory.used ? static_cast<double>(*picture.memory.used)
-                                        : picture.kept.byteCount() + picture.other.byteCount();
-    for (const Generation& generation : picture.generations)
-        others -= picture.memory.used ? generation.footprint : 0;
-    live.input.otherBytes = std::max(0.0, others);
+    live.input.otherBytes = picture.memory.nodes.empty() ? picture.kept.byteCount() + picture.other.byteCount() : 0;
+    for (const NodeLoad& node : picture.memory.nodes)
+        live.input.otherBytes = std::max(live.input.otherBytes, node.used - node.generationBytes);
 
     live.basis = onServer ? Tr::tr("%1, the largest generation on the server")
                           : Tr::tr("%1, the largest generation in the purge log");
     live.basis = live.basis.arg(printable(known.version));
+    if (picture.seen.primaries.size() > 1)
+        live.basis += Tr::tr(", for a node that holds %1 of it").arg(percentText(live.nodeShare));
+    live.input.atLeast = picture.seen.gap.has_value();
     if (!onServer || (largest->verdict.state == State::Dead) || (largest->verdict.idle && !largest->verdict.quietIn))
         return live;
     if (picture.memory.refusing || picture.seen.rates.evicted > 0) {

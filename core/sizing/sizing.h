@@ -56,8 +56,12 @@ struct KnownGeneration {
 struct LiveSizing {
     SizingInput input;
     Bytes version;
-    QString basis; ///< "v43, the largest generation on the server"
+    double nodeShare = 1; ///< the most of a generation that one node holds; the input is for such a node
+    QString basis;        ///< "v43, the largest generation on the server"
 };
+
+/// The lowest of the nodes' limits.
+std::optional<std::int64_t> limitPerNode(const Picture& picture);
 
 std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::optional<KnownGeneration>& largestPurged);
 

@@ -36,6 +36,11 @@ Doubt replicaDoubt(const QString& problem) {
             .remedy = Tr::tr("If your application does not read from replicas, say so (--ignore-replicas).")};
 }
 
+Doubt gapDoubt(const QString& gap) {
+    return {
+        .kind = Doubt::Kind::Gap, .cause = gap, .remedy = Tr::tr("Run it again when every node is up and settled.")};
+}
+
 Doubt idsDoubt() {
     return {.kind = Doubt::Kind::Ids,
             .cause = Tr::tr("the layout finds over 1,000 versions, so it is catching ids"),

@@ -10,6 +10,7 @@ std::optional<Doubt> doubtAbout(const ServerInfo& node);
 Doubt policyDoubt(BytesView policy);
 Doubt deniedDoubt(const char* command);
 Doubt replicaDoubt(const QString& problem);
+Doubt gapDoubt(const QString& gap);
 Doubt idsDoubt();
 Doubt leftOverFromLfuDoubt();
 

@@ -51,7 +51,7 @@ struct Usage {
 
 /// A reason why no idle time of this server can be relied on.
 struct Doubt {
-    enum class Kind { Unrecorded, Replica, Ids };
+    enum class Kind { Unrecorded, Replica, Ids, Gap };
 
     Kind kind = Kind::Unrecorded;
     QString cause;  ///< a clause: "the allkeys-lfu policy keeps no idle times"

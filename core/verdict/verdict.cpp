@@ -48,19 +48,34 @@ private:
     /// Finds the most recently used generation and the ones to keep warm, among those that share a layout.
     void rank(std::vector<const Candidate*> family) {
         const auto isNamed = [this](const Candidate* c) { return m_named.contains(*c->version); };
-        const bool someoneNamed = std::erase_if(family, isNamed) > 0;
-        std::erase_if(family, [](const Candidate* c) { return c->use.steady() == never; });
-        if (!someoneNamed && !family.empty()) {
-            const bool tie = family.size() > 1 && tied(family[1], family[0]);
-            if (!tie)
-                m_leaders.insert(family.front());
-            m_heads.insert(family.front());
+        const auto named = std::ranges::find_if(family, isNamed);
+        const std::optional<double> namedUse =
+            named != family.end() ? std::optional((*named)->use.steady()) : std::nullopt;
+        std::erase_if(family, [&](const Candidate* c) { return isNamed(c) || c->use.steady() == never; });
+        if (family.empty())
+            return;
+        const Candidate* first = family.front();
+        if (!namedUse && (family.size() == 1 || !tied(family[1], first)))
+            m_leaders.insert(first);
+        if (!namedUse || first->use.steady() > *namedUse + m_quiet) // it is the deployed one, so not a previous one
+            family.erase(family.begin());
+        keepWarm(family);
+    }
+
+    void keepWarm(const std::vector<const Candidate*>& previous) {
+        std::size_t places = m_rules.keepPrevious;
+        const Candidate* last = nullptr;
+        for (const Candidate* candidate : previous) {
+            if (places == 0 && (last == nullptr || !tied(candidate, last)))
+                return;
+            m_warm.insert(candidate);
+            // Neither a pinned generation nor a few stray keys take a rollback target's place.
+            if (places > 0 && !m_rules.pinned.contains(*candidate->version) &&
+                candidate->use.witnesses().size() == RecentUse::kept) {
+                --places;
+                last = candidate;
+            }
         }
-        std::erase_if(family, [this](const Candidate* c) { return m_rules.pinned.contains(*c->version); });
-        const std::size_t warm = m_rules.keepPrevious + (!family.empty() && m_heads.contains(family.front()) ? 1 : 0);
-        for (std::size_t i = 0; m_rules.keepPrevious > 0 && i < family.size(); ++i)
-            if (i < warm || tied(family[i], family[warm - 1]))
-                m_warm.insert(family[i]);
     }
 
     /// The latest moment at which the generation may have been used, seen or not.
@@ -95,6 +110,7 @@ private:
         const bool legible = seen && (!m_evidence.doubt || m_evidence.doubt->kind != Doubt::Kind::Unrecorded);
         const double quietIn = latestPossibleUse(candidate) + m_quiet - m_evidence.now;
         if (legible) {
+            verdict.steadyUse = candidate.use.steady();
             verdict.idle = std::max(0.0, m_evidence.now - candidate.use.latest());
             if (*verdict.idle < m_quiet) {
                 verdict.quietIn = quietIn;
@@ -121,14 +137,15 @@ private:
             return as(State::Unsure, m_evidence.doubt->cause);
         if (m_leaders.contains(&candidate))
             return as(State::Current, Tr::tr("most recently used"));
-        if (m_warm.contains(&candidate) && !m_heads.contains(&candidate))
+        if (m_warm.contains(&candidate))
             return as(State::Pinned, Tr::tr("kept warm for a rollback"));
         if (!seen)
             return as(State::Unsure, Tr::tr("none of its keys has a usable idle time"));
         if (verdict.quietIn)
             return as(State::Live, Tr::tr("quiet in %1 if left alone").arg(durationText(std::ceil(quietIn))));
         if (quietIn > 0) {
-            const QString cause = m_evidence.forkSeconds > 0 ? Tr::tr("a background save") : Tr::tr("a policy switch");
+            const QString cause =
+                m_evidence.forkSeconds > 0 ? Tr::tr("a background save") : Tr::tr("a policy switch or a failover");
             return as(State::Unsure,
                       Tr::tr("%1 may have hidden reads; wait %2").arg(cause, durationText(std::ceil(quietIn))));
         }
@@ -143,8 +160,7 @@ private:
     double m_quiet;
     std::vector<Candidate> m_candidates;                             ///< most recently used first
     std::map<std::size_t, std::vector<const Candidate*>> m_families; ///< by layout, in the same order
-    std::set<const Candidate*> m_heads;                              ///< first of a family that has no named current
-    std::set<const Candidate*> m_leaders;                            ///< heads that are not tied
+    std::set<const Candidate*> m_leaders;                            ///< most recently used, where none is named
     std::set<const Candidate*> m_warm;
 };
 

@@ -14,11 +14,12 @@ QString stateText(State state);
 struct Verdict {
     State state = State::Unsure;
     QString reason;
-    bool named = false;             ///< current or pinned because a person or the pointer key said so
-    std::optional<double> idle;     ///< seconds since the latest use that was seen
-    std::optional<double> quietIn;  ///< while in use: seconds until it can be dead, if nothing touches it
-    std::optional<Bytes> witness;   ///< while in use: a key that shows it
-    std::optional<Bytes> overtaken; ///< named current, but this other version has replaced it
+    bool named = false;              ///< current or pinned because a person or the pointer key said so
+    std::optional<double> idle;      ///< seconds since the latest use that was seen
+    std::optional<double> steadyUse; ///< the moment of its tenth most recent use
+    std::optional<double> quietIn;   ///< while in use: seconds until it can be dead, if nothing touches it
+    std::optional<Bytes> witness;    ///< while in use: a key that shows it
+    std::optional<Bytes> overtaken;  ///< named current, but this other version has replaced it
 };
 
 using Verdicts = std::map<Bytes, Verdict, std::less<>>;

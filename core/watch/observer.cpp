@@ -16,6 +16,7 @@ constexpr std::size_t drawKeysPerLook = 400;
 constexpr std::size_t pooledDraws = 4;
 constexpr std::size_t witnessesPerLook = 40;
 constexpr double redialInterval = 30;
+constexpr double reviewInterval = 3;
 
 constexpr double serverSecondsPerKey = 1.5e-6;
 constexpr double walkDuty = 0.01; // of one of the server's cores
@@ -27,7 +28,23 @@ constexpr double driftWorthAWalk = 0.01;
 Observer::Observer(const Target& target, Rules rules, std::shared_ptr<OwnReads> ownReads, Recollection& recollection,
                    const std::stop_token& stop)
     : m_server(target, stop, ownReads), m_rules(std::move(rules)), m_ownReads(std::move(ownReads)),
-      m_recollection(recollection), m_probe(m_server, m_evidence) {}
+      m_recollection(recollection), m_probe(m_server, m_evidence), m_nextReview(clockNow() + reviewInterval) {
+    std::set<Bytes> primaries;
+    for (const ServerInfo& node : m_server.primaries()) {
+        primaries.insert(node.runId);
+        // A promoted replica has no trace of the reads that the old primary served.
+        if (node.wasPromoted && !recollection.primaries.empty() && !recollection.primaries.contains(node.runId))
+            recollection.trustedSince = clockNow();
+    }
+    recollection.primaries = std::move(primaries);
+}
+
+bool Observer::isOutdated() {
+    if (clockNow() < m_nextReview && m_server.gap() == m_server.topology().gap)
+        return false;
+    m_nextReview = clockNow() + reviewInterval;
+    return m_server.reviewTopology();
+}
 
 void Observer::update(const Rules& rules, const std::optional<Evidence>& recount) {
     m_rules = rules;
@@ -56,28 +73,25 @@ Observation Observer::look() {
         // The server allows no random draw, so there is nothing to show before a walk.
         walkIfDue({}, {});
         while (!m_walker->isDone())
-            waitFor(0.02, m_server.primary().connection().stop());
+            waitFor(0.02, m_server.stop());
         collectWalk();
     }
     if (!m_sample)
         m_sample = std::make_shared<const std::vector<SampledKey>>(m_draws.back().sample);
 
     const Drift drift = noteDrift();
-    Observation seen{.server = m_server.info(),
-                     .database = database,
-                     .roundTrip = m_server.primary().pacer().roundTrip(),
-                     .census =
-                         m_walk ? carryForward(m_walk->tally, pooled, drift) : censusOf(pooled, m_server.keyCount()),
-                     .walked = m_walk.has_value(),
-                     .sizesDenied = pooled.sizesDenied || (m_walk && m_walk->tally.sizesDenied),
-                     .evidence = m_evidence,
-                     .rates = m_meter.over(2),
-                     .minuteRates = m_meter.over(60),
-                     .sample = m_sample};
+    Observation seen = outlineOf(m_server);
+    seen.census = m_walk ? carryForward(m_walk->tally, pooled, drift) : censusOf(pooled, m_server.keyCount());
+    seen.walked = m_walk.has_value();
+    seen.sizesDenied = pooled.sizesDenied || (m_walk && m_walk->tally.sizesDenied);
+    seen.evidence = m_evidence;
+    seen.rates = m_meter.over(2);
+    seen.minuteRates = m_meter.over(60);
+    seen.sample = m_sample;
     // A step behind, so that the purge's own check agrees with a button that has only just lit up.
     seen.evidence.now = probedAt - idleResolution;
     if (m_walk && m_walk->evidence.doubt && m_walk->evidence.doubt->kind != Doubt::Kind::Replica &&
-        !seen.evidence.doubt)
+        m_walk->evidence.doubt->kind != Doubt::Kind::Gap && !seen.evidence.doubt)
         seen.evidence.doubt = m_walk->evidence.doubt;
     walkIfDue(seen.census, drift);
     return seen;
@@ -172,7 +186,13 @@ Drift Observer::noteDrift() {
 void Observer::walkIfDue(const Census& census, const Drift& drift) {
     if (m_walker)
         return;
+    const auto keys = static_cast<double>(m_server.keyCount());
+    const double affordable = keys * serverSecondsPerKey / walkDuty;
+    // On a link that keeps dropping, each reconnection must not cost the server a walk.
+    if (!m_walk && !census.empty() && clockNow() - m_recollection.walkedAt < affordable / 10)
+        return;
     if (std::exchange(m_recountWanted, false) || !m_walk) {
+        m_recollection.walkedAt = clockNow();
         const bool deep = !m_walk || m_walk->evidence.doubt;
         m_walker.emplace(m_server.target(), m_rules, deep ? Depth::full() : Depth::light(), Urgency::Waiting,
                          m_ownReads);
@@ -182,8 +202,6 @@ void Observer::walkIfDue(const Census& census, const Drift& drift) {
     double vagueness = 0;
     for (const auto& [id, measure] : census)
         vagueness += measure.keys.margin.value_or(measure.keys.value);
-    const auto keys = static_cast<double>(m_server.keyCount());
-    const double affordable = keys * serverSecondsPerKey / walkDuty;
     const bool drifted = vagueness + drift.added + drift.removed > keys * driftWorthAWalk;
     if (clockNow() - m_walk->startedAt >= (drifted ? affordable : std::max(affordable * 2, calmInterval)))
         m_walker.emplace(m_server.target(), m_rules, Depth::light(), Urgency::Background, m_ownReads);

@@ -8,6 +8,8 @@ namespace tidemark {
 /// What a watch must not forget when it reconnects.
 struct Recollection {
     double trustedSince = never;
+    std::set<Bytes> primaries; ///< their run ids
+    double walkedAt = never;
 };
 
 /// Keeps an observation of one server up to date at a small, steady cost: INFO and a small random draw at each
@@ -18,6 +20,8 @@ public:
              const std::stop_token& stop);
 
     Observation look();
+    /// After a failover or a resharding these connections are no longer the server. May block.
+    bool isOutdated();
     /// The scheme must be the same. With `recount`, takes in that evidence and walks again at once.
     void update(const Rules& rules, const std::optional<Evidence>& recount);
 
@@ -50,6 +54,7 @@ private:
     std::shared_ptr<const std::vector<SampledKey>> m_sample;
     bool m_recountWanted = true;
     double m_nextDial = 0;
+    double m_nextReview;
 };
 
 } // namespace tidemark

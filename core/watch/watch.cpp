@@ -38,7 +38,7 @@ void Watch::run(const std::stop_token& stop, Rules rules) {
     while (!stop.stop_requested()) {
         double next = clockNow() + pollInterval;
         try {
-            if (!observer)
+            if (!observer || observer->isOutdated())
                 observer.emplace(m_target, rules, m_ownReads, recollection, stop);
             latest = {.picture = std::make_shared<const Picture>(compose(observer->look(), rules)),
                       .unixTime = unixNow(),
@@ -51,6 +51,8 @@ void Watch::run(const std::stop_token& stop, Rules rules) {
             if (latest.trouble != failure.message())
                 qCWarning(logTidemark).noquote() << failure.message();
             latest.trouble = failure.message();
+            const auto* link = dynamic_cast<const LinkFailure*>(&failure);
+            latest.wayIn = link != nullptr ? link->wayIn() : WayIn();
             latest.gaveUp = failure.kind() == Failure::Kind::Login;
             next = clockNow() + backOff;
             backOff = std::min(backOff * 2, longestBackOff);
@@ -68,8 +70,10 @@ void Watch::run(const std::stop_token& stop, Rules rules) {
             request = m_requests.take();
         if (!request)
             continue;
-        if (request->rules.scheme != rules.scheme || request->rules.ignoreReplicas != rules.ignoreReplicas)
+        if (request->rules.scheme != rules.scheme || request->rules.ignoreReplicas != rules.ignoreReplicas) {
             observer.reset();
+            recollection.walkedAt = never;
+        }
         rules = request->rules;
         if (observer)
             observer->update(rules, request->recount);

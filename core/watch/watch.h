@@ -13,8 +13,9 @@ struct Snapshot {
     std::shared_ptr<const Picture> picture; ///< the last good one; null until the first
     double unixTime = 0;                    ///< when it was taken
     std::optional<QString> trouble;         ///< why there is no newer one
-    bool gaveUp = false;                    ///< only a change to the connection can help
-    std::optional<double> walkProgress;     ///< while the first walk runs
+    WayIn wayIn;
+    bool gaveUp = false;                ///< only a change to the connection can help
+    std::optional<double> walkProgress; ///< while the first walk runs
 };
 
 /// Watches one server from a thread of its own, and reconnects after faults. Its methods are for the thread that made

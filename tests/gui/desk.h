@@ -41,8 +41,11 @@ public:
     QString text(const QString& name) { return find<QWidget>(name)->property("text").toString(); }
     QString verdict() { return text("verdict") + ' ' + text("verdictDetail"); }
     void click(const QString& name) { QTest::mouseClick(find<QPushButton>(name), Qt::LeftButton); }
-    void openTab(int tab) {
-        QTest::mouseClick(find<QTabBar>(), Qt::LeftButton, {}, find<QTabBar>()->tabRect(tab).center());
+    void openTab(const QString& name) {
+        auto* tabs = find<QTabBar>();
+        for (int tab = 0; tab < tabs->count(); ++tab)
+            if (tabs->tabText(tab) == name)
+                QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
     }
 
     template <typename Box = QLineEdit>
@@ -54,7 +57,7 @@ public:
     }
 
     void connectTo(const Target& target, const RulesEdit& edit = [](Rules& rules) { rules.accepted = true; }) {
-        controller.connectTo(target);
+        controller.connectTo({target});
         emit window.requests().editRules(edit);
         waitFor([this] {
             return controller.dashboard()->picture() != nullptr && controller.dashboard()->picture()->seen.walked;

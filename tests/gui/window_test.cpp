@@ -54,7 +54,7 @@ private slots:
         desk.snap("purged");
         desk.click("offer");
         QTRY_CONTAINS(desk.verdict(), "All is well");
-        desk.openTab(2);
+        desk.openTab("Purges");
         QCONTAINS(desk.text("purgeTotal"), "45,611 keys");
         desk.snap("purges");
         QVERIFY(!desk.everything().contains("MARKER") && !desk.window.windowTitle().contains("MARKER"));
@@ -197,7 +197,7 @@ private slots:
 
     void theCalculatorWorksWithoutAServerAndAppliesWithOne() {
         Desk desk;
-        desk.openTab(1);
+        desk.openTab("Sizing");
         desk.snap("sizing-empty");
         desk.type("Keys per generation", "32269");
         desk.type("Average key size", "5.7 KB");
@@ -211,7 +211,7 @@ private slots:
         TestServer server({"maxmemory 16mb"});
         server.fill({.prefix = "frag:v1:", .count = 2000, .valueBytes = 5000});
         desk.connectTo(server.target());
-        desk.openTab(1);
+        desk.openTab("Sizing");
         QCOMPARE(desk.find<QLineEdit>("Keys per generation")->text(), "2,000");
         QCONTAINS(desk.text("sizingVerdict"), "too small");
         desk.type("New maxmemory", "4mb");
@@ -231,7 +231,7 @@ private slots:
         Relay link(server.port());
         Desk desk;
         link.setSilent(true);
-        desk.controller.connectTo(link.target());
+        desk.controller.connectTo({link.target()});
         QCONTAINS(desk.verdict(), "Connecting");
         desk.snap("connecting");
         link.setSilent(false);

@@ -1,3 +1,4 @@
+#include "core/settings/store.h"
 #include "tests/support/cli.h"
 #include "tests/support/relay.h"
 #include "tests/support/test.h"
@@ -116,6 +117,10 @@ private slots:
         const CliResult mistyped = purge(server.address(), {"--all-but", "v33"});
         QCOMPARE(mistyped.status, 3);
         QCONTAINS(mistyped.err, "v3, v2, v1");
+        QCOMPARE(purge(server.address(), {"--force", "v2", "--keep-previous", "1"})["removed_keys"], 0);
+        QCONTAINS(purge(server.address(), {"--pin", "2"}).err, "Correct the pin");
+        QCOMPARE(purge(server.address(), {"--all-but", "v2", "--current", "v1"})["removed_keys"], 0);
+        QCOMPARE(purge(server.address(), {"--all-but", "v1"})["removed_keys"], 0);
         QCOMPARE(purge(server.address(), {"--all-but", "v2"}).states("spared"), "v2=dead v3=current");
         QCOMPARE(server.keys("frag:v1:"), std::vector<Bytes>{"frag:v1:lock:a"});
     }
@@ -169,6 +174,20 @@ private slots:
         server.fill({.prefix = "frag:v2:"});
         const Traffic current(server.target(), "frag:v2:");
         QCOMPARE(waiting.finish()["removed_keys"], 100);
+    }
+
+    void aPinInTheWindowReachesAWaitingPurge() {
+        const ScratchHome home;
+        TestServer server;
+        server.fill({.prefix = "frag:v1:"});
+        server.fill({.prefix = "frag:v2:"});
+        const Traffic current(server.target(), "frag:v2:");
+        auto straggler = std::make_unique<Traffic>(server.target(), "frag:v1:");
+        Cli waiting(purgeArguments(server.address(), {"--current", "v2", "--quiet-for", "1s", "--wait", "1m"}));
+        waitFor([&] { return !server.infoField("cmdstat_scan").empty(); });
+        QVERIFY(SettingsStore().edit(server.target(), [](Rules& rules) { rules.pinned = {"v1"}; }));
+        straggler.reset();
+        QCOMPARE(waiting.finish().states("spared"), "v1=pinned v2=current");
     }
 
     void anUnwritableHomeStopsNothing() {

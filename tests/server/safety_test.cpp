@@ -106,6 +106,18 @@ private slots:
         QCOMPARE(server.count("frag:v1:123"), 1);
     }
 
+    void usedWhileThePersonThinksItOver() {
+        TestServer server;
+        server.fillUsual();
+        PurgeRequest request{.target = server.target(), .rules = accepted};
+        request.approve = [&](const Check&) {
+            QTest::qSleep(1200);
+            return !server.run({"GET", "frag:v1:123"}).isNil();
+        };
+        QCOMPARE(purge(request, {}).versionsText(), "v2");
+        QCOMPARE(server.count("frag:v1:"), 300);
+    }
+
     void aHandfulOfKeysStillRead() {
         TestServer server;
         server.fill({.prefix = "frag:v1:", .count = 150'000, .idle = 3600, .valueBytes = 10});

@@ -69,6 +69,9 @@ private slots:
         server.fill({.prefix = "frag:v1:giant:", .count = 2, .valueBytes = 20 << 20});
         const auto truth = static_cast<double>(server.memoryUsage("frag:v1:"));
         QVERIFY(std::abs(status(server.address()).entry("v1")["bytes"].toDouble() / truth - 1) < 0.02);
+        const QJsonValue quick = status(server.address(), {"--quick"}).entry("v1");
+        QVERIFY(quick["bytes_margin"].isNull() || quick["bytes"].toDouble() > truth / 2);
+        QVERIFY(purge(server.address(), {"--force", "v1"})["expected_bytes"].toDouble() > truth * 0.98);
     }
 
     void tinyKeysInTwoDatabasesAddUp() {
@@ -140,6 +143,9 @@ private slots:
                   "Applied and saved: maxmemory went from 16 MB to 256 MB");
         QCOMPARE(server.info().maxMemory, 256 << 20);
         QCONTAINS(readFile(server.folder() + "/redis.conf"), "maxmemory 256mb");
+        server.run({"CONFIG", "SET", "maxmemory", "1gb"});
+        QCOMPARE(cli({"size", server.address(), "--apply"}).status, 0);
+        QCOMPARE(server.info().maxMemory, 1 << 30);
     }
 
     void saysWhenALimitIsNotSavedOrNotAllowed() {

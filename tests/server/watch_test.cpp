@@ -1,39 +1,7 @@
-#include "core/watch/watch.h"
 #include "tests/support/relay.h"
-#include "tests/support/test.h"
+#include "tests/support/watcher.h"
 
 using namespace tidemark;
-
-namespace {
-
-class Watcher {
-public:
-    explicit Watcher(const Target& target, const Rules& rules = {}) : watch(target, rules) {}
-
-    const Snapshot& latest() {
-        if (auto snapshot = watch.take())
-            m_latest = std::move(*snapshot);
-        return m_latest;
-    }
-    const Picture& picture() {
-        waitFor([this] { return latest().picture != nullptr; });
-        return *m_latest.picture;
-    }
-    QString states() {
-        QStringList all;
-        for (const Generation& generation : picture().generations)
-            all << printable(generation.version) + '=' + stateId(generation.verdict.state);
-        all.sort();
-        return all.join(' ');
-    }
-
-    Watch watch;
-
-private:
-    Snapshot m_latest;
-};
-
-} // namespace
 
 class WatchTest : public QObject {
     Q_OBJECT
@@ -96,6 +64,29 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(!watcher.latest().trouble, patienceMillis);
         QCOMPARE(watcher.states(), "v1=dead v2=dead v3=current");
         QCONTAINS(printable(server.run({"CLIENT", "LIST"}).text()), "user=app");
+    }
+
+    void survivesARestartedForwardAndALoadingServer() {
+        const QTemporaryDir data;
+        const quint16 port = freePort();
+        auto server = std::make_unique<TestServer>(QStringList{"dir " + data.path()}, port);
+        server->fill({.prefix = "frag:v1:", .count = 2000});
+        server->run({"SAVE"});
+        auto forward = std::make_unique<Relay>(port);
+        const Target target = forward->target();
+        Watcher watcher(target);
+        QCOMPARE(watcher.states(), "v1=current");
+        forward.reset();
+        QTRY_VERIFY_WITH_TIMEOUT(watcher.latest().trouble, patienceMillis);
+        forward = std::make_unique<Relay>(port, Relay::Options{.port = target.port});
+        QTRY_VERIFY_WITH_TIMEOUT(!watcher.latest().trouble, patienceMillis);
+
+        server.reset();
+        const PrivateServer loading({"bind 127.0.0.1", QString("port %1").arg(port), "dir " + data.path(),
+                                     "key-load-delay 2000", "loading-process-events-interval-bytes 1024"});
+        QTRY_VERIFY_WITH_TIMEOUT(watcher.latest().trouble.value_or("").contains("loading"), patienceMillis);
+        QTRY_VERIFY_WITH_TIMEOUT(!watcher.latest().trouble, patienceMillis);
+        QVERIFY(watcher.picture().seen.minuteRates.reads().value_or(0) == 0);
     }
 
     void connectionsDoNotPileUp() {

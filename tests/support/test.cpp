@@ -1,6 +1,7 @@
 #include "tests/support/test.h"
 
 #include <QDirIterator>
+#include <QProcess>
 
 namespace tidemark {
 
@@ -21,6 +22,14 @@ void writeFile(const QString& path, const QByteArray& bytes) {
     QFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size())
         throw std::runtime_error("a test file could not be written");
+}
+
+QString runProgram(const QString& program, const QStringList& arguments) {
+    QProcess process;
+    process.start(program, arguments);
+    if (!process.waitForFinished() || process.exitCode() != 0)
+        throw std::runtime_error((program + ": " + process.readAllStandardError()).toStdString());
+    return process.readAllStandardOutput();
 }
 
 void waitFor(const std::function<bool()>& condition) {

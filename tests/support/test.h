@@ -20,7 +20,8 @@ public:
     ScratchHome() {
         for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"})
             qputenv(variable, m_folder.path().toUtf8());
-        for (const char* variable : {"REDISCLI_AUTH", "REDIS_URL"})
+        qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + m_folder.filePath("no-bus").toUtf8()); // so no keychain
+        for (const char* variable : {"REDISCLI_AUTH", "REDIS_URL", "TIDEMARK_SENTINEL_AUTH"})
             qunsetenv(variable);
     }
 
@@ -34,6 +35,9 @@ private:
 
 QByteArray readFile(const QString& path);
 void writeFile(const QString& path, const QByteArray& bytes);
+
+/// Returns what it printed, and throws if it fails.
+QString runProgram(const QString& program, const QStringList& arguments);
 
 /// For setting a scene: throws if the condition does not come true within half a minute.
 void waitFor(const std::function<bool()>& condition);

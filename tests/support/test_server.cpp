@@ -11,6 +11,20 @@
 
 namespace tidemark {
 
+namespace {
+
+bool isSentinel(const QStringList& settings) {
+    return settings.join(' ').contains("sentinel monitor");
+}
+
+QStringList configurationOf(const QStringList& settings, quint16 port) {
+    return QStringList{"bind 127.0.0.1", QString("port %1").arg(port), "rdbcompression no",
+                       "repl-diskless-sync-delay 0"} +
+           settings;
+}
+
+} // namespace
+
 quint16 freePort() {
     // Below the range that the system hands out to clients, and with room for a cluster's bus port 10,000 above.
     for (;;) {
@@ -22,9 +36,8 @@ quint16 freePort() {
 }
 
 TestServer::TestServer(const QStringList& settings, quint16 port)
-    : m_port(port), m_process(QStringList{"bind 127.0.0.1", QString("port %1").arg(port), "rdbcompression no",
-                                          "repl-diskless-sync-delay 0"} +
-                              settings) {
+    : m_port(port),
+      m_process(configurationOf(settings, port), isSentinel(settings) ? QStringList{"--sentinel"} : QStringList()) {
     Target target = m_process.target();
     for (const QString& setting : settings)
         if (setting.startsWith("requirepass "))
@@ -57,22 +70,29 @@ Bytes TestServer::infoField(const Bytes& name) {
     return line == Bytes::npos ? Bytes() : text.substr(start, text.find('\r', start) - start);
 }
 
+Bytes TestServer::scratchKey() {
+    for (Bytes key = "scratch";; key += '+')
+        if (!m_connection->ask({"DEL", key}).text().starts_with("MOVED"))
+            return key;
+}
+
 Bytes TestServer::dumped(const Bytes& value) {
-    run({"SET", "scratch", value});
-    Bytes payload(run({"DUMP", "scratch"}).text());
-    run({"DEL", "scratch"});
+    const Bytes key = scratchKey();
+    run({"SET", key, value});
+    Bytes payload(run({"DUMP", key}).text());
+    run({"DEL", key});
     return payload;
 }
 
-void TestServer::fill(const Fill& keys) {
+void TestServer::fill(const Fill& keys, const std::function<bool(BytesView)>& belongsHere) {
     constexpr int batch = 500;
     const Bytes payload = dumped(Bytes(keys.valueBytes, 'x'));
     const Bytes ttl = std::to_string(keys.ttl * 1000LL);
     for (int first = 0; first < keys.count; first += batch) {
         Commands commands;
         for (int i = first; i < std::min(keys.count, first + batch); ++i)
-            commands.add({"RESTORE", keys.prefix + std::to_string(i), ttl, payload, "REPLACE", "IDLETIME",
-                          std::to_string(keys.idle)});
+            if (const Bytes key = keys.prefix + std::to_string(i); !belongsHere || belongsHere(key))
+                commands.add({"RESTORE", key, ttl, payload, "REPLACE", "IDLETIME", std::to_string(keys.idle)});
         for (const Reply& reply : m_connection->call(commands))
             if (reply.isError())
                 reply.fail("RESTORE");
@@ -107,21 +127,26 @@ qint64 TestServer::memoryUsage(const Bytes& prefix) {
     return bytes;
 }
 
+std::vector<Fill> usualKeys() {
+    return {{"frag:v1:", 300, 7200}, {"frag:v2:", 200, 3600}, {"frag:v3:", 100, 0}, {"session:", 20, 9000}};
+}
+
 void TestServer::fillUsual() {
-    fill({.prefix = "frag:v1:", .count = 300, .idle = 7200});
-    fill({.prefix = "frag:v2:", .count = 200, .idle = 3600});
-    fill({.prefix = "frag:v3:", .count = 100});
-    fill({.prefix = "session:", .count = 20, .idle = 9000});
+    for (const Fill& keys : usualKeys())
+        fill(keys);
 }
 
 void TestServer::replicate(TestServer& primary) {
     run({"REPLICAOF", "127.0.0.1", std::to_string(primary.port())});
+    awaitSync(primary);
+}
+
+void TestServer::awaitSync(TestServer& primary) {
     waitFor([&] {
         return infoField("master_link_status") == "up" && primary.infoField("slave0").find("online") != Bytes::npos;
     });
     // The primary starts to stream only after the replica's first acknowledgement.
-    primary.run({"SET", "scratch", "x"});
-    primary.run({"DEL", "scratch"});
+    primary.dumped("a write");
     primary.run({"WAIT", "1", "10000"});
 }
 

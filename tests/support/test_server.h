@@ -20,6 +20,9 @@ struct Fill {
     int ttl = 0;
 };
 
+/// Two dead generations of 300 and 200 keys, v3 in use with 100, and 20 sessions.
+std::vector<Fill> usualKeys();
+
 /// A real server on a loopback port. TIDEMARK_REDIS_SERVER chooses the program; a missing one fails the test.
 class TestServer {
 public:
@@ -35,24 +38,28 @@ public:
 
     /// Throws on an error reply.
     Reply run(std::initializer_list<BytesView> command);
+    /// Sentinel closes all connections of a server that it promotes.
+    void reconnect() { m_connection = std::make_unique<Connection>(Target(socket()), std::stop_token()); }
     Connection& connection() { return *m_connection; }
     ServerInfo info() { return parseInfo(run({"INFO", "everything"}).text()); }
     Bytes infoField(const Bytes& name);
 
-    void fill(const Fill& keys);
+    void fill(const Fill& keys, const std::function<bool(BytesView)>& belongsHere = {});
     void put(const Bytes& key, int idle, const Bytes& value = "some text");
     /// Neither of these touches an idle time.
     std::vector<Bytes> keys(const Bytes& prefix = {});
     int count(const Bytes& prefix = {}) { return static_cast<int>(keys(prefix).size()); }
     qint64 memoryUsage(const Bytes& prefix);
 
-    /// Two dead generations of 300 and 200 keys, v3 in use with 100, and 20 sessions.
     void fillUsual();
     /// Waits until this server has everything from `primary`.
     void replicate(TestServer& primary);
+    void awaitSync(TestServer& primary);
 
 private:
     Bytes dumped(const Bytes& value);
+    /// A name that this server serves, in a cluster too.
+    Bytes scratchKey();
 
     quint16 m_port;
     PrivateServer m_process;

@@ -45,6 +45,12 @@ const QList<Family>& unlistedSchemes() {
         {{"tpl:%v:%w:%n"}, {"1718003417", "1718291113", "1718377009"}},
         {{"edge/%v/%w/%n"}, {"8843d7f92416211de9ebb963ff4ce28125932878", "62cdb7020ff920e5aa642c3d4066950dd1f01f4d"}},
         {{"orm:%w:%n:%v"}, {"v3", "v4"}},
+        {{"app:%v:%w:%n"}, {"v1.4.2-14-g2414721", "v1.4.2-19-g9f8e7d6"}},
+        {{"web:%v:%w:%n"}, {"1.4.2+77", "1.4.2+78"}},
+        {{"blog:%v:%w:%n"}, {"a1b2c3d", "9f8e7d6"}},
+        {{"myapp:prod:%v:%w:%n"}, {"41", "42", "43"}},
+        {{"shop2:%v:%w:%n"}, {"1041", "1057", "1102"}},
+        {{"cms:r%v:%w:%n"}, {"1234", "1301"}},
         {{"bff:%w:%v:%n"}, {"v20", "v21"}},
     };
     return all;
@@ -63,6 +69,11 @@ const QList<Family>& notGenerations() {
         {{"shard:%v:%w:%n"}, {"1", "2", "3", "4"}},
         {{"org:%v:%w:%n"}, {"64f1a2b3c4d5e6f708192a3b", "64f1a2b3c4d5e6f708192a3c"}},
         {{"thumb:%h:%v"}, {"120", "240"}},
+        {{"billing:%v:%w%n"}, {"2026-10", "2026-11", "2026-12"}},
+        {{"conn:%v:%w%n"}, {"10.0.0.1", "192.168.1.1"}},
+        {{"weather:%v:%w%n"}, {"51.5", "48.9"}},
+        {{"session:%v:%h"}, {"v1", "v2"}},
+        {{"crm:%v:%w%n"}, {"3f2b8c1e-9a4d-4e7f-b1c2-5d6e7f8a9b0c", "7c1d2e3f-4a5b-4c6d-8e9f-0a1b2c3d4e5f"}},
         {{"frag:stats:%w%n"}},
         // One live version for each template, pool or namespace.
         {{"erb/products/show:%v/products/%n"},

@@ -46,7 +46,7 @@ private slots:
         QCOMPARE(info.usedMemory, 900);
         QVERIFY(!info.counters.hits && !info.counters.misses && !info.maxMemory && !info.counters.refusedWrites);
         QCOMPARE(info.counters.expired, 7);
-        QCOMPARE(info.replicas, (std::vector<ServerInfo::Replica>{{"::1", 1}}));
+        QCOMPARE(info.replicas, (std::vector<Address>{{"::1", 1}}));
         QCOMPARE(info.database(3).keys, 5);
     }
 
@@ -56,7 +56,7 @@ private slots:
         };
         QCONTAINS(said("used_memory:1 maxmemory:0"), "no memory limit");
         QCONTAINS(said("used_memory:1"), "does not report");
-        QVERIFY(compose({.server = infoAt(0, "used_memory:800")}, {.limit = 1000}).memory.overRedLine());
+        QVERIFY(compose({.primaries = {infoAt(0, "used_memory:800")}}, {.limit = 1000}).memory.overRedLine());
     }
 
     void ratesLeaveOutProbesAndSurviveAReset() {

@@ -152,6 +152,7 @@ private slots:
         Scheme scheme{.layouts = {Layout::parse("lock:{version}:{key}").value()}};
         QCOMPARE(scheme.place("lock:v1:page").kind, KeyKind::Generation);
         QCOMPARE(scheme.place("lock:v1:lock").kind, KeyKind::Kept);
+        QCOMPARE(scheme.place("lock:v1-sessions:a").kind, KeyKind::Kept);
         scheme.keepWords = false;
         QCOMPARE(scheme.place("lock:v1:lock").kind, KeyKind::Generation);
         scheme.currentKey = "lock:v1:pointer";

@@ -13,7 +13,10 @@ Sizing productionCase(std::int64_t limit) {
 }
 
 Picture pictureWith(double keyGrowth) {
-    Picture picture{.memory = {.used = 310 * mb, .limit = 4096 * mb}};
+    Picture picture{.memory = {.used = 310 * mb,
+                               .limit = 4096 * mb,
+                               .nodes = {{.used = 310.0 * mb, .generationBytes = 300.0 * mb}}}};
+    picture.seen.primaries = {{.maxMemory = 4096 * mb}};
     picture.seen.rates.keyGrowth = keyGrowth;
     picture.generations = {
         {.version = "v2", .measure = {.keys = {20'000}}, .verdict = {.state = State::Current}, .footprint = 200.0 * mb},
@@ -71,9 +74,9 @@ private slots:
 
     void objectsToHarmfulLimits() {
         const ServerInfo node{.usedMemory = 300 * mb, .hostMemory = 2048 * mb, .policy = "noeviction"};
-        QCONTAINS(objectionToLimit(node, 256 * mb).value(), "refuse writes");
-        QCONTAINS(objectionToLimit(node, 3072 * mb).value(), "RAM");
-        QVERIFY(!objectionToLimit(node, 512 * mb));
+        QCONTAINS(objectionToLimit({node}, 256 * mb).value(), "refuse writes");
+        QCONTAINS(objectionToLimit({node}, 3072 * mb).value(), "RAM");
+        QVERIFY(!objectionToLimit({node}, 512 * mb));
         QCONTAINS(composeLines(768 * mb, false), "--maxmemory 768mb\n    mem_limit: 1152mb");
     }
 };

@@ -7,7 +7,10 @@ using namespace tidemark;
 namespace {
 
 Report reportOf(const Bytes& version, std::int64_t keys, Report::End end = Report::End::Done) {
-    return {.end = end, .purged = {{version, keys, static_cast<double>(keys) * 1024}}, .usedBefore = 1 << 20};
+    return {.end = end,
+            .purged = {{version, keys, static_cast<double>(keys) * 1024, end == Report::End::Done ? keys : 1348}},
+            .usedBefore = 1 << 20,
+            .layouts = Scheme().layoutsText()};
 }
 
 } // namespace
@@ -75,8 +78,9 @@ private slots:
             QVERIFY(appendToPurgeLog(path, report));
         const PurgeLog log = readPurgeLog(path).value();
         QCOMPARE(log.totalText(), "3 purges have removed 2,048 keys and about 2 MB.");
-        QCOMPARE(log.largestGeneration().value().version, "v'2");
-        QCOMPARE(log.largestGeneration().value().keys, 1348.0);
+        QCOMPARE(log.largestGeneration({}).value().version, "v'2");
+        QCOMPARE(log.largestGeneration({}).value().keys, 1348.0);
+        QVERIFY(!log.largestGeneration({.layouts = {Layout::parse("a{version}").value()}}));
         QVERIFY(log.entries.front().usedBefore && !log.entries.front().usedAfter);
     }
 };

@@ -1,4 +1,5 @@
 #include "core/connection/target.h"
+#include "core/connection/target_url.h"
 #include "core/text/format.h"
 #include "core/text/parse.h"
 #include "tests/support/test.h"
@@ -76,6 +77,9 @@ private slots:
                                         {"REDIS://Cache/", "redis://cache:6379/0"},
                                         {"::1", "redis://[::1]:6379/0"},
                                         {"[::1]:7000", "redis://[::1]:7000/0"},
+                                        {"rediss://cache", "rediss://cache:6379/0"},
+                                        {"redis+sentinel://:pw@a, [::1]:5000/my%20cache/2",
+                                         "redis+sentinel://a:26379,[::1]:5000/my%20cache/2"},
                                         {"/run/a b.sock", "unix:///run/a%20b.sock?db=0"},
                                         {"unix:///run/r.sock?db=4", "unix:///run/r.sock?db=4"}}) {
             QCOMPARE(parseTarget(text).map(&Target::identity).value_or(text), identity);

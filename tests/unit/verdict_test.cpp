@@ -141,6 +141,10 @@ private slots:
         QCOMPARE(statesOf(evidence, {.keepPrevious = 1}), "v1=dead v2=pinned v3=dead v4=current");
         QCOMPARE(statesOf(evidence, {.current = {"v4"}, .keepPrevious = 2}), "v1=dead v2=pinned v3=pinned v4=current");
         QCOMPARE(statesOf(evidence, {.pinned = {"v2"}, .keepPrevious = 1}), "v1=dead v2=pinned v3=pinned v4=current");
+        QCOMPARE(statesOf(evidence, {.current = {"v1"}, .keepPrevious = 1}), "v1=current v2=pinned v3=dead v4=live");
+        Evidence stray = evidence;
+        stray.generations["1234567"].byLayout[0].note("x", now - 1000);
+        QCOMPARE(judge(stray, {.keepPrevious = 1}).at("v2").state, State::Pinned);
         QCOMPARE(statesOf(idleFor({{"v1", 3000}, {"v2", 3000}, {"v3", 0}}), {.keepPrevious = 1}),
                  "v1=pinned v2=pinned v3=current");
     }

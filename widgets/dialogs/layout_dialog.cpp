@@ -5,6 +5,7 @@
 #include "core/layout/presets.h"
 #include "core/text/format.h"
 
+#include <QHeaderView>
 #include <QMenu>
 #include <QTreeWidget>
 
@@ -51,6 +52,9 @@ LayoutDialog::LayoutDialog(QWidget* parent, Requests& requests, const Dashboard&
     m_layouts->setPlainText(textOf(m_scheme.layouts, &Layout::text));
     m_layouts->moveCursor(QTextCursor::End);
     m_keeps->setPlainText(textOf(m_scheme.keepGlobs, std::identity()));
+    m_catch->setTextElideMode(Qt::ElideMiddle);
+    m_catch->header()->setSectionResizeMode(2, QHeaderView::Stretch);
+    m_catch->header()->setMaximumSectionSize(-1);
     m_keepWords->setChecked(m_scheme.keepWords);
 
     auto* editors = new QGridLayout;
@@ -144,7 +148,10 @@ void LayoutDialog::displayCatch(const Scheme& scheme) {
         if (caught.keys == 0)
             return;
         auto* item = new QTreeWidgetItem(
-            m_catch, {name, catchText(caught, preview.exact), printableList(caught.examples).left(400)});
+            m_catch,
+            {name, catchText(caught, preview.exact),
+             printableList(caught.examples.front().size() > 24 ? std::vector{caught.examples.front()} : caught.examples)
+                 .right(400)});
         item->setFont(0, scaledFont(1, strong ? QFont::DemiBold : QFont::Normal));
         item->setFont(2, codeFont());
         item->setToolTip(2, plainToolTip(item->text(2)));

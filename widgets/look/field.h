@@ -16,7 +16,7 @@ public:
 
     [[nodiscard]] QLineEdit* edit() const { return m_edit; }
     [[nodiscard]] bool isBlank() const { return m_edit->text().trimmed().isEmpty(); }
-    void showHint() { say(m_note, m_hint.isEmpty() ? " " : m_hint, "muted"); }
+    void showHint() { say(m_note, m_hint, "muted"); }
 
     /// The parsed value, if it is good. `echo` puts it in words.
     template <typename Parse, typename Echo>

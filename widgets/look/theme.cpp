@@ -1,5 +1,6 @@
 #include "widgets/look/theme.h"
 
+#include "core/settings/saved_connection.h"
 #include "widgets/look/style_sheet.h"
 
 #include <QApplication>
@@ -92,6 +93,11 @@ QPalette paletteOf(const Theme& t) {
 
 } // namespace
 
+QColor Theme::connectionColour(const QString& name) {
+    const QList<QColor> colours{0xd42f3b, 0xe08a00, 0x1f9d55, 0x2563eb, 0x8b5cf6};
+    return colours.value(connectionColours().indexOf(name), Qt::transparent);
+}
+
 QColor Theme::of(Severity severity) const {
     return std::array{good, accent, warning, danger}.at(static_cast<std::size_t>(severity));
 }
@@ -114,6 +120,7 @@ QColor Theme::colourOf(const LayerLook& look) const {
         return QColor(colours.at(look.id % colours.size())).darker(dark ? 112 : 100);
     case LayerLook::Fill::Dead:
         return tint(muted, look.id % 2 == 0 ? 0.62 : 0.45);
+    case LayerLook::Fill::OlderDead:
     case LayerLook::Fill::Older:
         return tint(muted, 0.8);
     case LayerLook::Fill::Rest:
@@ -124,7 +131,7 @@ QColor Theme::colourOf(const LayerLook& look) const {
 
 QBrush Theme::brushOf(const LayerLook& look, double pixelRatio) const {
     const QColor colour = colourOf(look);
-    if (look.fill != LayerLook::Fill::Dead)
+    if (look.fill != LayerLook::Fill::Dead && look.fill != LayerLook::Fill::OlderDead)
         return colour;
     const int side = qRound(8 * pixelRatio);
     const QString name = QString("hatch %1 %2").arg(colour.name()).arg(side);

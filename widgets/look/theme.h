@@ -17,6 +17,9 @@ struct Theme {
     bool dark = false;
     QColor page, card, line, well, text, muted, accent, good, warning, danger, dangerFill;
 
+    /// By its name in a saved connection; transparent for none.
+    static QColor connectionColour(const QString& name);
+
     [[nodiscard]] QColor of(Severity severity) const;
     [[nodiscard]] QColor of(State state) const;
     /// A faint background in the colour.

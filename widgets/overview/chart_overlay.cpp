@@ -118,7 +118,7 @@ void ChartOverlay::paintLayerNames(double right) {
     double below = 0;
     for (const Stack::Layer& layer : m_stack.layers) {
         const double bytes = layer.bytes.back();
-        if (bytes > 0)
+        if (bytes > 0 || m_scale.plot.height() > m_lineHeight * static_cast<double>(m_stack.layers.size() + 2))
             labels.push_back(
                 {m_scale.y(below + bytes / 2), (layer.look.name + ' ' + layer.look.note).trimmed(), &layer.look});
         below += bytes;

@@ -73,11 +73,19 @@ void GenerationTable::fitColumns() {
     setColumnWidth(GenerationModel::LastUsed, widthOf("118 min ago"));
     setColumnWidth(GenerationModel::Expires, widthOf("in 888 days"));
     setColumnWidth(GenerationModel::Actions, 36);
+    // The reason matters more than the bar.
+    setColumnHidden(GenerationModel::Share, width() - name < 830);
 }
 
 void GenerationTable::resizeEvent(QResizeEvent* event) {
     QTableView::resizeEvent(event);
     fitColumns();
+}
+
+void GenerationTable::focusInEvent(QFocusEvent* event) {
+    QTableView::focusInEvent(event);
+    if (!selectionModel()->hasSelection() && event->reason() != Qt::MouseFocusReason)
+        selectRow(std::max(0, currentIndex().row()));
 }
 
 void GenerationTable::keyPressEvent(QKeyEvent* event) {

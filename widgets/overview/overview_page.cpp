@@ -85,6 +85,8 @@ void OverviewPage::displayChart() {
                      picture->memory);
     if (snapshot.walkProgress)
         m_chartNote->setText(tr("first estimate; counting every key, %1").arg(percentText(*snapshot.walkProgress)));
+    else if (picture->memory.nodes.size() > 1)
+        m_chartNote->setText(tr("summed over %1 primaries; each has its own limit").arg(picture->memory.nodes.size()));
     else if (!picture->memory.limit)
         m_chartNote->setText(tr("no limit, so no red line"));
 }

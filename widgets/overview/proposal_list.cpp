@@ -52,7 +52,7 @@ void ProposalList::rebuild(const std::vector<Proposal>& proposals) {
         const Entry& entry =
             m_entries.emplace_back(Entry{new ElidedLabel, new ElidedLabel, new ElidedLabel("muted", scaledFont(0.92))});
         QBoxLayout* text = column(1);
-        for (QLabel* line : std::initializer_list<QLabel*>{name, entry.versions, entry.catches, entry.examples})
+        for (QLabel* line : std::initializer_list<QLabel*>{entry.versions, entry.catches, entry.examples})
             text->addWidget(line);
 
         QPushButton* accept = button(tr("Accept"), i == 0 ? "primary" : "");
@@ -67,7 +67,10 @@ void ProposalList::rebuild(const std::vector<Proposal>& proposals) {
         QBoxLayout* line = row(10);
         line->addLayout(text, 1);
         line->addWidget(accept, 0, Qt::AlignTop);
-        m_list->addWidget(frame("", line));
+        QBoxLayout* card = column(2);
+        card->addWidget(name);
+        card->addLayout(line);
+        m_list->addWidget(frame("", card));
     }
     m_list->addStretch();
 }

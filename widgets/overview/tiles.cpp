@@ -44,6 +44,7 @@ void Tiles::displayMemory(const Picture& picture) {
 }
 
 void Tiles::displayForecast(const Picture& picture, const std::optional<Forecast>& forecast) {
+    m_deploy->setToolTip(plainToolTip(forecast ? tr("Going by %1.").arg(forecast->basis) : QString()));
     if (!forecast) {
         m_deploy->display(Tile::unknown,
                           picture.memory.limit ? tr("no generation to go by") : tr("needs a limit to tell"));

@@ -13,7 +13,7 @@ ApplyPanel::ApplyPanel(Requests& requests) {
     setProperty("role", "card");
     m_apply->setObjectName("apply");
     m_status->setObjectName("applyStatus");
-    m_limit->setFixedWidth(230);
+    m_limit->setFixedWidth(205);
     m_save->setChecked(true);
     m_container->setFont(scaledFont(0.9));
 
@@ -25,7 +25,7 @@ ApplyPanel::ApplyPanel(Requests& requests) {
     lines->addLayout(snippet("redis.conf", m_conf));
     lines->addLayout(snippet("docker-compose.yml", m_compose));
     lines->addWidget(m_container);
-    QBoxLayout* top = row(18);
+    QBoxLayout* top = row(14);
     top->addLayout(action);
     top->addLayout(lines, 1);
     QBoxLayout* layout = column(6, {16, 12, 16, 12});
@@ -77,6 +77,10 @@ QLayout* ApplyPanel::snippet(const QString& name, QPlainTextEdit* text) {
 
 void ApplyPanel::display(const Dashboard& dashboard) {
     m_server = dashboard.picture() != nullptr ? std::optional(dashboard.picture()->seen.server) : std::nullopt;
+    if (m_server) {
+        m_primaries = dashboard.picture()->seen.primaries;
+        m_server->maxMemory = std::ranges::min_element(m_primaries, {}, &ServerInfo::maxMemory)->maxMemory;
+    }
     m_mayChange = dashboard.canChangeServer();
     refresh();
 }
@@ -110,7 +114,7 @@ void ApplyPanel::refresh() {
                                            : tr("The container needs %1, to have room for buffers and fragmentation."))
                                         .arg(sizeText(static_cast<double>(containerBytes(*m_bytes, forks)))));
 
-    const auto objection = m_server && m_bytes ? objectionToLimit(*m_server, *m_bytes) : std::nullopt;
+    const auto objection = m_server && m_bytes ? objectionToLimit(m_primaries, *m_bytes) : std::nullopt;
     const bool changes = m_server && m_bytes && m_server->maxMemory != m_bytes;
     m_apply->setText(changes ? tr("&Apply: %1 → %2").arg(limitText(m_server->maxMemory), limitText(m_bytes))
                              : tr("&Apply"));

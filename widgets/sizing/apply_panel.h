@@ -35,7 +35,8 @@ private:
     QPlainTextEdit* m_compose = new QPlainTextEdit;
     QLabel* m_container = paragraph({}, "muted");
 
-    std::optional<ServerInfo> m_server;
+    std::optional<ServerInfo> m_server; ///< with one node's limit
+    std::vector<ServerInfo> m_primaries;
     bool m_mayChange = false;
     bool m_typed = false;
     bool m_applying = false;

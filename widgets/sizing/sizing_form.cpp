@@ -9,7 +9,7 @@ namespace tidemark {
 
 SizingForm::SizingForm() {
     setProperty("role", "card");
-    setFixedWidth(390);
+    setFixedWidth(350);
     auto* grid = new QGridLayout;
     grid->setHorizontalSpacing(14);
     grid->setVerticalSpacing(10);

@@ -10,6 +10,7 @@ SizingPage::SizingPage(Requests& requests) : m_apply(new ApplyPanel(requests)) {
     QBoxLayout* result = column(3, {16, 12, 16, 10});
     result->addWidget(m_answer);
     result->addWidget(m_verdict);
+    result->addWidget(m_now);
     result->addSpacing(6);
     result->addWidget(m_chart, 10);
     result->addStretch();
@@ -32,9 +33,16 @@ SizingPage::SizingPage(Requests& requests) : m_apply(new ApplyPanel(requests)) {
 void SizingPage::display(const Dashboard& dashboard) {
     const Picture* picture = dashboard.picture();
     m_redLine = dashboard.rules.redLine;
+    const bool clogged = picture != nullptr && picture->memory.overRedLine() && !picture->versions(State::Dead).empty();
+    say(m_now,
+        clogged ? tr("Right now memory is at %1, and %2 of it is dead: purge on the Overview page.")
+                      .arg(percentText(picture->memory.ratio().value_or(0)), sizeText(picture->footprint(State::Dead)))
+                : QString(),
+        "critical");
     m_apply->display(dashboard);
     if (picture != nullptr)
-        m_form->follow(sizeFromServer(*picture, dashboard.log.largestGeneration()), picture->memory.limit);
+        m_form->follow(sizeFromServer(*picture, dashboard.log.largestGeneration(picture->rules.scheme)),
+                       limitPerNode(*picture));
     else
         m_form->follow(std::nullopt, std::nullopt);
 }

@@ -26,6 +26,7 @@ private:
     SizingForm* m_form = new SizingForm;
     QLabel* m_answer = plainLabel({}, "", scaledFont(1.5, QFont::DemiBold));
     QLabel* m_verdict = paragraph();
+    QLabel* m_now = paragraph();
     Tile* m_generation = new Tile(tr("One generation"), {});
     Tile* m_peak = new Tile(tr("Deploy peak"), {});
     Tile* m_minimum = new Tile(tr("Minimum limit"), {});

@@ -1,0 +1,57 @@
+#include "app/cli/subject.h"
+
+#include "core/connection/diagnosis.h"
+#include "core/job/wait.h"
+#include "core/settings/keychain.h"
+#include "core/settings/store.h"
+
+namespace tidemark {
+
+Rules Subject::rulesNow() const {
+    Rules now = rules;
+    if (const auto saved = stored ? SettingsStore().load(target) : Rules()) {
+        now.pinned.insert(saved->pinned.begin(), saved->pinned.end());
+        if (saved->current != savedCurrent)
+            now.current.insert(saved->current.begin(), saved->current.end());
+    }
+    return now;
+}
+
+PurgeLog Subject::purgeLog(Console& console) const {
+    if (!stored)
+        return {};
+    return readPurgeLog(historyPath(target))
+        .map_error([&](const QString& problem) { console.tell(problem); })
+        .value_or(PurgeLog());
+}
+
+std::optional<KnownGeneration> Subject::largestPurged(Console& console) const {
+    return purgeLog(console).largestGeneration(rules.scheme);
+}
+
+Target withPasswords(Console& console, const SavedConnection& connection) {
+    constexpr double unlockSeconds = 60;
+    Target target = connection.target;
+    if (connection.inKeychain && (target.password.empty() || target.sentinelPassword.empty())) {
+        QObject context;
+        std::optional<Target> found;
+        readPasswords(target, &context, [&](const Target& read) { found = read; });
+        waitUntil([&] { return found.has_value(); }, clockNow() + unlockSeconds, console.stop());
+        for (const auto password : {&Target::password, &Target::sentinelPassword})
+            if (found && (target.*password).empty())
+                target.*password = (*found).*password;
+    }
+    // Only a saved connection is expected to be without its password.
+    for (int asked = 0; asked < 2 && !target.name.isEmpty() && target.password.empty() && Console::canAsk(); ++asked) {
+        const Diagnosis diagnosis = diagnose(target, console.stop());
+        if (!diagnosis.wayIn.wantsPassword)
+            break;
+        if (diagnosis.wayIn.forSentinel)
+            target.sentinelPassword = console.askSecret(Tr::tr("Sentinel password for %1:").arg(target.label()));
+        else
+            target.password = console.askSecret(Tr::tr("Password for %1:").arg(target.label()));
+    }
+    return target;
+}
+
+} // namespace tidemark

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/cli/console.h"
+#include "app/options.h"
+#include "core/history/purge_log.h"
+
+namespace tidemark {
+
+/// The server that a command is about, with its saved rules and the options on top.
+struct Subject {
+    Target target;
+    Rules rules;
+    bool stored = false;          ///< it has settings and a history on disk
+    std::set<Bytes> savedCurrent; ///< when the command began
+
+    /// The rules, with whatever has been pinned or named current in the window since the command began.
+    [[nodiscard]] Rules rulesNow() const;
+    /// An unreadable log is told about, and stops nothing.
+    [[nodiscard]] PurgeLog purgeLog(Console& console) const;
+    [[nodiscard]] std::optional<KnownGeneration> largestPurged(Console& console) const;
+};
+
+/// Fills in passwords that were not given: from the keychain, and on a terminal by asking if the server wants one.
+Target withPasswords(Console& console, const SavedConnection& connection);
+
+} // namespace tidemark

@@ -1,0 +1,84 @@
+#include "app/gui/address_book.h"
+
+#include "core/settings/keychain.h"
+#include "core/settings/store.h"
+
+namespace tidemark {
+
+AddressBook::AddressBook(StartPage& page, const Requests& requests) : m_page(page) {
+    connect(&requests, &Requests::saveConnection, this, &AddressBook::save);
+    connect(&requests, &Requests::forgetConnection, this, &AddressBook::forget);
+    connect(&requests, &Requests::testConnection, this, &AddressBook::test);
+    m_timer.callOnTimeout([this] {
+        if (const auto diagnosis = m_diagnosis.take()) {
+            m_timer.stop();
+            m_page.form().displayDiagnosis(*diagnosis);
+        }
+    });
+    reload();
+}
+
+void AddressBook::reload() {
+    const auto saved = SettingsStore().connections();
+    m_page.displaySaved(saved.value_or(std::vector<SavedConnection>()));
+    if (!saved)
+        m_page.form().displayProblem(saved.error());
+}
+
+void AddressBook::withPasswords(const SavedConnection& connection, const std::function<void(const Target&)>& done) {
+    if (connection.inKeychain && !connection.target.hasPassword())
+        readPasswords(connection.target, this, done);
+    else
+        done(connection.target);
+}
+
+void AddressBook::save(SavedConnection connection) {
+    if (connection.target.name.isEmpty()) {
+        m_page.form().displayProblem(tr("Give the connection a name to save it under."));
+        return;
+    }
+    const auto saved = SettingsStore().save(connection);
+    reload();
+    if (!saved) {
+        m_page.form().displayProblem(saved.error());
+        return;
+    }
+    m_page.form().displayNote(tr("Saved."));
+    if (!connection.target.hasPassword())
+        return;
+    storePasswords(connection.target, this, [this, connection](bool stored) mutable {
+        connection.inKeychain = stored;
+        const bool noted = SettingsStore().save(connection).has_value();
+        reload();
+        m_page.form().displayNote(
+            stored && noted ? tr("Saved, with the password in the system's keychain.")
+                            : tr("Saved. There is no keychain here, so the password is asked for each time."));
+    });
+}
+
+void AddressBook::forget(const SavedConnection& connection) {
+    if (connection.inKeychain)
+        erasePasswords(connection.target);
+    const auto forgotten = SettingsStore().forget(connection.target.name);
+    reload();
+    if (forgotten)
+        m_page.form().displayNote(tr("Forgotten. Press Save to undo that; its rules and history are still there."));
+    else
+        m_page.form().displayProblem(forgotten.error());
+}
+
+void AddressBook::test(const SavedConnection& connection) {
+    m_page.form().displayNote(tr("Testing…"));
+    withPasswords(connection, [this](const Target& target) {
+        m_tester = std::jthread([this, target](const std::stop_token& stop) {
+            try {
+                m_diagnosis.put(diagnose(target, stop));
+            } catch (const Cancelled&) {
+                return;
+            }
+        });
+        m_timer.start(40);
+    });
+}
+
+} // namespace tidemark

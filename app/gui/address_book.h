@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/connection/diagnosis.h"
+#include "core/job/mailbox.h"
+#include "widgets/start/start_page.h"
+
+#include <QTimer>
+
+#include <thread>
+
+namespace tidemark {
+
+/// Saves, forgets and tests the start page's connections, and fetches their passwords.
+class AddressBook : public QObject {
+    Q_OBJECT
+
+public:
+    AddressBook(StartPage& page, const Requests& requests);
+
+    /// Calls `done`, at once or when the keychain has answered.
+    void withPasswords(const SavedConnection& connection, const std::function<void(const Target&)>& done);
+    void save(SavedConnection connection);
+
+private:
+    void forget(const SavedConnection& connection);
+    void test(const SavedConnection& connection);
+    void reload();
+
+    StartPage& m_page;
+    QTimer m_timer;
+    Mailbox<Diagnosis> m_diagnosis;
+    std::jthread m_tester;
+};
+
+} // namespace tidemark

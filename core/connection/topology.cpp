@@ -1,0 +1,134 @@
+#include "core/connection/topology.h"
+
+#include "core/connection/sentinel.h"
+#include "core/job/wait.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+std::optional<ClusterMap> mapFrom(Node& node) {
+    const Reply reply = node.connection().ask({"CLUSTER", "NODES"});
+    if (reply.isError() && !reply.isDenial())
+        reply.fail("CLUSTER NODES");
+    return reply.isError() ? std::nullopt : std::optional(parseClusterNodes(reply.text()));
+}
+
+Shard shardOf(std::unique_ptr<Node> node, const ClusterMap::Member& member, const ClusterMap& map) {
+    std::vector<ClusterMap::Member> replicas;
+    // Clients do not read from a replica that the cluster has agreed is down.
+    std::ranges::copy_if(map.members, std::back_inserter(replicas),
+                         [&](const auto& other) { return other.primaryId == member.id && !other.hasFailed; });
+    return {.primary = std::move(node), .slotRanges = member.slotRanges, .clusterReplicas = std::move(replicas)};
+}
+
+} // namespace
+
+Topology::Topology(Target target, const std::stop_token& stop) : m_target(std::move(target)) {
+    const auto answer = m_target.sentinels.empty() ? std::nullopt : std::optional(askSentinels(m_target, stop));
+    auto node = std::make_unique<Node>(answer ? m_target.at(answer->primary) : m_target, stop);
+    const ServerInfo& info = node->info();
+    if (info.isSentinel)
+        throw Failure(Tr::tr("%1 is a Sentinel: write the address like redis+sentinel://%1/service.").arg(info.address),
+                      Failure::Kind::Login);
+    if (answer) {
+        if (info.isReplica)
+            throw Failure(Tr::tr("The Sentinels name %1, which is a replica: try again when the failover is over.")
+                              .arg(info.address));
+        m_sentinelsChoice = answer->primary;
+        if (info.wasPromoted && answer->secondsAsPrimary)
+            promotedAt = clockNow() - *answer->secondsAsPrimary;
+    }
+    if (info.isCluster)
+        findCluster(std::move(node), stop);
+    else
+        shards.push_back({.primary = std::move(node)});
+}
+
+void Topology::findCluster(std::unique_ptr<Node> seed, const std::stop_token& stop) {
+    const auto map = mapFrom(*seed);
+    if (!map) {
+        gap = Tr::tr("the server does not allow CLUSTER NODES, so only one node is seen");
+        shards.push_back({.primary = std::move(seed)});
+        return;
+    }
+    const Target seedTarget = seed->target();
+    m_ownership = map->ownership();
+    m_resharding = map->isResharding;
+    int owned = 0;
+    for (const ClusterMap::Member& member : map->members) {
+        if (member.slotRanges.empty())
+            continue;
+        owned += member.ownedSlots();
+        // The seed stays at the address that the person gave, which may be a forwarded port.
+        auto node = member.isMyself && seed ? std::exchange(seed, nullptr) : dialPrimary(member, seedTarget, stop);
+        if (node) {
+            shards.push_back(shardOf(std::move(*node), member, *map));
+        } else {
+            gap = node.error();
+            missing.push_back(targetOf(member, seedTarget));
+        }
+    }
+    if (shards.empty())
+        throw Failure(Tr::tr("No primary of this cluster can be used, because %1.")
+                          .arg(gap.value_or(Tr::tr("none has any slots"))));
+    if (!gap && m_resharding)
+        gap = Tr::tr("slots are being moved between nodes");
+    if (!gap && owned < slotCount)
+        gap = Tr::tr("some slots have no primary");
+}
+
+Result<std::unique_ptr<Node>> Topology::dialPrimary(const ClusterMap::Member& member, const Target& seed,
+                                                    const std::stop_token& stop) {
+    const Target target = targetOf(member, seed);
+    if (!mayDial(seed, target))
+        return error(Tr::tr("the node at %1 cannot be asked through a forwarded port; SSH can reach every node")
+                         .arg(target.address()));
+    try {
+        auto node = std::make_unique<Node>(target, stop, member.hasFailed ? peerPatience : Connection::usualPatience);
+        const auto view = node->info().isCluster ? mapFrom(*node) : std::nullopt;
+        const ClusterMap::Member* itself = view ? view->myself() : nullptr;
+        if (itself == nullptr || itself->id != member.id)
+            return error(Tr::tr("what answers at %1 is not the cluster's node").arg(target.address()));
+        if (node->info().isReplica)
+            return error(Tr::tr("the node at %1 is failing over").arg(target.address()));
+        m_resharding = m_resharding || view->isResharding || itself->slotRanges != member.slotRanges;
+        return node;
+    } catch (const Failure& failure) {
+        return error(
+            failure.kind() == Failure::Kind::Login
+                ? Tr::tr("the node at %1 cannot be used (%2)").arg(target.address(), failure.message().chopped(1))
+                : Tr::tr("the node at %1 is down").arg(target.address()));
+    }
+}
+
+bool Topology::hasChanged(const std::stop_token& stop) {
+    if (m_sentinelsChoice) {
+        try {
+            return askSentinels(m_target, stop).primary != m_sentinelsChoice;
+        } catch (const Failure&) {
+            return false; // with no Sentinel there is no failover either
+        }
+    }
+    if (!m_ownership)
+        return false;
+    bool resharding = false;
+    for (const Shard& shard : shards) {
+        const auto view = mapFrom(*shard.primary);
+        const ClusterMap::Member* itself = view ? view->myself() : nullptr;
+        if (itself == nullptr || itself->slotRanges != shard.slotRanges ||
+            (!missing.empty() && view->ownership() != m_ownership))
+            return true;
+        resharding = resharding || view->isResharding;
+    }
+    return resharding != m_resharding || std::ranges::any_of(missing, [&](const Target& target) {
+               try {
+                   return mayDial(m_target, target) && Node(target, stop, peerPatience / 4).info().isCluster;
+               } catch (const Failure&) {
+                   return false;
+               }
+           });
+}
+
+} // namespace tidemark

@@ -1,0 +1,147 @@
+#include "core/purge/purge.h"
+#include "tests/support/cli.h"
+#include "tests/support/relay.h"
+#include "tests/support/test.h"
+#include "tests/support/test_cluster.h"
+
+using namespace tidemark;
+
+namespace {
+
+/// Starts to move a slot from the first node to the second, with its keys.
+void startMoving(TestCluster& cluster, const Bytes& slot) {
+    cluster.node(1).run({"CLUSTER", "SETSLOT", slot, "IMPORTING", cluster.id(0)});
+    cluster.node(0).run({"CLUSTER", "SETSLOT", slot, "MIGRATING", cluster.id(1)});
+    const Reply keys = cluster.node(0).run({"CLUSTER", "GETKEYSINSLOT", slot, "1000"});
+    for (const BytesView key : keys.strings())
+        cluster.node(0).run({"MIGRATE", "127.0.0.1", std::to_string(cluster.node(1).port()), key, "0", "5000"});
+}
+
+void finishMoving(TestCluster& cluster, const Bytes& slot) {
+    for (const int node : {1, 0, 2})
+        cluster.node(node).run({"CLUSTER", "SETSLOT", slot, "NODE", cluster.id(1)});
+}
+
+} // namespace
+
+class ClusterTest : public QObject {
+    Q_OBJECT
+    ScratchHome m_home;
+
+private slots:
+    void slotsAreTheServers() {
+        TestServer server({"cluster-enabled yes"});
+        for (const char* key : {"", "123456789", "a{b}c", "a{}c{d}", "{{a}}", "}{", "\xff\xfe"})
+            QCOMPARE(server.run({"CLUSTER", "KEYSLOT", key}).integer(), slotOf(key));
+    }
+
+    void isFoundFromAnyNodeAndPurgedAcrossSlots() {
+        TestCluster cluster(true);
+        cluster.fillUsual();
+        cluster.fill({.prefix = "frag:v0:", .count = 60'000, .idle = 9000, .valueBytes = 10});
+        cluster.fill({.prefix = "frag:v2:{tag}:", .count = 50, .idle = 3600});
+        cluster.node(0).run({"WAIT", "1", "10000"});
+        const Relay forwarded(cluster.node(0).port(), {.roundTrip = 0.02}); // makes that node's walk use many lanes
+        for (const QString& address : {cluster.node(2).address(), cluster.node(3).address(), forwarded.address()}) {
+            const CliResult seen = status(address);
+            QCOMPARE(seen.states(), "v0=dead v1=dead v2=dead v3=current");
+            QCOMPARE(seen.entry("v0")["keys"], 60'000);
+            QCOMPARE(seen["nodes"].toArray().size(), 3);
+        }
+
+        cluster.node(3).run({"READONLY"});
+        cluster.node(3).run({"GET", cluster.node(3).keys("frag:v1:").front()});
+        const CliResult result = purge(cluster.node(1).address());
+        QCOMPARE(result.status, 0);
+        QCOMPARE(result.states("spared"), "v1=live v3=current");
+        QCOMPARE(result["removed_keys"], 60'250);
+        QCOMPARE(cluster.count(), 420);
+    }
+
+    void theFullestNodeDrivesTheAlarmAndTheCalculator() {
+        TestCluster cluster(true, [](quint16) { return QStringList{"maxmemory 16mb"}; });
+        cluster.fill({.prefix = "frag:{v1}:", .count = 2100, .valueBytes = 5000});
+        const QStringList layout{"--layout", "frag:{{version}}:{key}"};
+        const CliResult seen = status(cluster.node(0).address(), layout);
+        QCOMPARE(seen["memory"]["limit_bytes"], 48 << 20);
+        QVERIFY(seen["memory"]["used_bytes"].toDouble() < 24 << 20);
+        QCOMPARE(seen["memory"]["over_red_line"], true);
+        QCONTAINS(seen["findings"][0]["message"].toString(), cluster.owner("frag:{v1}:").address());
+        QCOMPARE(seen.entry("v1")["keys"], 2100);
+        QCOMPARE(status(cluster.node(0).address(), layout + QStringList{"--quick"}).states(), "v1=current");
+
+        const CliResult sized = cli(QStringList{"size", cluster.node(0).address(), "--json", "--apply"} + layout);
+        QCOMPARE(sized["verdict"], "too_small");
+        QVERIFY(sized["generation_bytes"].toDouble() > 10e6);
+        for (const int node : {0, 1, 2})
+            QCOMPARE(cluster.node(node).info().maxMemory, 256 << 20);
+    }
+
+    void aNodeThatIsDownMakesItIncomplete() {
+        TestCluster cluster;
+        cluster.fillUsual();
+        cluster.stop(2);
+        const int left = cluster.count();
+        for (const bool noticed : {false, true}) {
+            if (noticed)
+                waitFor(
+                    [&] { return cluster.node(0).run({"CLUSTER", "INFO"}).text().starts_with("cluster_state:fail"); });
+            const CliResult seen = status(cluster.node(0).address());
+            QCOMPARE(seen.status, 1);
+            QCOMPARE(seen["complete"], false);
+            QCOMPARE(seen.findings().value(0), "incomplete");
+            const CliResult result = purge(cluster.node(0).address());
+            QCOMPARE(result.status, 1);
+            QCONTAINS(result.err, "incomplete");
+            QCOMPARE(cluster.count(), left);
+        }
+        QCOMPARE(purge(cluster.node(0).address(), {"--force", "v1"}).status, 1);
+    }
+
+    void reshardingMakesItIncompleteAndASecondRunFinishes() {
+        TestCluster cluster;
+        cluster.fill({.prefix = "frag:v1:", .count = 20'000, .idle = 3600});
+        cluster.fill({.prefix = "frag:v2:"});
+        const Bytes slot = std::to_string(slotOf(cluster.node(0).keys("frag:v1:").front()));
+        PurgeRequest request{.target = cluster.node(2).target(), .rules = [] { return Rules{.accepted = true}; }};
+        request.approve = [&](const Check&) {
+            startMoving(cluster, slot);
+            return true;
+        };
+        const Report report = purge(request, {});
+        QCONTAINS(report.why, "incomplete");
+        QCOMPARE(report.removedKeys(), 20'000 - cluster.count("frag:v1:"));
+        QCOMPARE(status(cluster.node(2).address())["complete"], false);
+
+        finishMoving(cluster, slot);
+        const Bytes prefix = "frag:v2:{" + cluster.node(2).keys("frag:v2:").front() + '}';
+        cluster.fill({.prefix = prefix});
+        const Traffic traffic(cluster.node(2).target(), prefix);
+        // Moving a key resets its idle time.
+        QCOMPARE(purge(cluster.node(2).address(), {"--quiet-for", "1s", "--wait", "1m"}).status, 0);
+        QCOMPARE(cluster.count("frag:v1:"), 0);
+        QCOMPARE(cluster.count(), 200);
+    }
+
+    void aFailoverMakesItIncompleteAndASecondRunFinishes() {
+        TestCluster cluster(true);
+        cluster.fillUsual();
+        cluster.node(0).run({"WAIT", "1", "10000"});
+        PurgeRequest request{.target = cluster.node(2).target(),
+                             .rules = [] { return Rules{.accepted = true}; },
+                             .order = {Order::Kind::Force, {"v1"}}};
+        request.approve = [&](const Check&) {
+            cluster.node(3).run({"CLUSTER", "FAILOVER"});
+            waitFor([&] { return cluster.node(0).info().isReplica; });
+            return true;
+        };
+        const Report report = purge(request, {});
+        QCONTAINS(report.why, "incomplete");
+        QCOMPARE(report.removedKeys(), 0);
+        QTRY_COMPARE_WITH_TIMEOUT(purge(cluster.node(2).address(), {"--force", "v1"}).status, 0, patienceMillis);
+        QTRY_COMPARE_WITH_TIMEOUT(cluster.count(), 320, patienceMillis);
+    }
+};
+
+QTEST_GUILESS_MAIN(ClusterTest)
+#include "cluster_test.moc"

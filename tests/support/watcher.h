@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/watch/watch.h"
+#include "tests/support/test.h"
+
+namespace tidemark {
+
+/// A watch, and its latest snapshot.
+class Watcher {
+public:
+    explicit Watcher(const Target& target, const Rules& rules = {}) : watch(target, rules) {}
+
+    const Snapshot& latest() {
+        if (auto snapshot = watch.take())
+            m_latest = std::move(*snapshot);
+        return m_latest;
+    }
+    const Picture& picture() {
+        waitFor([this] { return latest().picture != nullptr; });
+        return *m_latest.picture;
+    }
+    QString states() {
+        QStringList all;
+        for (const Generation& generation : picture().generations)
+            all << printable(generation.version) + '=' + stateId(generation.verdict.state);
+        all.sort();
+        return all.join(' ');
+    }
+
+    Watch watch;
+
+private:
+    Snapshot m_latest;
+};
+
+} // namespace tidemark

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "widgets/start/connection_form.h"
+
+#include <QScrollArea>
+
+namespace tidemark {
+
+/// Offers the demo, the saved connections, or a new one.
+class StartPage : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit StartPage(Requests& requests);
+
+    [[nodiscard]] ConnectionForm& form() const { return *m_form; }
+    void displaySaved(std::vector<SavedConnection> connections);
+
+private:
+    QWidget* makeSavedCard(Requests& requests);
+    QWidget* makeDemoCard(Requests& requests);
+
+    ConnectionForm* m_form;
+    QWidget* m_savedCard = nullptr;
+    QTreeWidget* m_list = listView({QString()}, tr("Saved connections"));
+    std::vector<SavedConnection> m_saved;
+};
+
+} // namespace tidemark
