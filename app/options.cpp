@@ -92,6 +92,8 @@ Result<SavedConnection> SharedOptions::connection() const {
         .map([&](const Target& routed) {
             chosen.target = routed;
             chosen.target.readOnly = routed.readOnly || readOnly;
+            if (chosen.inKeychain) // the environment's may be meant for another server
+                return chosen;
             if (routed.password.empty())
                 chosen.target.password = qgetenv("REDISCLI_AUTH").toStdString();
             if (routed.sentinelPassword.empty())

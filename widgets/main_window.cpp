@@ -2,6 +2,7 @@
 
 #include "core/health/wording.h"
 #include "core/job/wait.h"
+#include "core/log.h"
 #include "core/text/format.h"
 #include "widgets/dialogs/force_dialog.h"
 #include "widgets/dialogs/layout_dialog.h"
@@ -105,7 +106,7 @@ void MainWindow::attach(const Dashboard* dashboard) {
     m_sizing->reset();
     m_topBar->tabs()->setCurrentIndex(Overview);
     m_topBar->tabs()->setTabText(Overview, dashboard != nullptr ? tr("Overview") : tr("Start"));
-    m_topBar->tabs()->setTabVisible(Purges, dashboard != nullptr);
+    m_topBar->showTab(Purges, dashboard != nullptr);
     setWindowTitle(dashboard != nullptr ? tr("%1 – Tidemark").arg(dashboard->name) : "Tidemark");
     refresh();
     // Focus must not land on a button that deletes.
@@ -118,7 +119,7 @@ void MainWindow::refresh() {
     const Picture* picture = m_dashboard->picture();
     if (const bool cluster = picture != nullptr && picture->seen.server.isCluster;
         cluster != m_topBar->tabs()->isTabVisible(Nodes))
-        m_topBar->tabs()->setTabVisible(Nodes, cluster);
+        m_topBar->showTab(Nodes, cluster);
     const int tab = m_topBar->tabs()->currentIndex();
     if (tab == Nodes && picture != nullptr) {
         m_nodes->display(*picture);
@@ -165,6 +166,10 @@ void MainWindow::displayDemo(const std::optional<DemoState>& state) {
     m_demoBar->setVisible(state.has_value());
     if (state)
         m_demoBar->display(*state, m_dashboard->rules);
+}
+
+void MainWindow::paintEvent(QPaintEvent* /*event*/) {
+    qCDebug(logTidemark) << "painted" << (m_dashboard->picture() != nullptr ? "figures" : "the frame");
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -30,6 +30,7 @@ public:
     [[nodiscard]] StartPage& startPage() const { return *m_start; }
 
 protected:
+    void paintEvent(QPaintEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:

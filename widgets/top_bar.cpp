@@ -71,6 +71,11 @@ void TopBar::display(const Dashboard& dashboard) {
     update();
 }
 
+void TopBar::showTab(int tab, bool shown) {
+    m_tabs->setTabVisible(tab, shown);
+    m_tabs->setTabText(tab, m_tabs->tabText(tab)); // setTabVisible alone does not lay the bar out again
+}
+
 void TopBar::paintEvent(QPaintEvent* event) {
     QFrame::paintEvent(event);
     if (m_colour.alpha() == 0)

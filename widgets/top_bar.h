@@ -17,6 +17,7 @@ public:
 
     /// With no connection, the dashboard has no name.
     void display(const Dashboard& dashboard);
+    void showTab(int tab, bool shown);
     [[nodiscard]] QTabBar* tabs() const { return m_tabs; }
 
 protected:

@@ -1,5 +1,6 @@
 #include "app/cli/console.h"
 
+#include "core/job/failure.h"
 #include "core/job/mailbox.h"
 #include "core/job/wait.h"
 
@@ -86,6 +87,8 @@ std::string Console::askSecret(const QString& question) {
     tcsetattr(STDIN_FILENO, TCSANOW, &hidden);
     std::string secret = readAnswer(question);
     tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+    if (interrupted)
+        throw Cancelled();
     return secret;
 }
 

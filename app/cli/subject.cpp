@@ -32,14 +32,12 @@ std::optional<KnownGeneration> Subject::largestPurged(Console& console) const {
 Target withPasswords(Console& console, const SavedConnection& connection) {
     constexpr double unlockSeconds = 60;
     Target target = connection.target;
-    if (connection.inKeychain && (target.password.empty() || target.sentinelPassword.empty())) {
+    if (connection.inKeychain) {
         QObject context;
         std::optional<Target> found;
         readPasswords(target, &context, [&](const Target& read) { found = read; });
         waitUntil([&] { return found.has_value(); }, clockNow() + unlockSeconds, console.stop());
-        for (const auto password : {&Target::password, &Target::sentinelPassword})
-            if (found && (target.*password).empty())
-                target.*password = (*found).*password;
+        target = found.value_or(target);
     }
     // Only a saved connection is expected to be without its password.
     for (int asked = 0; asked < 2 && !target.name.isEmpty() && target.password.empty() && Console::canAsk(); ++asked) {

@@ -26,34 +26,44 @@ void AddressBook::reload() {
 }
 
 void AddressBook::withPasswords(const SavedConnection& connection, const std::function<void(const Target&)>& done) {
-    if (connection.inKeychain && !connection.target.hasPassword())
+    if (connection.inKeychain)
         readPasswords(connection.target, this, done);
     else
         done(connection.target);
 }
 
-void AddressBook::save(SavedConnection connection) {
+bool AddressBook::record(const SavedConnection& connection) {
+    const auto saved = SettingsStore().save(connection);
+    reload();
+    if (!saved)
+        m_page.form().displayProblem(saved.error());
+    return saved.has_value();
+}
+
+void AddressBook::rememberPasswords(const SavedConnection& connection, const std::function<void(bool)>& done) {
+    // One that was left blank stays as it is.
+    withPasswords(connection, [this, connection, done](const Target& complete) {
+        storePasswords(complete, this, [this, kept = connection, done](bool stored) mutable {
+            kept.inKeychain = stored;
+            done(record(kept) && stored);
+        });
+    });
+}
+
+void AddressBook::save(const SavedConnection& connection) {
     if (connection.target.name.isEmpty()) {
         m_page.form().displayProblem(tr("Give the connection a name to save it under."));
         return;
     }
-    const auto saved = SettingsStore().save(connection);
-    reload();
-    if (!saved) {
-        m_page.form().displayProblem(saved.error());
+    if (!record(connection))
         return;
-    }
     m_page.form().displayNote(tr("Saved."));
-    if (!connection.target.hasPassword())
-        return;
-    storePasswords(connection.target, this, [this, connection](bool stored) mutable {
-        connection.inKeychain = stored;
-        const bool noted = SettingsStore().save(connection).has_value();
-        reload();
-        m_page.form().displayNote(
-            stored && noted ? tr("Saved, with the password in the system's keychain.")
-                            : tr("Saved. There is no keychain here, so the password is asked for each time."));
-    });
+    if (connection.target.hasPassword())
+        rememberPasswords(connection, [this](bool stored) {
+            m_page.form().displayNote(
+                stored ? tr("Saved, with the password in the system's keychain.")
+                       : tr("Saved. There is no keychain here, so the password is asked for each time."));
+        });
 }
 
 void AddressBook::forget(const SavedConnection& connection) {
@@ -62,7 +72,8 @@ void AddressBook::forget(const SavedConnection& connection) {
     const auto forgotten = SettingsStore().forget(connection.target.name);
     reload();
     if (forgotten)
-        m_page.form().displayNote(tr("Forgotten. Press Save to undo that; its rules and history are still there."));
+        m_page.form().displayNote(
+            tr("Forgotten, with its password. Saving that name again brings back its rules and history."));
     else
         m_page.form().displayProblem(forgotten.error());
 }

@@ -19,9 +19,13 @@ public:
 
     /// Calls `done`, at once or when the keychain has answered.
     void withPasswords(const SavedConnection& connection, const std::function<void(const Target&)>& done);
-    void save(SavedConnection connection);
+    /// All but its passwords. False if that failed, which the form then says.
+    bool record(const SavedConnection& connection);
+    /// `done` learns whether there was a keychain to take them.
+    void rememberPasswords(const SavedConnection& connection, const std::function<void(bool)>& done);
 
 private:
+    void save(const SavedConnection& connection);
     void forget(const SavedConnection& connection);
     void test(const SavedConnection& connection);
     void reload();

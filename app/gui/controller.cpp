@@ -9,9 +9,8 @@ Controller::Controller(MainWindow& window, RulesEdit options)
     const Requests* requests = &window.requests();
     connect(requests, &Requests::connectTo, this, [this](const SavedConnection& connection) {
         // A name stands for rules and history, so what it leads to must be on record before they are used.
-        if (!connection.target.name.isEmpty())
-            m_addressBook.save(connection);
-        connectTo(connection);
+        if (connection.target.name.isEmpty() || m_addressBook.record(connection))
+            connectTo(connection);
     });
     connect(requests, &Requests::startDemo, this, &Controller::startDemo);
     connect(requests, &Requests::leave, this, &Controller::leave);
@@ -30,8 +29,13 @@ void Controller::connectTo(const SavedConnection& connection) {
     m_window.startPage().form().fill(connection);
     m_addressBook.withPasswords(connection, [this, chosen = connection](const Target& target) mutable {
         leave();
+        const bool typed = chosen.target.hasPassword() && !target.name.isEmpty();
         chosen.target = target;
         open(std::make_unique<Session>(chosen, Session::Storage::Kept, m_options));
+        if (typed) // only once it is known to be right
+            connect(
+                m_session.get(), &Session::reached, this,
+                [this, chosen] { m_addressBook.rememberPasswords(chosen, [](bool) {}); }, Qt::SingleShotConnection);
         m_session->startWatching();
     });
 }

@@ -154,11 +154,13 @@ void Session::takeSnapshot(Snapshot snapshot) {
         return; // taken just before the layout was changed
     m_dashboard.snapshot = std::move(snapshot);
     const Picture& picture = *m_dashboard.picture();
+    m_target.otherNodes = picture.seen.otherNodes;
     m_dashboard.forecast = forecastDeploy(picture, m_dashboard.log.largestGeneration(picture.rules.scheme));
     m_dashboard.findings = findingsOf(picture, m_dashboard.forecast);
     if (m_dashboard.snapshot.trouble)
         return;
     m_lastHeard = clockNow();
+    emit reached();
     m_dashboard.timeline.add(picture, m_dashboard.snapshot.unixTime);
     lookForLayouts();
 }

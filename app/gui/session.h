@@ -32,6 +32,8 @@ public:
 signals:
     void changed();
     void progressed();
+    /// Each time that the server answers.
+    void reached();
     void limitChanged(const tidemark::LimitChange& change);
     /// The first attempt to connect failed.
     void unreachable(const QString& sentence, const tidemark::WayIn& wayIn);

@@ -21,8 +21,19 @@ void addShares(Measure& measure, const GroupTally& tally, bool withRepeats) {
 std::optional<Figure> meanSize(const GroupTally& tally, bool whole) {
     if (tally.sizes.count() == 0)
         return whole && tally.sizesGone == tally.keys ? std::optional(Figure()) : std::nullopt;
-    const auto asked = static_cast<double>(tally.sizes.count() + tally.sizesGone);
-    return tally.sizes.mean(whole ? 1 - asked / static_cast<double>(tally.keys) : 1);
+    if (!whole)
+        return tally.sizes.mean();
+    const auto keys = static_cast<double>(tally.keys);
+    const auto later = static_cast<double>(tally.laterKeys);
+    if (tally.sizes.count() + tally.sizesGone < tally.keys - tally.laterKeys) // some could not be measured
+        return tally.sizes.mean();
+    Figure sum{.value = tally.sizes.sum()};
+    if (tally.laterKeys > 0) {
+        const auto measured = static_cast<double>(tally.laterSizes.count());
+        sum +=
+            Figure{.value = later} * (measured > 0 ? tally.laterSizes.mean(1 - measured / later) : tally.sizes.mean());
+    }
+    return sum * Figure{.value = 1 / keys};
 }
 
 const GroupTally& groupIn(const Tally& tally, const GroupId& id) {
@@ -175,6 +186,14 @@ double overheadPerKey(const ServerInfo& info, int database, const Census& census
                                measured->margin.value_or(measured->value),
                            0.0, bytes);
     return bytes / static_cast<double>(counts.keys);
+}
+
+bool isTooVague(const Census& census) {
+    return std::ranges::any_of(census, [](const auto& entry) {
+        const std::optional<Figure>& bytes = entry.second.bytes;
+        return entry.first.kind == KeyKind::Generation && bytes &&
+               bytes->margin.value_or(bytes->value) > bytes->value * 0.02;
+    });
 }
 
 bool missesGiants(const ServerInfo& info, int database, const Census& census) {

@@ -42,6 +42,9 @@ Census carryForward(const Tally& walk, const Tally& draw, const Drift& drift);
 /// Memory per key that MEMORY USAGE leaves out: hash buckets and the expiry entry.
 double overheadPerKey(const ServerInfo& info, int database, const Census& census);
 
+/// Whether a walk left some generation's bytes less sure than 2%.
+bool isTooVague(const Census& census);
+
 /// Whether so much used memory is unexplained that the sample must have missed some giant keys.
 bool missesGiants(const ServerInfo& info, int database, const Census& census);
 

@@ -60,6 +60,12 @@ void SizeSample::merge(const SizeSample& other) {
     m_largest = std::max(m_largest, other.m_largest);
 }
 
+double SizeSample::keysForTwoPercent() const {
+    constexpr double aim = 0.013; // leaves room for the tail, and for a spread that these keys understate
+    const double spread = m_sum > 0 ? m_squares * static_cast<double>(m_count) / (m_sum * m_sum) - 1 : 0;
+    return spread * (z95 / aim) * (z95 / aim);
+}
+
 Figure SizeSample::mean(double unmeasuredShare) const {
     const auto n = static_cast<double>(m_count);
     const double mean = m_count == 0 ? 0 : m_sum / n;

@@ -31,6 +31,9 @@ public:
     void merge(const SizeSample& other);
 
     [[nodiscard]] std::int64_t count() const { return m_count; }
+    [[nodiscard]] double sum() const { return m_sum; }
+    /// How many keys like these it takes to know their mean to within 2%.
+    [[nodiscard]] double keysForTwoPercent() const;
     /// The mean size in the whole group, of which `unmeasuredShare` is not in this sample.
     [[nodiscard]] Figure mean(double unmeasuredShare = 1) const;
 

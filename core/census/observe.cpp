@@ -17,7 +17,7 @@ Approach approachTo(Effort effort) {
     case Effort::Quick:
         return {.depth = {.uses = 1000, .ttls = 200}, .walksUpTo = 3000, .draws = 3000};
     case Effort::Layouts:
-        return {.depth = {.sizes = 100, .uses = 0, .ttls = 0}, .walksUpTo = 100'000, .draws = 20'000};
+        return {.depth = {.uses = 0, .ttls = 0}, .walksUpTo = 100'000, .draws = 20'000};
     case Effort::Full:
         return {.depth = Depth::full()};
     case Effort::Exact:
@@ -61,6 +61,7 @@ Rates ratesSince(const ServerInfo& before, const Server& server) {
 Observation outlineOf(const Server& server) {
     Observation seen{.server = server.info(),
                      .primaries = server.primaries(),
+                     .otherNodes = server.otherNodes(),
                      .gap = server.gap(),
                      .database = server.target().database,
                      .roundTrip = server.roundTrip()};

@@ -8,7 +8,6 @@ namespace tidemark {
 namespace {
 
 constexpr std::size_t mostPrefixes = 500;
-constexpr double wantedMargin = 0.018;
 constexpr std::int64_t usesToJudgeShare = 500;
 
 } // namespace
@@ -32,9 +31,10 @@ void Survey::take(Shard& shard, Names names) {
         ++group.tally.keys;
         ++group.keysByShard[shardIndex];
         const auto placeInSample = addToSample(index, name);
-        if ((!group.sizesEnough || placeInSample) && m_depth.sizes > 0) {
+        const Part part = choosePart(group, name);
+        if ((part != Part::Neither || placeInSample) && m_depth.sizes > 0 && !group.sizesDenied) {
             sizeCommands.add({"MEMORY", "USAGE", name});
-            sized.push_back({index, placeInSample});
+            sized.push_back({index, part, placeInSample});
         }
         if (group.id.kind != KeyKind::Generation)
             continue;
@@ -86,6 +86,22 @@ std::size_t Survey::findOrAdd(KeyKind kind, BytesView name) {
     return entry->second;
 }
 
+Survey::Part Survey::choosePart(Group& group, BytesView name) {
+    if (!group.laterShare && group.tally.sizes.count() >= m_depth.sizes) {
+        const auto expected = static_cast<double>(m_server.keyCount()) * static_cast<double>(group.tally.keys) /
+                              static_cast<double>(m_tally.keys);
+        group.laterShare = std::max(static_cast<double>(m_depth.sizes), group.tally.sizes.keysForTwoPercent()) /
+                           std::max(expected, 1.0);
+    }
+    if (!group.laterShare)
+        return Part::First;
+    ++group.tally.laterKeys;
+    // By name, so that walking an unchanged keyspace again gives the same figure.
+    const auto lot = static_cast<double>(std::hash<BytesView>()(name)) /
+                     static_cast<double>(std::numeric_limits<std::size_t>::max());
+    return lot <= *group.laterShare ? Part::Later : Part::Neither;
+}
+
 bool Survey::wantsUse(const LayoutState& state) const {
     const bool unreadable = m_evidence.doubt && m_evidence.doubt->kind == Doubt::Kind::Unrecorded;
     const bool plainlyInUse = state.asked >= usesToJudgeShare && state.use->witnesses().size() == RecentUse::kept &&
@@ -112,19 +128,19 @@ void Survey::takeSizes(const std::vector<Sized>& keys, const Replies& replies) {
     for (std::size_t i = 0; i < replies.size(); ++i) {
         Group& group = m_groups[keys[i].group];
         if (const auto bytes = replies[i].integer()) {
-            group.tally.sizes.add(static_cast<double>(*bytes));
+            if (keys[i].part != Part::Neither)
+                (keys[i].part == Part::First ? group.tally.sizes : group.tally.laterSizes)
+                    .add(static_cast<double>(*bytes));
             if (const auto& place = keys[i].placeInSample)
                 m_tally.sample[*place].bytes = static_cast<double>(*bytes);
-            if (group.tally.sizes.count() >= m_depth.sizes && !group.sizesEnough) {
-                const Figure mean = group.tally.sizes.mean();
-                group.sizesEnough = mean.margin && *mean.margin <= mean.value * wantedMargin;
-            }
         } else if (replies[i].isDenial()) {
             // An ACL may allow some prefixes and not others.
-            group.sizesEnough = true;
+            group.sizesDenied = true;
             m_tally.sizesDenied = true;
         } else if (replies[i].isNil()) {
-            ++group.tally.sizesGone;
+            group.tally.sizesGone += keys[i].part == Part::First ? 1 : 0;
+            if (keys[i].part == Part::Later)
+                group.tally.laterSizes.add(0);
         } else if (!m_server.noteRedirect(replies[i])) {
             replies[i].fail("MEMORY USAGE");
         }
@@ -189,7 +205,9 @@ Tally surveyAll(Server& server, Depth depth, const std::function<std::unique_ptr
             continue;
         }
         Tally tally = survey->finish(true);
-        if (depth.sizes == Depth::all || !missesGiants(server.info(), server.target().database, censusOf(tally, 0)))
+        const Census census = censusOf(tally, 0);
+        if (depth.sizes == Depth::all || tally.sizesDenied || server.gap() ||
+            !(isTooVague(census) || missesGiants(server.info(), server.target().database, census)))
             return tally;
         depth.sizes = Depth::all;
     }

@@ -13,13 +13,13 @@ namespace tidemark {
 struct Depth {
     static constexpr std::int64_t all = std::numeric_limits<std::int64_t>::max();
 
-    std::int64_t sizes = all; ///< at least; more follow until the margin is under 2%
+    std::int64_t sizes = all; ///< the first ones; then enough others, at random, for a margin of 2%
     std::int64_t uses = all;  ///< at most, under each layout; fewer once a generation is plainly in use right now
     std::int64_t ttls = all;
     bool everyUse = false; ///< read on in generations that are plainly in use, to count exactly how much
 
     static Depth exact() { return {.everyUse = true}; }
-    static Depth full() { return {.sizes = 10'000, .uses = 30'000, .ttls = 2'000}; }
+    static Depth full() { return {.sizes = 5'000, .uses = 30'000, .ttls = 2'000}; }
     static Depth check() { return {.sizes = 2'000, .ttls = 0}; }
     /// For repeating. Idle and TTL probes show in other dashboards' hit ratios, so they are few.
     static Depth light() { return {.sizes = 2'000, .uses = 15, .ttls = 40}; }
@@ -49,11 +49,14 @@ private:
         std::vector<std::int64_t> keysByShard;
         std::int64_t inSample = 0;
         std::int64_t ttlsAsked = 0;
-        bool sizesEnough = false;
+        std::optional<double> laterShare; ///< once the first keys are measured: how many of the rest will be
+        bool sizesDenied = false;
         std::vector<LayoutState> layouts;
     };
+    enum class Part { First, Later, Neither };
     struct Sized {
         std::size_t group = 0;
+        Part part = Part::First;
         std::optional<std::size_t> placeInSample;
     };
     struct Hash {
@@ -64,6 +67,7 @@ private:
 
     std::size_t groupOf(const Scheme::Place& place);
     std::size_t findOrAdd(KeyKind kind, BytesView name);
+    Part choosePart(Group& group, BytesView name);
     [[nodiscard]] bool wantsUse(const LayoutState& state) const;
     std::optional<std::size_t> addToSample(std::size_t group, BytesView name);
     void takeSizes(const std::vector<Sized>& keys, const Replies& replies);
@@ -87,7 +91,7 @@ private:
 };
 
 /// Makes a fresh survey for each attempt, and walks every key with it.
-/// If the sizes leave much of used memory unexplained, walks again and measures them all.
+/// If the sizes are vague or leave much of used memory unexplained, walks again and measures them all.
 Tally surveyAll(Server& server, Depth depth, const std::function<std::unique_ptr<Survey>(Depth)>& makeSurvey,
                 const ProgressSink& progress);
 

@@ -1,5 +1,8 @@
 #include "core/census/tally.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace tidemark {
 
 void GroupTally::merge(const GroupTally& other) {
@@ -13,6 +16,19 @@ void GroupTally::merge(const GroupTally& other) {
     lastExpiry = std::max(lastExpiry, other.lastExpiry);
     usesRead += other.usesRead;
     inUse += other.inUse;
+}
+
+bool Tally::differsFrom(const Tally& other) const {
+    constexpr double unlikely = 4; // standard deviations
+    Tally both = *this;
+    both.merge(other);
+    const double share = static_cast<double>(other.keys) / static_cast<double>(std::max<std::int64_t>(1, both.keys));
+    return std::ranges::any_of(both.groups, [&](const auto& entry) {
+        const auto found = other.groups.find(entry.first);
+        const auto seen = static_cast<double>(found == other.groups.end() ? 0 : found->second.keys);
+        const double expected = static_cast<double>(entry.second.keys) * share;
+        return std::abs(seen - expected) > unlikely * std::sqrt(expected * (1 - share)) + 2;
+    });
 }
 
 void Tally::merge(const Tally& other) {

@@ -20,8 +20,12 @@ struct GroupId {
 struct GroupTally {
     std::int64_t keys = 0;
     std::map<QString, std::int64_t> keysByNode; ///< for a generation, by the primary's address
+    /// The first keys are all measured, and the later ones at random. A walk's order can follow size, as in a cluster
+    /// with hash tags, so the first cannot stand for the rest.
     SizeSample sizes;
-    std::int64_t sizesGone = 0; ///< keys that had vanished when their size was asked
+    SizeSample laterSizes;
+    std::int64_t laterKeys = 0;
+    std::int64_t sizesGone = 0; ///< first keys that had vanished when their size was asked
 
     std::int64_t ttlsRead = 0;
     std::int64_t withoutTtl = 0;
@@ -45,6 +49,8 @@ struct Tally {
 
     /// Pools the counts of another random draw with these.
     void merge(const Tally& other);
+    /// Whether two random draws are too unlike to be of the same keyspace.
+    [[nodiscard]] bool differsFrom(const Tally& other) const;
 };
 
 } // namespace tidemark

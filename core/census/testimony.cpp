@@ -13,6 +13,11 @@ void noteCircumstances(const Server& server, const Rules& rules, Evidence& evide
             evidence.doubt = doubt;
     }
     evidence.trustedSince = std::max(evidence.trustedSince, server.topology().promotedAt.value_or(never));
+    // A replica that has just started may be the old primary, and has forgotten the reads that it served.
+    for (const Shard& shard : server.topology().shards)
+        for (const auto& replica : shard.replicas)
+            if (const ServerInfo& info = replica->info(); shard.primary->info().wasPromoted && info.uptime)
+                evidence.trustedSince = std::max(evidence.trustedSince, info.at - static_cast<double>(*info.uptime));
     if (const auto gap = server.gap(); gap && (!evidence.doubt || evidence.doubt->kind != Doubt::Kind::Ids))
         evidence.doubt = gapDoubt(*gap);
     if (evidence.doubt)

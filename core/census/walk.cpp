@@ -1,5 +1,7 @@
 #include "core/census/walk.h"
 
+#include "core/job/wait.h"
+
 #include <bit>
 #include <cmath>
 #include <unordered_set>
@@ -35,6 +37,13 @@ public:
         const Lane lane = m_ready.front();
         m_ready.pop_front();
         Node& node = *m_shard.primary;
+        if (const double now = clockNow(); now >= m_nextInfo) { // the pacer follows load and memory by it
+            m_nextInfo =
+                now + std::clamp(static_cast<double>(node.pacer().sliceKeys()) * node.pacer().secondsPerKey() * 100,
+                                 0.05, 2.0);
+            for (Node* each : m_shard.nodes())
+                each->enqueueInfo();
+        }
         const std::size_t count = node.pacer().sliceKeys();
         node.enqueue({"SCAN", std::to_string(lane.cursor), "COUNT", std::to_string(count)}, count,
                      [this, lane](const Replies& replies) { takePage(lane, replies.front()); });
@@ -103,6 +112,7 @@ private:
     std::deque<Lane> m_ready;
     std::unordered_set<std::size_t> m_atLaneEnds;
     std::int64_t m_seen = 0;
+    double m_nextInfo = 0;
 };
 
 } // namespace

@@ -80,7 +80,8 @@ ClusterMap parseClusterNodes(BytesView text) {
             .hostName = names.value(1).contains('=') ? QString() : printable(names.value(1).toStdString()),
             .primaryId = fields[3] == "-" ? Bytes() : fields[3].toStdString(),
             .isMyself = flags.contains("myself"),
-            .hasFailed = flags.contains("fail") || flags.contains("noaddr")};
+            .hasFailed = flags.contains("fail") || flags.contains("noaddr"),
+            .unixTimeHeard = static_cast<double>(fields[5].toLongLong()) / 1000};
         for (const QByteArray& slot : fields.mid(firstSlot)) {
             if (const auto range = rangeIn(slot))
                 member.slotRanges.push_back(*range);

@@ -17,6 +17,7 @@ struct ClusterMap {
         Bytes primaryId; ///< empty for a primary
         bool isMyself = false;
         bool hasFailed = false;
+        double unixTimeHeard = 0;                    ///< when it last answered
         std::vector<std::pair<int, int>> slotRanges; ///< first and last
 
         [[nodiscard]] int ownedSlots() const;

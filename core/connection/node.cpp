@@ -52,7 +52,7 @@ void Node::takeInfo(const Replies& replies) {
     m_info.denied = general.isError();
     if (const auto keys = second.integer())
         m_info.databases[m_connection.target().database].keys = *keys;
-    m_pacer.noteMemory(m_info);
+    m_pacer.noteInfo(m_info);
 }
 
 bool Node::advance() {

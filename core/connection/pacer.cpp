@@ -1,6 +1,7 @@
 #include "core/connection/pacer.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace tidemark {
@@ -14,13 +15,30 @@ constexpr double framingBytes = 40;
 
 constexpr double fastestPerKey = 0.5e-6;
 constexpr double slowestPerKey = 20e-6;
-constexpr double backgroundFactor = 8;
+constexpr double serverSecondsPerKey = 1e-6;
 constexpr double queueingDelay = 0.8e-3;
 constexpr int leastRoundAnswers = 8;
 
 } // namespace
 
-void Pacer::noteMemory(const ServerInfo& info) {
+void Pacer::noteLoad(const ServerInfo& info) {
+    constexpr double shortestSpan = 0.03;
+    constexpr double secondsPerSocketRead = 6e-6;
+    if (m_loadSince) {
+        const auto& [then, before] = *m_loadSince;
+        if (info.at - then < shortestSpan)
+            return;
+        const auto reads = static_cast<double>(
+            std::max<std::int64_t>(0, info.counters.socketReads - before.socketReads - m_slicesSince));
+        m_othersLoad =
+            (info.counters.othersSeconds - before.othersSeconds + reads * secondsPerSocketRead) / (info.at - then);
+    }
+    m_loadSince = {info.at, info.counters};
+    m_slicesSince = 0;
+}
+
+void Pacer::noteInfo(const ServerInfo& info) {
+    noteLoad(info);
     m_room.reset();
     if (!info.usedMemory || info.maxMemory.value_or(0) == 0)
         return;
@@ -39,6 +57,7 @@ void Pacer::noteRoundTrip(double seconds) {
 }
 
 void Pacer::sent(double now, std::size_t work) {
+    ++m_slicesSince;
     m_nextSend = now + static_cast<double>(work) * secondsPerKey();
 }
 
@@ -67,7 +86,14 @@ std::size_t Pacer::depth() const {
 }
 
 double Pacer::secondsPerKey() const {
-    return m_urgency == Urgency::Background ? std::max(m_secondsPerKey, 1e-6) * backgroundFactor : m_secondsPerKey;
+    constexpr double lightLoad = 0.1;
+    // The least and the most of the server's time to take, by urgency.
+    constexpr std::array<std::pair<double, double>, 4> shares{{{0.17, 1}, {0.05, 1}, {0.05, 0.12}, {0.008, 0.008}}};
+    const auto [least, most] = shares.at(static_cast<std::size_t>(m_urgency));
+    if (m_othersLoad < lightLoad && most == 1)
+        return m_secondsPerKey;
+    // Others' load reads low while we crowd them out, so only part of what seems free is taken.
+    return std::max(m_secondsPerKey, serverSecondsPerKey / std::clamp(0.7 - m_othersLoad, least, most));
 }
 
 double Pacer::keysThatFit() const {

@@ -5,8 +5,10 @@
 namespace tidemark {
 
 enum class Urgency {
-    Waiting,    ///< a person waits for the result: use the server's idle capacity
-    Background, ///< nobody waits
+    Waiting,    ///< a person waits for the result: use the server's idle capacity, and a fifth of a busy one
+    Watching,   ///< the same, but take almost nothing from a busy server
+    Background, ///< nobody waits, and it is short
+    Trickle,    ///< nobody waits, and it is long: about 1% of the server
 };
 
 /// Decides how much work goes to one node at once, and how often. A server runs all that it has read from one
@@ -16,7 +18,8 @@ class Pacer {
 public:
     void setUrgency(Urgency urgency) { m_urgency = urgency; }
     /// Requests and replies in flight take server memory, so the room under the limit bounds them.
-    void noteMemory(const ServerInfo& info);
+    /// The server's counters show how busy its other clients keep it.
+    void noteInfo(const ServerInfo& info);
     void noteNameLength(double meanBytes);
     void noteRoundTrip(double seconds);
 
@@ -26,11 +29,12 @@ public:
     [[nodiscard]] std::size_t sliceKeys() const;
     /// How many slices may be unanswered.
     [[nodiscard]] std::size_t depth() const;
+    [[nodiscard]] double secondsPerKey() const;
     [[nodiscard]] double nextSend() const { return m_nextSend; }
     [[nodiscard]] double roundTrip() const { return m_roundTrip.value_or(0); }
 
 private:
-    [[nodiscard]] double secondsPerKey() const;
+    void noteLoad(const ServerInfo& info);
     [[nodiscard]] double keysThatFit() const;
 
     Urgency m_urgency = Urgency::Waiting;
@@ -39,6 +43,10 @@ private:
     double m_nameBytes = 48;
     double m_secondsPerKey = 1e-6;
     double m_nextSend = 0;
+
+    double m_othersLoad = 0; ///< as a share of the server's time
+    std::optional<std::pair<double, ServerInfo::Counters>> m_loadSince;
+    std::int64_t m_slicesSince = 0;
 
     double m_roundStart = 0;
     int m_roundAnswers = 0;

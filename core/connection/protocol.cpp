@@ -15,7 +15,7 @@ namespace {
 
 bool changesNothing(std::span<const BytesView> words) {
     using Command = std::pair<BytesView, BytesView>;
-    constexpr std::array<Command, 15> reads{{{"OBJECT", ""},
+    constexpr std::array<Command, 16> reads{{{"OBJECT", ""},
                                              {"MEMORY", "USAGE"},
                                              {"SCAN", ""},
                                              {"RANDOMKEY", ""},
@@ -29,6 +29,7 @@ bool changesNothing(std::span<const BytesView> words) {
                                              {"READONLY", ""},
                                              {"CLUSTER", "NODES"},
                                              {"SENTINEL", "MASTER"},
+                                             {"SENTINEL", "REPLICAS"},
                                              {"SENTINEL", "GET-MASTER-ADDR-BY-NAME"}}};
     return std::ranges::any_of(reads, [&](const Command& read) {
         return read.first == words[0] && (read.second.empty() || (words.size() > 1 && read.second == words[1]));
@@ -107,6 +108,12 @@ bool Reply::isRedirect() const {
 
 std::vector<BytesView> Reply::strings() const {
     return stringsOf(m_reply.get());
+}
+
+std::vector<std::vector<BytesView>> Reply::lists() const {
+    std::vector<std::vector<BytesView>> all(m_reply->elements);
+    std::ranges::transform(std::span(m_reply->element, m_reply->elements), all.begin(), stringsOf);
+    return all;
 }
 
 std::optional<std::int64_t> Reply::integer() const {

@@ -52,6 +52,9 @@ public:
     /// The elements of an array.
     [[nodiscard]] std::vector<BytesView> strings() const;
 
+    /// The elements of each array in an array.
+    [[nodiscard]] std::vector<std::vector<BytesView>> lists() const;
+
     struct Page {
         std::uint64_t cursor = 0;
         std::vector<BytesView> keys; ///< valid while the reply lives

@@ -2,10 +2,15 @@
 
 #include "core/connection/connection.h"
 
-#include <algorithm>
-
 namespace tidemark {
 namespace {
+
+BytesView fieldIn(const std::vector<BytesView>& fields, BytesView name) {
+    for (std::size_t i = 0; i + 1 < fields.size(); i += 2)
+        if (fields[i] == name)
+            return fields[i + 1];
+    return {};
+}
 
 SentinelAnswer askOne(const Target& target, const Address& address, const std::stop_token& stop) {
     constexpr double patience = 2;
@@ -18,6 +23,7 @@ SentinelAnswer askOne(const Target& target, const Address& address, const std::s
     const Bytes service = target.service.toStdString();
     Commands commands{"SENTINEL", "GET-MASTER-ADDR-BY-NAME", service};
     commands.add({"SENTINEL", "MASTER", service});
+    commands.add({"SENTINEL", "REPLICAS", service});
     const Replies replies = connection.call(commands);
 
     const auto number = [](BytesView text) { return QByteArray(text.data(), std::ssize(text)).toLongLong(); };
@@ -31,10 +37,12 @@ SentinelAnswer askOne(const Target& target, const Address& address, const std::s
             Failure::Kind::Login);
     SentinelAnswer answer{.primary = {printable(place[0]), static_cast<quint16>(number(place[1]))}};
     const std::vector<BytesView> fields = replies[1].strings();
-    const auto field = [&](BytesView name) {
-        const auto found = std::ranges::find(fields, name);
-        return fields.end() - found > 1 ? found[1] : BytesView();
-    };
+    const auto field = [&](BytesView name) { return fieldIn(fields, name); };
+    for (const auto& replica : replies[2].lists())
+        if (fieldIn(replica, "flags").find("s_down") == BytesView::npos)
+            answer.replicas.push_back(
+                {printable(fieldIn(replica, "ip")), static_cast<quint16>(number(fieldIn(replica, "port")))});
+    std::erase(answer.replicas, answer.primary);
     // During a failover the first answer is already the new primary, and the second is still about the old one.
     if (!field("role-reported-time").empty())
         answer.secondsAsPrimary = field("ip") == place[0] && field("port") == place[1]

@@ -8,6 +8,7 @@ namespace tidemark {
 
 struct SentinelAnswer {
     Address primary;
+    std::vector<Address> replicas;          ///< those that are up, which serve reads even if they have lost the primary
     std::optional<double> secondsAsPrimary; ///< as long as this Sentinel has known it to be one
 };
 

@@ -120,6 +120,14 @@ std::vector<Node*> Server::nodes() const {
     return all;
 }
 
+std::vector<std::pair<Address, Bytes>> Server::otherNodes() const {
+    std::vector<std::pair<Address, Bytes>> others;
+    for (const Shard& shard : m_topology.shards)
+        if (const Node& node = *shard.primary; node.info().isCluster && node.info().address != m_target.address())
+            others.push_back({{node.target().host, node.target().port}, node.info().runId});
+    return others;
+}
+
 std::int64_t Server::keyCount() const {
     std::int64_t keys = 0;
     for (const Shard& shard : m_topology.shards)

@@ -54,6 +54,8 @@ public:
     /// The primaries' latest INFO, each and added up.
     [[nodiscard]] std::vector<ServerInfo> primaries() const;
     [[nodiscard]] ServerInfo info() const { return sumOf(primaries()); }
+    /// For Target::otherNodes.
+    [[nodiscard]] std::vector<std::pair<Address, Bytes>> otherNodes() const;
     [[nodiscard]] std::int64_t keyCount() const;
     [[nodiscard]] double roundTrip() const { return m_topology.shards.front().primary->pacer().roundTrip(); }
     [[nodiscard]] const Target& target() const { return m_target; }

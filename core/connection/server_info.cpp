@@ -39,12 +39,19 @@ public:
 
     [[nodiscard]] Fields inner(const QByteArray& name) const { return {text(name), ',', '='}; }
 
+    [[nodiscard]] QByteArrayList namesStartingWith(const QByteArray& stem) const {
+        QByteArrayList names;
+        for (auto it = m_values.lower_bound(stem); it != m_values.end() && it->first.startsWith(stem); ++it)
+            names << it->first;
+        return names;
+    }
+
     /// The numbers N for which there is a field named `stem`N.
     [[nodiscard]] std::vector<int> numbered(const QByteArray& stem) const {
         std::vector<int> numbers;
-        for (auto it = m_values.lower_bound(stem); it != m_values.end() && it->first.startsWith(stem); ++it) {
+        for (const QByteArray& name : namesStartingWith(stem)) {
             bool ok = false;
-            if (const int n = it->first.mid(stem.size()).toInt(&ok); ok)
+            if (const int n = name.mid(stem.size()).toInt(&ok); ok)
                 numbers.push_back(n);
         }
         return numbers;
@@ -94,6 +101,20 @@ void readMemory(const Fields& fields, ServerInfo& info) {
     info.policy = fields.text("maxmemory_policy").toStdString();
 }
 
+double othersSecondsIn(const Fields& fields) {
+    constexpr double parseMicros = 0.5; // for each command, which its own statistics leave out
+    const QByteArrayList ours{"scan", "object", "memory", "pttl", "unlink", "randomkey", "info"};
+    double micros = 0;
+    for (const QByteArray& name : fields.namesStartingWith("cmdstat_")) {
+        if (ours.contains(name.mid(name.indexOf('_') + 1).split('|').front()))
+            continue;
+        const Fields command = fields.inner(name);
+        micros +=
+            static_cast<double>(command.sum({"usec"})) + static_cast<double>(command.sum({"calls"})) * parseMicros;
+    }
+    return micros / 1e6;
+}
+
 } // namespace
 
 ServerInfo::Database ServerInfo::database(int number) const {
@@ -126,6 +147,8 @@ ServerInfo parseInfo(BytesView text) {
                                                        "aof_current_rewrite_time_sec", "aof_last_rewrite_time_sec"}));
     info.forksToPersist = fields.sum({"aof_enabled", "total_forks", "connected_slaves"}) > 0;
 
+    info.counters.othersSeconds = othersSecondsIn(fields);
+    info.counters.socketReads = fields.sum({"total_reads_processed"});
     info.counters.hits = fields.number("keyspace_hits");
     info.counters.misses = fields.number("keyspace_misses");
     info.counters.expired = fields.number("expired_keys");

@@ -21,6 +21,9 @@ struct ServerInfo {
         std::optional<std::int64_t> hits, misses, expired, evicted, refusedWrites;
         /// OBJECT and PTTL calls, which the server counts as hits although they read no value.
         std::int64_t probes = 0;
+        /// About how long the server has spent on commands of the kinds that Tidemark does not send.
+        double othersSeconds = 0;
+        std::int64_t socketReads = 0;
     };
 
     QString address;

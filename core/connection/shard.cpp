@@ -54,6 +54,8 @@ std::vector<Target> Shard::missingReplicas() const {
             for (const Address& address : node->info().replicas)
                 known.push_back(primary->target().at(address));
     }
+    for (const Address& address : sentinelReplicas)
+        known.push_back(primary->target().at(address));
     std::erase_if(known, [this](const Target& target) {
         return std::ranges::any_of(replicas,
                                    [&](const auto& node) { return node->target().address() == target.address(); });

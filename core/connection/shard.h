@@ -13,6 +13,8 @@ struct Shard {
     /// In a cluster its own map names them, at the addresses that clients use. Otherwise INFO does.
     std::optional<std::vector<ClusterMap::Member>> clusterReplicas;
 
+    std::vector<Address> sentinelReplicas;
+
     [[nodiscard]] std::vector<Node*> nodes() const;
     /// Replicas that are known to exist, and have no connection.
     [[nodiscard]] std::vector<Target> missingReplicas() const;

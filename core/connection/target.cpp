@@ -42,8 +42,10 @@ QString Target::url() const {
 }
 
 QString Target::identity() const {
-    if (!name.isEmpty())
-        return "saved:" + name;
+    return name.isEmpty() ? route() : "saved:" + name;
+}
+
+QString Target::route() const {
     Target plain = *this;
     if (host == "localhost")
         plain.host = "127.0.0.1";
@@ -57,6 +59,7 @@ bool Target::isLocal() const {
 Target Target::at(const Address& node) const {
     Target other = *this;
     other.sentinels.clear();
+    other.otherNodes.clear();
     other.socketPath.clear();
     other.host = node.host;
     other.port = node.port;

@@ -42,6 +42,9 @@ struct Target {
     Tls tls;
     QString sshHost; ///< if set, every address is dialled from there
 
+    /// Nodes of the same cluster, with their run ids, to try if this one is down.
+    std::vector<std::pair<Address, Bytes>> otherNodes;
+
     std::vector<Address> sentinels; ///< if any, they say where the primary of `service` is
     QString service;
     Bytes sentinelUser;
@@ -54,6 +57,8 @@ struct Target {
     [[nodiscard]] QString label() const;
     /// Without user or passwords.
     [[nodiscard]] QString url() const;
+    /// The URL and the tunnel: where it leads.
+    [[nodiscard]] QString route() const;
     /// What settings, history and secrets are filed under.
     [[nodiscard]] QString identity() const;
     /// On this machine as far as Tidemark can tell, which may be the near end of somebody else's tunnel.

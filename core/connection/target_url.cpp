@@ -21,7 +21,8 @@ QString asUrl(QString text) {
     text = text.trimmed();
     if (text.size() > 1 && text.front() == text.back() && (text.front() == '"' || text.front() == '\''))
         text = text.mid(1, text.size() - 2);
-    while (!text.contains("unix:") && !text.startsWith('/') && text.count('@') > 1) // only the last one ends the login
+    while (!text.contains("unix:") && !text.startsWith('/') &&
+           text.section('?', 0, 0).count('@') > 1) // only the last one ends the login
         text.replace(text.indexOf('@'), 1, "%40");
     if (text.contains("://") || text.startsWith("unix:/"))
         return text;
@@ -34,7 +35,7 @@ QString asUrl(QString text) {
 
 /// A list of hosts is not a URL's authority. Takes it out of the text, and leaves one host in its place.
 Result<std::vector<Address>> takeSentinels(QString& text) {
-    static const QRegularExpression form(R"(^rediss?\+sentinel://(?:[^/]*@)?([^/?]*))",
+    static const QRegularExpression form(R"(^rediss?\+sentinel://(?:[^/?]*@)?([^/?]*))",
                                          QRegularExpression::CaseInsensitiveOption);
     const auto match = form.match(text);
     std::vector<Address> sentinels;
@@ -100,7 +101,8 @@ Result<Target> parseTarget(const QString& text) {
     const bool strayAt =
         (!url.scheme().endsWith("unix") && url.path().contains('@')) || url.query().contains('@') || url.hasFragment();
     if (text.contains('@') && (!url.isValid() || strayAt))
-        return error(Tr::tr("The URL cannot be read: check its port, and write / ? # in a password as %2F %3F %23."));
+        return error(
+            Tr::tr("The URL cannot be read: check its port, and write / ? # @ in a password as %2F %3F %23 %40."));
     if (!url.isValid() || url.port() == 0 || strayAt)
         return error(Tr::tr("The address cannot be read: give host:port, with a port from 1 to 65535, or a URL such "
                             "as redis://127.0.0.1:6379/0."));

@@ -23,11 +23,40 @@ Shard shardOf(std::unique_ptr<Node> node, const ClusterMap::Member& member, cons
     return {.primary = std::move(node), .slotRanges = member.slotRanges, .clusterReplicas = std::move(replicas)};
 }
 
+/// A primary that is down and has no slots has been replaced. It served reads until a little after it was last heard.
+std::optional<double> lastFailoverIn(const ClusterMap& map, const ServerInfo& seed) {
+    constexpr double betweenPings = 8;
+    std::optional<double> latest;
+    for (const ClusterMap::Member& member : map.members)
+        if (member.hasFailed && member.primaryId.empty() && member.slotRanges.empty() && seed.unixTime)
+            latest = std::max(
+                latest, std::optional(seed.at - std::max(0.0, *seed.unixTime - member.unixTimeHeard - betweenPings)));
+    return latest;
+}
+
+std::unique_ptr<Node> dialSeed(const Target& target, const std::stop_token& stop) {
+    try {
+        return std::make_unique<Node>(target, stop);
+    } catch (const Failure& failure) {
+        for (const auto& [address, runId] :
+             failure.kind() == Failure::Kind::Fault ? target.otherNodes : Target().otherNodes) {
+            try {
+                if (auto node = std::make_unique<Node>(target.at(address), stop, peerPatience);
+                    node->info().runId == runId)
+                    return node;
+            } catch (const Failure&) {
+                continue;
+            }
+        }
+        throw;
+    }
+}
+
 } // namespace
 
 Topology::Topology(Target target, const std::stop_token& stop) : m_target(std::move(target)) {
     const auto answer = m_target.sentinels.empty() ? std::nullopt : std::optional(askSentinels(m_target, stop));
-    auto node = std::make_unique<Node>(answer ? m_target.at(answer->primary) : m_target, stop);
+    auto node = answer ? std::make_unique<Node>(m_target.at(answer->primary), stop) : dialSeed(m_target, stop);
     const ServerInfo& info = node->info();
     if (info.isSentinel)
         throw Failure(Tr::tr("%1 is a Sentinel: write the address like redis+sentinel://%1/service.").arg(info.address),
@@ -43,7 +72,8 @@ Topology::Topology(Target target, const std::stop_token& stop) : m_target(std::m
     if (info.isCluster)
         findCluster(std::move(node), stop);
     else
-        shards.push_back({.primary = std::move(node)});
+        shards.push_back(
+            {.primary = std::move(node), .sentinelReplicas = answer ? answer->replicas : std::vector<Address>()});
 }
 
 void Topology::findCluster(std::unique_ptr<Node> seed, const std::stop_token& stop) {
@@ -56,6 +86,7 @@ void Topology::findCluster(std::unique_ptr<Node> seed, const std::stop_token& st
     const Target seedTarget = seed->target();
     m_ownership = map->ownership();
     m_resharding = map->isResharding;
+    promotedAt = lastFailoverIn(*map, seed->info());
     int owned = 0;
     for (const ClusterMap::Member& member : map->members) {
         if (member.slotRanges.empty())

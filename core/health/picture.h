@@ -13,7 +13,8 @@ struct Observation {
     ServerInfo server; ///< the primaries added up
     std::vector<ServerInfo> primaries;
     std::vector<QString> missingNodes;
-    std::optional<QString> gap; ///< why this is not all of the server, if that is so
+    std::vector<std::pair<Address, Bytes>> otherNodes; ///< for Target::otherNodes
+    std::optional<QString> gap;                        ///< why this is not all of the server, if that is so
     int database = 0;
     double roundTrip = 0;
     Census census;

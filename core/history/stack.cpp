@@ -9,7 +9,7 @@
 namespace tidemark {
 namespace {
 
-constexpr std::size_t mostPoints = 300;
+constexpr std::size_t chartPoints = 300;
 
 /// The layers that are in use now, then the largest. Returns them oldest first.
 std::vector<Timeline::LayerId> chooseLayers(const Stack& stack, const Timeline& timeline, const Picture& picture,
@@ -58,7 +58,7 @@ LayerLook lookOf(const GroupId& group, const Timeline& timeline, const Picture& 
 }
 
 Stack stackOf(const Timeline& timeline, const Picture& picture, double since) {
-    Stack stack{.points = timeline.points(since, mostPoints)};
+    Stack stack{.points = timeline.points(since, chartPoints)};
     if (stack.points.empty())
         return stack;
     std::ranges::copy_if(timeline.events(), std::back_inserter(stack.events),

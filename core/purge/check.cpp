@@ -9,7 +9,7 @@ Check checkKeys(Server& server, const Rules& rules, const Order& order, double t
                 const ProgressSink& progress) {
     const ServerInfo before = server.info();
     Evidence evidence = openEvidence(server, rules);
-    evidence.trustedSince = trustedSince;
+    evidence.trustedSince = std::max(evidence.trustedSince, trustedSince);
     readPointer(server, rules, evidence);
 
     Check check;

@@ -10,9 +10,9 @@ namespace tidemark {
 namespace {
 
 constexpr double lookInterval = 0.2;
-constexpr std::size_t witnessesPerLook = 200;
+constexpr std::size_t witnessesWatched = 200;
 // UNLINK frees strings and small collections at once, so a slice is bounded by bytes too.
-constexpr double mostSliceBytes = 2 << 20;
+constexpr double mostFreedPerSlice = 2 << 20;
 
 } // namespace
 
@@ -59,7 +59,7 @@ bool Deletion::feed(Shard& shard) {
     for (; !m_halted && !lots.empty(); lots.pop_front()) {
         Lot& lot = lots.front();
         const Measure& measure = m_check.plan.doomed[lot.generation].measure;
-        const double byBytes = mostSliceBytes * measure.keys.value / std::max(1.0, measure.byteCount());
+        const double byBytes = mostFreedPerSlice * measure.keys.value / std::max(1.0, measure.byteCount());
         const auto byPace = static_cast<double>(shard.primary->pacer().sliceKeys());
         std::vector<Bytes> names = nextSlice(lot, static_cast<std::size_t>(std::clamp(byBytes, 1.0, byPace)));
         if (names.empty())
@@ -136,7 +136,7 @@ void Deletion::lookAround() {
     if (m_order.kind == Order::Kind::Dead) {
         std::vector<Bytes> versions;
         std::ranges::transform(m_check.plan.doomed, std::back_inserter(versions), &Generation::version);
-        m_probe.probeWitnesses(versions, witnessesPerLook);
+        m_probe.probeWitnesses(versions, witnessesWatched);
     }
     for (Node* node : m_server.nodes())
         node->enqueueInfo([this] { rejudge(); });

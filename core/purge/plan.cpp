@@ -12,6 +12,9 @@ namespace {
 
 std::optional<QString> refusalOf(const Picture& picture, const Order& order) {
     const auto& doubt = picture.seen.evidence.doubt;
+    if (!picture.rules.scheme.currentKey.empty() && !picture.seen.evidence.pointer)
+        return Tr::tr(
+            "Nothing was deleted: the check is incomplete, because the pointer key's node does not answer for it.");
     if (picture.seen.gap && order.kind == Order::Kind::Dead)
         return Tr::tr("Nothing was deleted: the check is incomplete, because %1. Run it again when every node is up "
                       "and settled.")

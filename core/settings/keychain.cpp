@@ -15,11 +15,13 @@ namespace {
 template <typename Job>
 Job* jobFor(const Target& target) {
     auto* job = new Job("Tidemark"); // deletes itself
-    // The route is part of the key, so that a password never follows a name to another server.
-    Target route = target;
-    route.name.clear();
-    job->setKey(target.name + ' ' + route.identity());
+    job->setKey(target.name);
     return job;
+}
+
+/// Stored with the passwords, so that they never follow a name to another server.
+QByteArray routeOf(const Target& target) {
+    return target.route().toUtf8().toPercentEncoding();
 }
 
 } // namespace
@@ -27,10 +29,11 @@ Job* jobFor(const Target& target) {
 void readPasswords(const Target& target, QObject* context, const std::function<void(const Target&)>& done) {
     auto* job = jobFor<QKeychain::ReadPasswordJob>(target);
     QObject::connect(job, &QKeychain::Job::finished, context, [job, found = target, done]() mutable {
-        if (job->error() == QKeychain::NoError) {
-            const QByteArrayList passwords = job->textData().toLatin1().split(' ');
-            found.password = QByteArray::fromPercentEncoding(passwords.value(0)).toStdString();
-            found.sentinelPassword = QByteArray::fromPercentEncoding(passwords.value(1)).toStdString();
+        const QByteArrayList parts = job->textData().toLatin1().split(' ');
+        for (int i = 1; const auto password : {&Target::password, &Target::sentinelPassword}) {
+            if (parts.front() == routeOf(found) && (found.*password).empty())
+                found.*password = QByteArray::fromPercentEncoding(parts.value(i)).toStdString();
+            ++i;
         }
         done(found);
     });
@@ -39,7 +42,7 @@ void readPasswords(const Target& target, QObject* context, const std::function<v
 
 void storePasswords(const Target& target, QObject* context, const std::function<void(bool)>& done) {
     auto* job = jobFor<QKeychain::WritePasswordJob>(target);
-    job->setTextData(QByteArray::fromStdString(target.password).toPercentEncoding() + ' ' +
+    job->setTextData(routeOf(target) + ' ' + QByteArray::fromStdString(target.password).toPercentEncoding() + ' ' +
                      QByteArray::fromStdString(target.sentinelPassword).toPercentEncoding());
     QObject::connect(job, &QKeychain::Job::finished, context,
                      [job, done] { done(job->error() == QKeychain::NoError); });

@@ -10,7 +10,7 @@ class QObject;
 // event loop, unless `context` has gone. With no keychain, or in a build without QtKeychain, all of these fail.
 namespace tidemark {
 
-/// `done` gets the target with its passwords, or as it was.
+/// `done` gets the target, with the passwords that it lacked if they are there.
 void readPasswords(const Target& target, QObject* context, const std::function<void(const Target&)>& done);
 void storePasswords(const Target& target, QObject* context, const std::function<void(bool stored)>& done);
 void erasePasswords(const Target& target);

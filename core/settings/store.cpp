@@ -78,16 +78,12 @@ Result<std::vector<SavedConnection>> SettingsStore::connections() const {
 }
 
 Result<void> SettingsStore::save(const SavedConnection& connection) const {
-    const auto routeOf = [](Target target) {
-        target.name.clear();
-        return target.identity();
-    };
     return update([&](QJsonObject& rules, QJsonObject& saved) -> Result<void> {
         const Target& target = connection.target;
         const auto before = connectionFromJson(target.name, saved.value(target.name).toObject());
         QJsonObject own =
-            rules.value(rules.contains(target.identity()) ? target.identity() : routeOf(target)).toObject();
-        if (rules.contains(target.identity()) && (!before || routeOf(before->target) != routeOf(target)))
+            rules.value(rules.contains(target.identity()) ? target.identity() : target.route()).toObject();
+        if (rules.contains(target.identity()) && (!before || before->target.route() != target.route()))
             own["accepted"] = false;
         rules[target.identity()] = own;
         saved[target.name] = toJson(connection);

@@ -13,13 +13,14 @@ namespace {
 
 constexpr std::size_t firstDrawKeys = 1500;
 constexpr std::size_t drawKeysPerLook = 400;
-constexpr std::size_t pooledDraws = 4;
+constexpr std::size_t pooledDraws = 30;
 constexpr std::size_t witnessesPerLook = 40;
 constexpr double redialInterval = 30;
 constexpr double reviewInterval = 3;
 
-constexpr double serverSecondsPerKey = 1.5e-6;
-constexpr double walkDuty = 0.01; // of one of the server's cores
+constexpr double walkSecondsPerKey = 1.5e-6;
+constexpr std::int64_t longWalkKeys = 2'000'000;
+constexpr double walkDuty = 0.008; // of one of the server's cores
 constexpr double calmInterval = 30;
 constexpr double driftWorthAWalk = 0.01;
 
@@ -54,6 +55,8 @@ void Observer::update(const Rules& rules, const std::optional<Evidence>& recount
     m_walker.reset();
     m_draws.clear();
     m_recountWanted = true;
+    if (m_server.keyCount() > longWalkKeys) // fresh estimates are nearer the truth until the next walk ends
+        m_walk.reset();
 }
 
 std::optional<double> Observer::firstWalkProgress() const {
@@ -76,8 +79,6 @@ Observation Observer::look() {
             waitFor(0.02, m_server.stop());
         collectWalk();
     }
-    if (!m_sample)
-        m_sample = std::make_shared<const std::vector<SampledKey>>(m_draws.back().sample);
 
     const Drift drift = noteDrift();
     Observation seen = outlineOf(m_server);
@@ -104,6 +105,11 @@ void Observer::collectWalk() {
     m_walker.reset();
     if (!result)
         throw Failure(result.error());
+    if (result->gap != m_server.gap()) { // it saw other nodes than these connections do
+        m_walk.reset();
+        m_recollection.walkedAt = clockNow() + calmInterval;
+        return;
+    }
     m_walk = std::move(*result);
     m_added.clear();
     m_sample = std::make_shared<const std::vector<SampledKey>>(std::move(m_walk->tally.sample));
@@ -149,18 +155,23 @@ Tally Observer::probe() {
 }
 
 Tally Observer::poolDraws(Tally fresh) {
-    // Older draws would credit a new generation's growth to the ones before it.
-    const std::int64_t keys = m_server.keyCount();
-    if (m_draws.empty() || std::abs(keys - m_keysAtFirstDraw) > keys / 100) {
-        m_draws.clear();
-        m_keysAtFirstDraw = keys;
-    }
-    m_draws.push_back(std::move(fresh));
-    if (m_draws.size() > pooledDraws)
-        m_draws.pop_front();
     Tally pooled;
     for (const Tally& draw : m_draws)
         pooled.merge(draw);
+    // Older draws would credit a new generation's growth to the ones before it.
+    const std::int64_t keys = m_server.keyCount();
+    if (m_draws.empty() || std::abs(keys - m_keysAtFirstDraw) > keys / 100 || pooled.differsFrom(fresh)) {
+        m_draws.clear();
+        pooled = {};
+        m_keysAtFirstDraw = keys;
+    }
+    pooled.merge(fresh);
+    if (!m_sample)
+        m_sample = std::make_shared<const std::vector<SampledKey>>(fresh.sample);
+    fresh.sample = {};
+    m_draws.push_back(std::move(fresh));
+    if (m_draws.size() > pooledDraws)
+        m_draws.pop_front();
     return pooled;
 }
 
@@ -187,15 +198,16 @@ void Observer::walkIfDue(const Census& census, const Drift& drift) {
     if (m_walker)
         return;
     const auto keys = static_cast<double>(m_server.keyCount());
-    const double affordable = keys * serverSecondsPerKey / walkDuty;
+    const double affordable = keys * walkSecondsPerKey / walkDuty;
+    const bool isLong = m_server.keyCount() > longWalkKeys;
     // On a link that keeps dropping, each reconnection must not cost the server a walk.
     if (!m_walk && !census.empty() && clockNow() - m_recollection.walkedAt < affordable / 10)
         return;
     if (std::exchange(m_recountWanted, false) || !m_walk) {
         m_recollection.walkedAt = clockNow();
         const bool deep = !m_walk || m_walk->evidence.doubt;
-        m_walker.emplace(m_server.target(), m_rules, deep ? Depth::full() : Depth::light(), Urgency::Waiting,
-                         m_ownReads);
+        m_walker.emplace(m_server.target(), m_rules, deep ? Depth::full() : Depth::light(),
+                         isLong && !census.empty() ? Urgency::Trickle : Urgency::Watching, m_ownReads);
         return;
     }
     // A walk is worth its cost when the figures have lost their exactness, and now and then in any case.
@@ -204,7 +216,8 @@ void Observer::walkIfDue(const Census& census, const Drift& drift) {
         vagueness += measure.keys.margin.value_or(measure.keys.value);
     const bool drifted = vagueness + drift.added + drift.removed > keys * driftWorthAWalk;
     if (clockNow() - m_walk->startedAt >= (drifted ? affordable : std::max(affordable * 2, calmInterval)))
-        m_walker.emplace(m_server.target(), m_rules, Depth::light(), Urgency::Background, m_ownReads);
+        m_walker.emplace(m_server.target(), m_rules, Depth::light(), isLong ? Urgency::Trickle : Urgency::Background,
+                         m_ownReads);
 }
 
 } // namespace tidemark

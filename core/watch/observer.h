@@ -26,7 +26,7 @@ public:
     void update(const Rules& rules, const std::optional<Evidence>& recount);
 
     /// A person is waiting for the walk that is running.
-    [[nodiscard]] bool awaitsWalk() const { return m_walker && m_walker->urgency() == Urgency::Waiting; }
+    [[nodiscard]] bool awaitsWalk() const { return m_walker && m_walker->urgency() == Urgency::Watching; }
     [[nodiscard]] bool hasAwaitedWalk() const { return awaitsWalk() && m_walker->isDone(); }
     [[nodiscard]] std::optional<double> firstWalkProgress() const;
 

@@ -15,7 +15,7 @@ Walker::Walker(const Target& target, const Rules& rules, Depth depth, Urgency ur
               server.setUrgency(urgency);
               walk.tally = walkKeyspace(server, rules, depth, walk.evidence,
                                         [this](const Progress& progress) { m_progress = progress.ratio(); });
-              walk.seconds = clockNow() - walk.startedAt;
+              walk.gap = server.gap();
               m_result.put(std::move(walk));
           } catch (const Failure& failure) {
               m_result.put(error(failure.message()));

@@ -14,8 +14,8 @@ public:
         Tally tally;
         Evidence evidence;
         ServerInfo before;
+        std::optional<QString> gap;
         double startedAt = 0;
-        double seconds = 0;
     };
 
     Walker(const Target& target, const Rules& rules, Depth depth, Urgency urgency,

@@ -31,6 +31,7 @@ void Watch::recount(Evidence learnt) {
 }
 
 void Watch::run(const std::stop_token& stop, Rules rules) {
+    Target target = m_target;
     Snapshot latest;
     Recollection recollection;
     std::optional<Observer> observer;
@@ -39,10 +40,11 @@ void Watch::run(const std::stop_token& stop, Rules rules) {
         double next = clockNow() + pollInterval;
         try {
             if (!observer || observer->isOutdated())
-                observer.emplace(m_target, rules, m_ownReads, recollection, stop);
+                observer.emplace(target, rules, m_ownReads, recollection, stop);
             latest = {.picture = std::make_shared<const Picture>(compose(observer->look(), rules)),
                       .unixTime = unixNow(),
                       .walkProgress = observer->firstWalkProgress()};
+            target.otherNodes = latest.picture->seen.otherNodes;
             backOff = firstBackOff;
         } catch (const Cancelled&) {
             return;

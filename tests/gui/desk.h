@@ -43,8 +43,9 @@ public:
     void click(const QString& name) { QTest::mouseClick(find<QPushButton>(name), Qt::LeftButton); }
     void openTab(const QString& name) {
         auto* tabs = find<QTabBar>();
+        QCoreApplication::processEvents();
         for (int tab = 0; tab < tabs->count(); ++tab)
-            if (tabs->tabText(tab) == name)
+            if (tabs->tabText(tab) == name && tabs->rect().contains(tabs->tabRect(tab).center()))
                 QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
     }
 

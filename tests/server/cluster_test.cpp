@@ -1,8 +1,8 @@
 #include "core/purge/purge.h"
 #include "tests/support/cli.h"
 #include "tests/support/relay.h"
-#include "tests/support/test.h"
 #include "tests/support/test_cluster.h"
+#include "tests/support/watcher.h"
 
 using namespace tidemark;
 
@@ -96,6 +96,28 @@ private slots:
             QCOMPARE(cluster.count(), left);
         }
         QCOMPARE(purge(cluster.node(0).address(), {"--force", "v1"}).status, 1);
+    }
+
+    void aPointerKeyOnADownNodeStopsEvenAForcedPurge() {
+        TestCluster cluster;
+        cluster.fillUsual();
+        QCOMPARE(&cluster.owner("a"), &cluster.node(2));
+        cluster.stop(2);
+        QCONTAINS(purge(cluster.node(0).address(), {"--current-key", "a", "--force", "v2"}).err, "pointer key");
+        QVERIFY(cluster.count("frag:v2:") > 100);
+    }
+
+    void readsThatACrashedPrimaryServedStillCount() {
+        TestCluster cluster(true);
+        cluster.fillUsual();
+        cluster.node(0).run({"WAIT", "1", "10000"});
+        Watcher watcher(cluster.node(0).target());
+        QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=dead v2=dead v3=current", patienceMillis);
+        cluster.stop(0);
+        QTRY_COMPARE_WITH_TIMEOUT(status(cluster.node(1).address())["complete"], true, patienceMillis);
+        QCOMPARE(purge(cluster.node(1).address()).states("spared"), "v1=unsure v2=unsure v3=current");
+        // The watch was started on the node that has gone.
+        QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=unsure v2=unsure v3=current", patienceMillis);
     }
 
     void reshardingMakesItIncompleteAndASecondRunFinishes() {

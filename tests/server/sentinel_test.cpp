@@ -61,6 +61,17 @@ private slots:
         QCOMPARE(site.replica.count(), 100);
     }
 
+    void aReplicaThatHasLostItsPrimaryStillServesReads() {
+        TestSentinel site;
+        site.primary.fillUsual();
+        site.primary.run({"WAIT", "1", "10000"});
+        waitFor([&] { return !site.sentinel.run({"SENTINEL", "REPLICAS", "cache"}).lists().empty(); });
+        site.replica.run({"CONFIG", "SET", "masterauth", "wrong"});
+        site.primary.run({"CLIENT", "KILL", "TYPE", "replica"});
+        site.replica.run({"GET", "frag:v1:7"});
+        QCOMPARE(purge(site.url()).states("spared"), "v1=live v3=current");
+    }
+
     void theWatchFollowsTheSentinels() {
         TestSentinel site;
         site.primary.fillUsual();
