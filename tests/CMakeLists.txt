@@ -2,7 +2,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
-target_link_libraries(test_support PUBLIC tidemark_demo Qt6::Network Qt6::Test)
+target_link_libraries(test_support PUBLIC tidemark_demo Qt6::Network Qt6::Sql Qt6::Test)
 target_compile_definitions(test_support PUBLIC
     TIDEMARK_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" TIDEMARK_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_precompile_headers(test_support PRIVATE <QTest> <QJsonObject> <QProcess> <map> <random> <thread> <tl/expected.hpp>)

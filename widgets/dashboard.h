@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/discovery/discovery.h"
+#include "core/health/deploy_watch.h"
 #include "core/health/findings.h"
 #include "core/history/purge_log.h"
 #include "core/history/timeline.h"
@@ -20,6 +21,8 @@ struct Dashboard {
     bool stale = false; ///< the picture is no longer being renewed
     Timeline timeline;
     std::optional<Forecast> forecast;
+    std::optional<KnownGeneration> largestKnown; ///< in the history
+    std::optional<DeployWatch> deploy;
     std::vector<Finding> findings;
     std::vector<Proposal> proposals;
 

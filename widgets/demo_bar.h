@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/dashboard.h"
 #include "widgets/look/parts.h"
 #include "widgets/requests.h"
 
@@ -10,6 +11,8 @@ struct DemoState {
     Bytes version;
     bool paused = false;
     bool canRollBack = false;
+    bool scanning = false;
+    double hotHitRatio = 0;
     std::optional<QString> trouble;
 };
 
@@ -19,12 +22,14 @@ class DemoBar : public QFrame {
 
 public:
     explicit DemoBar(Requests& requests);
-    void display(const DemoState& state, const Rules& rules);
+    void display(const DemoState& state, const Dashboard& dashboard);
 
 private:
     ElidedLabel* m_status = new ElidedLabel("muted");
     QPushButton* m_rollBack = button(tr("&Roll back"), "link");
     QPushButton* m_pause = button(tr("Pause"), "link");
+    QPushButton* m_scan = button(tr("Scan cold keys"), "link");
+    std::map<Bytes, QPushButton*> m_policies;
     bool m_paused = false;
 };
 

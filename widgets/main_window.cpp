@@ -1,5 +1,6 @@
 #include "widgets/main_window.h"
 
+#include "core/health/hand_over.h"
 #include "core/health/wording.h"
 #include "core/job/wait.h"
 #include "core/log.h"
@@ -10,15 +11,23 @@
 #include "widgets/window_settings.h"
 
 #include <QActionGroup>
+#include <QApplication>
+#include <QClipboard>
+#include <QDateTime>
+#include <QFileDialog>
 #include <QMenu>
+#include <QMessageBox>
 #include <QShortcut>
 
 namespace tidemark {
 
 MainWindow::MainWindow()
-    : m_topBar(new TopBar(m_requests, makeMenu(), {tr("Overview"), tr("Sizing"), tr("Purges"), tr("Nodes")})) {
+    : m_topBar(new TopBar(
+          m_requests, makeMenu(),
+          {tr("Overview"), tr("Sizing"), tr("TTL and eviction"), tr("Findings"), tr("Purges"), tr("Nodes")})) {
     setWindowIcon(applicationIcon());
-    for (QWidget* page : std::initializer_list<QWidget*>{m_start, m_overview, m_sizing, m_purges, m_nodes})
+    for (QWidget* page :
+         std::initializer_list<QWidget*>{m_start, m_overview, m_sizing, m_eviction, m_findings, m_purges, m_nodes})
         m_pages->addWidget(page);
     QBoxLayout* footer = row(16, {16, 6, 16, 7});
     footer->addWidget(m_server, 1);
@@ -41,6 +50,8 @@ MainWindow::MainWindow()
                 tabs->setCurrentIndex(tab);
         });
     connect(&m_requests, &Requests::openSizing, tabs, [tabs] { tabs->setCurrentIndex(Sizing); });
+    connect(&m_requests, &Requests::openFindings, tabs, [tabs] { tabs->setCurrentIndex(Findings); });
+    connect(m_eviction, &EvictionPage::rangeChanged, this, &MainWindow::refresh);
     connectDialogs();
     displayDemo(std::nullopt);
     attach(nullptr);
@@ -53,6 +64,14 @@ QMenu* MainWindow::makeMenu() {
     menu->addSeparator();
     addAction(menu->addAction(tr("&Layout…"), QKeySequence("Ctrl+L"), &m_requests, &Requests::openLayoutEditor));
     addAction(menu->addAction(tr("Limit and &rules…"), QKeySequence("Ctrl+,"), &m_requests, &Requests::openRules));
+    addAction(menu->addAction(tr("Copy a &summary as Markdown"), QKeySequence("Ctrl+Shift+C"), this, [this] {
+        if (const Picture* picture = m_dashboard->picture())
+            QApplication::clipboard()->setText(markdownOf(m_dashboard->name, *picture, m_dashboard->findings));
+    }));
+    addAction(menu->addAction(tr("Save the c&hart…"), QKeySequence::Save, this, [this] {
+        if (m_dashboard->picture() != nullptr)
+            saveChart();
+    }));
     QMenu* themes = menu->addMenu(tr("&Theme"));
     auto* group = new QActionGroup(themes);
     for (const auto& [caption, mode] : {std::pair{tr("As the &system"), Theme::Mode::System},
@@ -106,7 +125,9 @@ void MainWindow::attach(const Dashboard* dashboard) {
     m_sizing->reset();
     m_topBar->tabs()->setCurrentIndex(Overview);
     m_topBar->tabs()->setTabText(Overview, dashboard != nullptr ? tr("Overview") : tr("Start"));
-    m_topBar->showTab(Purges, dashboard != nullptr);
+    for (const Tab tab : {Eviction, Findings, Purges})
+        m_topBar->showTab(tab, dashboard != nullptr);
+    m_tray->reset();
     setWindowTitle(dashboard != nullptr ? tr("%1 – Tidemark").arg(dashboard->name) : "Tidemark");
     refresh();
     // Focus must not land on a button that deletes.
@@ -120,22 +141,59 @@ void MainWindow::refresh() {
     if (const bool cluster = picture != nullptr && picture->seen.server.isCluster;
         cluster != m_topBar->tabs()->isTabVisible(Nodes))
         m_topBar->showTab(Nodes, cluster);
-    const int tab = m_topBar->tabs()->currentIndex();
-    if (tab == Nodes && picture != nullptr) {
-        m_nodes->display(*picture);
-        m_pages->setCurrentWidget(m_nodes);
-    } else if (tab == Sizing) {
+    m_pages->setCurrentWidget(displayPage(m_topBar->tabs()->currentIndex()));
+    m_tray->display(*m_dashboard);
+}
+
+QWidget* MainWindow::displayPage(int tab) {
+    const Picture* picture = m_dashboard->picture();
+    if (tab == Sizing) {
         m_sizing->display(*m_dashboard);
-        m_pages->setCurrentWidget(m_sizing);
-    } else if (tab == Purges) {
-        m_purges->display(m_dashboard->log);
-        m_pages->setCurrentWidget(m_purges);
-    } else if (m_dashboard == &m_nothing) {
-        m_pages->setCurrentWidget(m_start);
-    } else {
-        m_overview->display(*m_dashboard);
-        m_pages->setCurrentWidget(m_overview);
+        return m_sizing;
     }
+    if (m_dashboard == &m_nothing)
+        return m_start;
+    if (tab == Purges) {
+        m_purges->display(m_dashboard->log);
+        return m_purges;
+    }
+    if (tab == Overview || picture == nullptr) {
+        m_overview->display(*m_dashboard);
+        return m_overview;
+    }
+    if (tab == Eviction) {
+        m_eviction->display(*m_dashboard);
+        return m_eviction;
+    }
+    if (tab == Findings) {
+        m_findings->display(m_dashboard->findings.empty() ? std::vector{headlineOf(*picture, {})}
+                                                          : m_dashboard->findings);
+        return m_findings;
+    }
+    m_nodes->display(*picture);
+    return m_nodes;
+}
+
+void MainWindow::saveChart() {
+    m_topBar->tabs()->setCurrentIndex(Overview);
+    auto* dialog = new QFileDialog(
+        this, tr("Save the chart"),
+        QDir::home().filePath(QDateTime::currentDateTime().toString("'tidemark'-yyyy-MM-dd-HHmm'.png'")),
+        tr("PNG pictures (*.png)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix("png");
+    connect(dialog, &QFileDialog::fileSelected, this, [this, chart = m_overview->chartPicture()](const QString& path) {
+        if (chart.save(path, "PNG"))
+            return;
+        auto* box =
+            new QMessageBox(QMessageBox::Warning, tr("Save the chart"),
+                            tr("%1 cannot be written: choose another folder.").arg(path), QMessageBox::Ok, this);
+        box->setTextFormat(Qt::PlainText);
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->open();
+    });
+    dialog->open();
 }
 
 void MainWindow::refreshProgress() {
@@ -165,7 +223,7 @@ void MainWindow::refreshFooter() {
 void MainWindow::displayDemo(const std::optional<DemoState>& state) {
     m_demoBar->setVisible(state.has_value());
     if (state)
-        m_demoBar->display(*state, m_dashboard->rules);
+        m_demoBar->display(*state, *m_dashboard);
 }
 
 void MainWindow::paintEvent(QPaintEvent* /*event*/) {

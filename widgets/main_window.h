@@ -1,12 +1,15 @@
 #pragma once
 
 #include "widgets/demo_bar.h"
+#include "widgets/eviction/eviction_page.h"
+#include "widgets/findings_page.h"
 #include "widgets/nodes_page.h"
 #include "widgets/overview/overview_page.h"
 #include "widgets/purges_page.h"
 #include "widgets/sizing/sizing_page.h"
 #include "widgets/start/start_page.h"
 #include "widgets/top_bar.h"
+#include "widgets/tray.h"
 
 #include <QStackedWidget>
 
@@ -34,12 +37,14 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    enum Tab : std::uint8_t { Overview, Sizing, Purges, Nodes };
+    enum Tab : std::uint8_t { Overview, Sizing, Eviction, Findings, Purges, Nodes };
 
     QMenu* makeMenu();
     void connectDialogs();
     void openForceDialog(const std::optional<Order>& order);
+    QWidget* displayPage(int tab);
     void refreshFooter();
+    void saveChart();
 
     Requests m_requests;
     const Dashboard m_nothing;
@@ -50,6 +55,9 @@ private:
     OverviewPage* m_overview = new OverviewPage(m_requests);
     SizingPage* m_sizing = new SizingPage(m_requests);
     PurgesPage* m_purges = new PurgesPage;
+    EvictionPage* m_eviction = new EvictionPage;
+    FindingsPage* m_findings = new FindingsPage;
+    Tray* m_tray = new Tray(this);
     NodesPage* m_nodes = new NodesPage;
     QStackedWidget* m_pages = new QStackedWidget;
     ElidedLabel* m_server = new ElidedLabel("muted", scaledFont(0.92));

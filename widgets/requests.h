@@ -31,11 +31,14 @@ signals:
     void deploy();
     void rollBack();
     void pause(bool paused);
+    void switchPolicy(const tidemark::Bytes& policy);
+    void scanColdKeys();
 
     // These are for the window itself.
     void openLayoutEditor();
     void openRules();
     void openSizing();
+    void openFindings();
     void confirmForce(const tidemark::Bytes& version);
     void confirmAllBut(const tidemark::Bytes& version);
     void askWhichIsDeployed();

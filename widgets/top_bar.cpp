@@ -36,7 +36,7 @@ TopBar::TopBar(Requests& requests, QMenu* menu, const QStringList& pages) {
     rules->setToolTip(tr("The limit to measure against, the red line and the quiet period"));
 
     QBoxLayout* right = row(8);
-    right->addWidget(plainLabel(tr("Layout"), "muted"));
+    right->addWidget(m_layoutCaption);
     right->addWidget(m_layout);
     right->addWidget(rules);
     m_rules = frame("", right);
@@ -53,7 +53,8 @@ TopBar::TopBar(Requests& requests, QMenu* menu, const QStringList& pages) {
 void TopBar::display(const Dashboard& dashboard) {
     const bool connected = !dashboard.name.isEmpty();
     const QString name =
-        connected ? m_connection->fontMetrics().elidedText(dashboard.name, Qt::ElideMiddle, 190) : tr("Not connected");
+        connected ? m_connection->fontMetrics().elidedText(dashboard.name, Qt::ElideMiddle, width() < 1200 ? 120 : 220)
+                  : tr("Not connected");
     m_connection->setText(plainCaption(name));
     m_connection->setToolTip(plainToolTip(dashboard.name));
     QColor light = dashboard.picture() != nullptr ? theme().good : theme().muted;
@@ -63,10 +64,12 @@ void TopBar::display(const Dashboard& dashboard) {
         m_connection->setIcon(dot(light));
 
     const std::vector<Layout>& layouts = dashboard.rules.scheme.layouts;
-    const QString first = m_layout->fontMetrics().elidedText(printable(layouts.front().text()), Qt::ElideMiddle, 220);
+    const QString first = m_layout->fontMetrics().elidedText(printable(layouts.front().text()), Qt::ElideMiddle,
+                                                             width() < 1200 ? 170 : 260);
     m_layout->setText(plainCaption(layouts.size() == 1 ? first : first + QString(" +%1").arg(layouts.size() - 1)));
     m_layout->setToolTip(plainToolTip(tr("Edit the layout: %1").arg(dashboard.rules.scheme.layoutsText())));
     m_rules->setVisible(connected);
+    m_layoutCaption->setVisible(width() >= 1200);
     m_colour = Theme::connectionColour(dashboard.colour);
     update();
 }

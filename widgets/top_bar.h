@@ -27,6 +27,7 @@ private:
     QPushButton* m_connection = button({}, "menu");
     QTabBar* m_tabs = new QTabBar;
     QWidget* m_rules = nullptr;
+    QLabel* m_layoutCaption = plainLabel(tr("Layout"), "muted");
     QPushButton* m_layout = button({});
     QColor m_light;
     QColor m_colour = Qt::transparent;

@@ -1,14 +1,13 @@
 #pragma once
 
+#include "app/cli/exit_status.h"
 #include "app/cli/subject.h"
 #include "core/census/observe.h"
 
 // The verbs of tidemark-cli, one to a file. Each returns the exit status, and may throw like any job.
 namespace tidemark {
 
-constexpr int exitDone = 0;
-constexpr int exitFailed = 1;
-constexpr int exitRefused = 3;
+enum class StatusFormat { Usual, Prometheus, Markdown };
 
 struct PurgeOptions {
     bool dryRun = false;
@@ -23,7 +22,9 @@ struct SizeOptions {
     bool noSave = false;
 };
 
-int runStatus(Console& console, const Subject& subject, Effort effort);
+int runStatus(Console& console, const Subject& subject, Effort effort, StatusFormat format = StatusFormat::Usual);
+/// Follows the monitoring-plugin convention: 0 ok, 1 warning, 2 critical, 3 unknown.
+int runCheck(Console& console, const Subject& subject);
 int runPurge(Console& console, const Subject& subject, const PurgeOptions& options);
 /// Works without a server if `live` is false.
 int runSize(Console& console, const Subject& subject, bool live, const SizeOptions& options);

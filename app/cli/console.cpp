@@ -1,5 +1,6 @@
 #include "app/cli/console.h"
 
+#include "app/cli/exit_status.h"
 #include "core/job/failure.h"
 #include "core/job/mailbox.h"
 #include "core/job/wait.h"
@@ -29,8 +30,8 @@ void catchInterrupts() {
 
 } // namespace
 
-Console::Console(bool json)
-    : m_json(json), m_nextProgress(clockNow() + progressInterval),
+Console::Console(bool json, bool plugin)
+    : m_json(json), m_plugin(plugin), m_nextProgress(clockNow() + progressInterval),
       m_interruptWatcher([this](const std::stop_token& done) {
           for (Mailbox<bool> nothing; !done.stop_requested(); nothing.await(0.02, done))
               if (interrupted)
@@ -61,7 +62,9 @@ int Console::fail(const QString& sentence, int status) {
     tell(sentence);
     if (m_json)
         print(QJsonObject{{"complete", false}, {"error", sentence}});
-    return status;
+    else if (m_plugin)
+        print("TIDEMARK UNKNOWN: " + sentence);
+    return m_plugin ? exitUnknown : status;
 }
 
 std::string Console::readAnswer(const QString& question) {

@@ -12,7 +12,8 @@ namespace tidemark {
 /// SIGTERM into a stop request. There is one, on the main thread.
 class Console {
 public:
-    explicit Console(bool json);
+    /// A monitoring plugin reports every failure as UNKNOWN, on standard output.
+    Console(bool json, bool plugin);
     ~Console() { clearProgress(); }
     Q_DISABLE_COPY_MOVE(Console)
 
@@ -36,6 +37,7 @@ private:
     std::string readAnswer(const QString& question);
 
     bool m_json;
+    bool m_plugin;
     bool m_progressShown = false;
     double m_nextProgress;
     std::stop_source m_stop;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/census/figure.h"
+#include "core/health/findings.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -20,6 +20,13 @@ inline QJsonValue whole(const std::optional<Figure>& figure) {
 
 inline QJsonValue marginOf(const std::optional<Figure>& figure) {
     return figure && figure->margin ? whole(std::ceil(*figure->margin)) : QJsonValue();
+}
+
+inline QJsonObject findingJson(const Finding& finding) {
+    return {{"id", finding.id},
+            {"severity", severityId(finding.severity)},
+            {"message", finding.message()},
+            {"fix", finding.fix.isEmpty() ? QJsonValue() : finding.fix}};
 }
 
 template <typename List, typename Convert>

@@ -14,6 +14,7 @@ struct Arguments {
     bool json = false;
     bool quick = false;
     bool exact = false;
+    StatusFormat format = StatusFormat::Usual;
     PurgeOptions purge;
     SizeOptions size;
 };
@@ -30,6 +31,16 @@ void addStatus(CLI::App& program, Arguments& arguments) {
     CLI::App& command = addCommand(program, arguments, "status", "Show memory and each generation's state");
     CLI::Option* quick = command.add_flag("--quick", arguments.quick, "Estimate from a small sample");
     command.add_flag("--exact", arguments.exact, "Measure every key")->excludes(quick);
+    CLI::Option* metrics =
+        command
+            .add_flag_callback(
+                "--prometheus", [&] { arguments.format = StatusFormat::Prometheus; }, "Print metrics")
+            ->excludes("--json");
+    command
+        .add_flag_callback(
+            "--markdown", [&] { arguments.format = StatusFormat::Markdown; }, "Print a summary for an incident channel")
+        ->excludes("--json")
+        ->excludes(metrics);
 }
 
 void addPurge(CLI::App& program, Arguments& arguments) {
@@ -91,13 +102,15 @@ int dispatch(Console& console, const std::string& verb, const Arguments& argumen
 
     if (verb == "purge")
         return runPurge(console, subject, arguments.purge);
+    if (verb == "check")
+        return runCheck(console, subject);
     if (verb == "layouts")
         return runLayouts(console, subject);
     if (verb == "size")
         return runSize(console, subject, arguments.shared.target.has_value(), arguments.size);
     if (arguments.quick)
-        return runStatus(console, subject, Effort::Quick);
-    return runStatus(console, subject, arguments.exact ? Effort::Exact : Effort::Full);
+        return runStatus(console, subject, Effort::Quick, arguments.format);
+    return runStatus(console, subject, arguments.exact ? Effort::Exact : Effort::Full, arguments.format);
 }
 
 int run(int argc, char** argv) {
@@ -110,14 +123,17 @@ int run(int argc, char** argv) {
     addPurge(program, arguments);
     addSize(program, arguments);
     addCommand(program, arguments, "layouts", "Propose layouts from a sample of the keys");
+    addCommand(program, arguments, "check",
+               "Report findings to monitoring: exits 0 ok, 1 warning, 2 critical, 3 unknown");
     program.add_subcommand("demo", "Fill a private server with simulated deploys, then purge it");
+    const bool isCheck = argc > 1 && BytesView(argv[1]) == "check";
     if (const auto status = parseArguments(program, argc, argv))
-        return *status;
+        return isCheck && *status != 0 ? exitUnknown : *status;
 
     int onlyTheName = 1;
     const QCoreApplication application(onlyTheName, argv);
     startLogging("tidemark-cli");
-    Console console(arguments.json);
+    Console console(arguments.json, isCheck);
     try {
         return dispatch(console, program.get_subcommands().front()->get_name(), arguments);
     } catch (const Failure& failure) {

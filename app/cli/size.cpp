@@ -1,7 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/table.h"
-#include "core/job/wait.h"
 #include "core/sizing/new_limit.h"
 #include "core/text/format.h"
 #include "core/text/parse.h"
@@ -27,19 +26,6 @@ Result<void> readInputs(const SizeOptions& options, SizingInput& input) {
         input.generations = generationsWithoutPurging(deploysPerDay, ttl / day);
     input.atLeast = input.atLeast && !options.keys;
     return {};
-}
-
-/// Looks for long enough to tell whether the generation is still growing.
-Picture measure(Console& console, Server& server, const Rules& rules) {
-    constexpr double leastSeconds = 0.3;
-    const ServerInfo before = server.info();
-    Observation seen = observe(server, rules, Effort::Full, console.progress());
-    if (const double left = before.at + leastSeconds - clockNow(); left > 0) {
-        waitFor(left, console.stop());
-        server.refreshInfo();
-        seen.rates = ratesSince(before, server);
-    }
-    return compose(std::move(seen), rules);
 }
 
 QString indented(QString lines) {
@@ -124,11 +110,13 @@ int runSize(Console& console, const Subject& subject, bool live, const SizeOptio
     std::optional<LiveSizing> measured;
     if (live) {
         server.emplace(subject.target, console.stop());
-        const Picture picture = measure(console, *server, subject.rules);
+        constexpr double longEnoughToSeeGrowth = 0.3;
+        const Picture picture =
+            compose(observeFor(longEnoughToSeeGrowth, *server, subject.rules, console.progress()), subject.rules);
         if (picture.seen.gap)
             return console.fail(Tr::tr("The server cannot be sized now, because %1.").arg(*picture.seen.gap),
                                 exitFailed);
-        measured = sizeFromServer(picture, subject.largestPurged(console));
+        measured = sizeFromServer(picture, subject.largestKnown(console));
         if (!measured && !typed)
             return console.fail(
                 Tr::tr("No generation could be measured under %1: give the right --layout, or --keys and --key-size.")

@@ -2,6 +2,7 @@
 #include "app/cli/json.h"
 #include "app/cli/table.h"
 #include "core/health/findings.h"
+#include "core/health/hand_over.h"
 #include "core/health/wording.h"
 #include "core/text/format.h"
 #include "core/text/tr.h"
@@ -55,10 +56,7 @@ QJsonObject statusJson(const Picture& picture, const std::vector<Finding>& findi
             {"kept", measureJson(picture.kept)},
             {"other", other},
             {"overhead_bytes", whole(picture.overhead)},
-            {"findings", arrayOf(findings, [](const Finding& finding) {
-                 return QJsonObject{
-                     {"id", finding.id}, {"severity", severityId(finding.severity)}, {"message", finding.message()}};
-             })}};
+            {"findings", arrayOf(findings, findingJson)}};
 }
 
 QString generationTable(const Picture& picture) {
@@ -129,11 +127,16 @@ QString statusText(const Target& target, const Picture& picture, const std::vect
 
 } // namespace
 
-int runStatus(Console& console, const Subject& subject, Effort effort) {
+int runStatus(Console& console, const Subject& subject, Effort effort, StatusFormat format) {
     Server server(subject.target, console.stop());
     const Picture picture = compose(observe(server, subject.rules, effort, console.progress()), subject.rules);
-    const auto findings = findingsOf(picture, forecastDeploy(picture, subject.largestPurged(console)));
-    if (console.wantsJson())
+    const auto forecast = forecastDeploy(picture, subject.largestKnown(console));
+    const auto findings = findingsOf(picture, forecast);
+    if (format == StatusFormat::Prometheus)
+        console.print(metricsOf(picture, findings, forecast));
+    else if (format == StatusFormat::Markdown)
+        console.print(markdownOf(subject.target.label(), picture, findings).trimmed());
+    else if (console.wantsJson())
         console.print(statusJson(picture, findings));
     else
         console.print(statusText(subject.target, picture, findings));

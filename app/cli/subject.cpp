@@ -1,6 +1,7 @@
 #include "app/cli/subject.h"
 
 #include "core/connection/diagnosis.h"
+#include "core/history/archive.h"
 #include "core/job/wait.h"
 #include "core/settings/keychain.h"
 #include "core/settings/store.h"
@@ -25,8 +26,10 @@ PurgeLog Subject::purgeLog(Console& console) const {
         .value_or(PurgeLog());
 }
 
-std::optional<KnownGeneration> Subject::largestPurged(Console& console) const {
-    return purgeLog(console).largestGeneration(rules.scheme);
+std::optional<KnownGeneration> Subject::largestKnown(Console& console) const {
+    const auto sampled =
+        stored ? readLargestSampled(historyPath(target), rules.scheme).value_or(std::nullopt) : std::nullopt;
+    return tidemark::largestKnown(sampled, purgeLog(console), rules.scheme);
 }
 
 Target withPasswords(Console& console, const SavedConnection& connection) {

@@ -17,7 +17,7 @@ struct Subject {
     [[nodiscard]] Rules rulesNow() const;
     /// An unreadable log is told about, and stops nothing.
     [[nodiscard]] PurgeLog purgeLog(Console& console) const;
-    [[nodiscard]] std::optional<KnownGeneration> largestPurged(Console& console) const;
+    [[nodiscard]] std::optional<KnownGeneration> largestKnown(Console& console) const;
 };
 
 /// Fills in passwords that were not given: from the keychain, and on a terminal by asking if the server wants one.

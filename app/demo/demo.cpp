@@ -11,6 +11,7 @@ namespace {
 
 constexpr double beat = 0.005;
 constexpr int viewsPerBeat = 20;
+constexpr double scanSeconds = 10;
 constexpr double startUpSeconds = 5;
 
 std::unique_ptr<Site> openSite(const Target& target, const std::stop_token& stop) {
@@ -51,6 +52,20 @@ void Demo::rollBack() {
         m_releases.pop_back();
 }
 
+void Demo::setPolicy(Bytes policy) {
+    m_playsItself = false;
+    m_policy.put(std::move(policy));
+}
+
+void Demo::scanColdKeys() {
+    m_playsItself = false;
+    m_scanUntil = clockNow() + scanSeconds;
+}
+
+bool Demo::isScanning() const {
+    return clockNow() < m_scanUntil;
+}
+
 bool Demo::canRollBack() const {
     const std::scoped_lock lock(m_mutex);
     return m_releases.size() > 1;
@@ -73,6 +88,8 @@ void Demo::run(const std::stop_token& stop) {
         double served = 0;
         for (double next = clockNow();; waitFor(next - clockNow(), stop)) {
             next = std::max(next + beat, clockNow());
+            if (const auto policy = m_policy.take())
+                site->switchPolicy(deployed(), *policy);
             if (m_paused)
                 continue;
             served += beat;
@@ -80,7 +97,10 @@ void Demo::run(const std::stop_token& stop) {
                 deploysAt.pop_front();
                 releaseNext();
             }
-            site->serve(deployed(), viewsPerBeat);
+            const double hits = site->serve(deployed(), viewsPerBeat);
+            m_hotHitRatio = m_hotHitRatio + (hits / viewsPerBeat - m_hotHitRatio) * beat * 2;
+            if (isScanning())
+                site->crawl(deployed(), viewsPerBeat);
         }
     } catch (const Failure& failure) {
         m_trouble.put(failure.message());

@@ -20,6 +20,8 @@ public:
 
     void deploy();
     void rollBack();
+    void setPolicy(Bytes policy);
+    void scanColdKeys();
     void setPaused(bool paused) { m_paused = paused; }
 
     [[nodiscard]] bool canRollBack() const;
@@ -27,6 +29,9 @@ public:
     /// Whether the site has connected, which shows that the server is up.
     [[nodiscard]] bool isUp() const { return m_up; }
     [[nodiscard]] Bytes version() const;
+    [[nodiscard]] bool isScanning() const;
+    /// The share of the site's ordinary page views that came from the cache just now.
+    [[nodiscard]] double hotHitRatio() const { return m_hotHitRatio; }
     /// Why the site has stopped, if it has.
     [[nodiscard]] std::optional<QString> trouble() const { return m_trouble.peek(); }
 
@@ -42,6 +47,9 @@ private:
     std::atomic<bool> m_playsItself = true;
     std::atomic<bool> m_paused = false;
     std::atomic<bool> m_up = false;
+    std::atomic<double> m_scanUntil = 0;
+    std::atomic<double> m_hotHitRatio = 0;
+    Mailbox<Bytes> m_policy;
     Mailbox<QString> m_trouble;
     std::jthread m_thread;
 };

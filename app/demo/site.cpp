@@ -14,6 +14,7 @@ constexpr int visitors = 1500;
 constexpr int viewsPerSessionWrite = 20;
 constexpr std::size_t sessionBytes = 1200;
 constexpr BytesView week = "604800";
+constexpr BytesView archiveSeconds = "45";
 constexpr BytesView halfHour = "1800";
 
 } // namespace
@@ -25,7 +26,7 @@ Site::Site(const Target& target, const std::stop_token& stop)
         m_sizes.push_back(std::min(largestFragment, static_cast<std::size_t>(size(m_random))));
 }
 
-void Site::serve(int version, int views) {
+int Site::serve(int version, int views) {
     std::vector<int> viewed(views);
     std::ranges::generate(viewed, [this] { return choosePage(); });
     Commands reads;
@@ -43,6 +44,27 @@ void Site::serve(int version, int views) {
                         BytesView(m_markup).substr(0, sessionBytes), "EX", halfHour});
     }
     m_connection.call(writes);
+    return static_cast<int>(std::ranges::count(cached, false, &Reply::isNil));
+}
+
+void Site::crawl(int version, int views) {
+    Commands commands;
+    for (int i = 0; i < views; ++i) {
+        const Bytes key = "frag:v" + std::to_string(version) + ":archive:" + std::to_string(m_crawled++);
+        commands.add({"GET", key});
+        commands.add({"SET", key, m_markup, "EX", archiveSeconds});
+    }
+    m_connection.call(commands);
+}
+
+void Site::switchPolicy(int version, BytesView policy) {
+    constexpr int rounds = 25;
+    m_connection.ask({"CONFIG", "SET", "maxmemory-policy", policy});
+    Commands browsing;
+    for (int page = 0; page < pages; ++page)
+        browsing.add({"TOUCH", fragmentKey(version, page)});
+    for (int round = 0; round < (policy.ends_with("lfu") ? rounds : 1); ++round)
+        m_connection.call(browsing);
 }
 
 Bytes Site::fragmentKey(int version, int page) {

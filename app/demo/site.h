@@ -14,8 +14,12 @@ public:
 
     Site(const Target& target, const std::stop_token& stop);
 
-    /// Serves some page views with the given release of the code.
-    void serve(int version, int views);
+    /// Serves some page views with the given release of the code. Returns how many came from the cache.
+    int serve(int version, int views);
+    /// A crawler reads archive pages that nobody has read before, or will again.
+    void crawl(int version, int views);
+    /// Switches the server's policy. For LFU it then browses quickly, as a site that had long run so would have.
+    void switchPolicy(int version, BytesView policy);
 
 private:
     static Bytes fragmentKey(int version, int page);
@@ -26,6 +30,7 @@ private:
     std::mt19937 m_random;
     std::vector<std::size_t> m_sizes; ///< by page
     Bytes m_markup;
+    std::int64_t m_crawled = 0;
 };
 
 } // namespace tidemark

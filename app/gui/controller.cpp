@@ -17,6 +17,8 @@ Controller::Controller(MainWindow& window, RulesEdit options)
     connect(requests, &Requests::deploy, this, [this] { m_demo->deploy(); });
     connect(requests, &Requests::rollBack, this, [this] { m_demo->rollBack(); });
     connect(requests, &Requests::pause, this, [this](bool paused) { m_demo->setPaused(paused); });
+    connect(requests, &Requests::switchPolicy, this, [this](const Bytes& policy) { m_demo->setPolicy(policy); });
+    connect(requests, &Requests::scanColdKeys, this, [this] { m_demo->scanColdKeys(); });
     connect(&m_demoTimer, &QTimer::timeout, this, &Controller::followDemo);
 }
 
@@ -96,7 +98,8 @@ void Controller::followDemo() {
     }
     if (m_demo->isUp())
         m_session->startWatching();
-    m_window.displayDemo(DemoState{m_demo->version(), m_demo->isPaused(), m_demo->canRollBack(), trouble});
+    m_window.displayDemo(DemoState{m_demo->version(), m_demo->isPaused(), m_demo->canRollBack(), m_demo->isScanning(),
+                                   m_demo->hotHitRatio(), trouble});
 }
 
 } // namespace tidemark

@@ -33,16 +33,39 @@ void Session::startWatching() {
         return;
     m_watch.emplace(m_target, m_dashboard.rules);
     m_timer.start(collectMillis);
-    readLog();
+    openHistory();
 }
 
-void Session::readLog() {
-    if (m_historyPath.isEmpty())
-        return;
-    if (auto log = readPurgeLog(m_historyPath))
+void Session::openHistory() {
+    m_dashboard.timeline = {};
+    m_largestSampled.reset();
+    if (!m_historyPath.isEmpty())
+        m_recorder.emplace(m_historyPath, m_dashboard.rules.scheme);
+}
+
+bool Session::collectHistory() {
+    if (!m_recorder)
+        return false;
+    if (const auto problem = m_recorder->takeProblem();
+        problem && (!problem->isEmpty() || m_dashboard.notice == m_historyProblem))
+        m_dashboard.notice = m_historyProblem = *problem;
+    const auto archive = m_recorder->takeArchive();
+    if (archive) {
+        m_dashboard.timeline.restore(*archive);
+        noteLargest(archive->largest);
+    }
+    auto log = m_recorder->takeLog();
+    if (log) {
         m_dashboard.log = std::move(*log);
-    else
-        m_dashboard.notice = log.error();
+        m_dashboard.timeline.setPurges(m_dashboard.log);
+    }
+    return archive || log;
+}
+
+void Session::noteLargest(const std::optional<KnownGeneration>& seen) {
+    if (seen && (!m_largestSampled || seen->footprint > m_largestSampled->footprint))
+        m_largestSampled = seen;
+    m_dashboard.largestKnown = largestKnown(m_largestSampled, m_dashboard.log, m_dashboard.rules.scheme);
 }
 
 void Session::editRules(const RulesEdit& edit) {
@@ -51,7 +74,7 @@ void Session::editRules(const RulesEdit& edit) {
     m_rulesInForce.put(m_dashboard.rules);
     if (m_dashboard.rules.scheme != before) {
         cancelPurge(); // its names were checked under the old scheme
-        m_dashboard.timeline = {};
+        openHistory();
         m_dashboard.snapshot.picture.reset();
     }
     if (m_watch)
@@ -117,7 +140,7 @@ void Session::collect() {
         m_dashboard.purging = progress;
         emit progressed();
     }
-    bool news = false;
+    bool news = collectHistory();
     if (auto outcome = m_purgeOutcome.take()) {
         takeOutcome(std::move(*outcome));
         news = true;
@@ -155,25 +178,30 @@ void Session::takeSnapshot(Snapshot snapshot) {
     m_dashboard.snapshot = std::move(snapshot);
     const Picture& picture = *m_dashboard.picture();
     m_target.otherNodes = picture.seen.otherNodes;
-    m_dashboard.forecast = forecastDeploy(picture, m_dashboard.log.largestGeneration(picture.rules.scheme));
+    m_dashboard.forecast = forecastDeploy(picture, m_dashboard.largestKnown);
     m_dashboard.findings = findingsOf(picture, m_dashboard.forecast);
     if (m_dashboard.snapshot.trouble)
         return;
     m_lastHeard = clockNow();
     emit reached();
-    m_dashboard.timeline.add(picture, m_dashboard.snapshot.unixTime);
+    const Archive news = m_dashboard.timeline.add(picture, m_dashboard.snapshot.unixTime);
+    if (m_recorder)
+        m_recorder->record(news);
+    noteLargest(news.largest);
+    m_dashboard.deploy =
+        watchDeploy(picture, m_dashboard.timeline, m_dashboard.snapshot.unixTime, m_dashboard.largestKnown);
     lookForLayouts();
 }
 
 void Session::takeOutcome(PurgeOutcome outcome) {
     const Report& report = outcome.report;
     m_dashboard.purging.reset();
-    m_dashboard.log.add(report);
+    // The recorder may have read it from the file already.
+    if (m_dashboard.log.entries.empty() || m_dashboard.log.entries.front().unixTime != report.unixTime)
+        m_dashboard.log.add(report);
+    m_dashboard.timeline.setPurges(m_dashboard.log);
     if (!outcome.notice.isEmpty())
         m_dashboard.notice = outcome.notice;
-    if (!report.purged.empty())
-        m_dashboard.timeline.addEvent(
-            {.unixTime = report.unixTime - report.seconds, .kind = Timeline::Event::Kind::Purge});
     // Good news makes way for the verdict by itself. Anything else waits to be read.
     const bool plain =
         (report.end == Report::End::Done && report.spared.empty()) || report.end == Report::End::Cancelled;

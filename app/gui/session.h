@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/history/recorder.h"
 #include "core/purge/purge.h"
 #include "core/sizing/new_limit.h"
 #include "widgets/dashboard.h"
@@ -49,7 +50,9 @@ private:
     void takeSnapshot(Snapshot snapshot);
     void takeOutcome(PurgeOutcome outcome);
     void lookForLayouts();
-    void readLog();
+    void openHistory();
+    bool collectHistory();
+    void noteLargest(const std::optional<KnownGeneration>& seen);
 
     Target m_target;
     QString m_historyPath; ///< empty if nothing is stored
@@ -58,6 +61,8 @@ private:
     double m_lastRefresh = 0;
     std::optional<double> m_reportUntil;
     std::shared_ptr<const std::vector<SampledKey>> m_searchedSample;
+    std::optional<KnownGeneration> m_largestSampled;
+    QString m_historyProblem;
     QTimer m_timer;
 
     Mailbox<Rules> m_rulesInForce;
@@ -69,6 +74,7 @@ private:
     bool m_searchedAWalk = false;
 
     // The threads come last, so that they end before what they use.
+    std::optional<Recorder> m_recorder;
     std::optional<Watch> m_watch;
     std::jthread m_searchThread;
     std::jthread m_limitThread;

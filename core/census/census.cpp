@@ -10,8 +10,11 @@ void addShares(Measure& measure, const GroupTally& tally, bool withRepeats) {
     for (const auto& [node, count] : tally.keysByNode)
         measure.shareByNode[node] = static_cast<double>(count) / static_cast<double>(tally.keys);
     if (tally.ttlsRead > 0) {
-        measure.withoutTtl = shareOf(measure.keys.value, tally.withoutTtl, tally.ttlsRead, withRepeats);
-        if (tally.withoutTtl < tally.ttlsRead)
+        const std::int64_t lasting = std::llround(tally.ttls.back());
+        std::ranges::transform(tally.ttls, measure.ttlShares.begin(),
+                               [&](double count) { return count / static_cast<double>(tally.ttlsRead); });
+        measure.withoutTtl = shareOf(measure.keys.value, lasting, tally.ttlsRead, withRepeats);
+        if (lasting < tally.ttlsRead)
             measure.lastExpiry = tally.lastExpiry;
     }
     if (tally.usesRead > 0)
@@ -88,14 +91,16 @@ std::optional<Figure> carriedBytes(const Figure& keys, const GroupTally& walked,
     return bytes += Figure{.value = added, .margin = keys.margin} * *newMean;
 }
 
+/// At most.
 double hashTableBytes(const ServerInfo::Database& database) {
     constexpr double bucket = 8;
-    constexpr double expiryEntry = 24;
+    constexpr double expiryEntry = 32;
+    constexpr double rounding = 8; // of each key's own entry, by the allocator
     const auto buckets = [](std::int64_t keys) {
         return static_cast<double>(std::bit_ceil(static_cast<std::uint64_t>(keys)));
     };
     return bucket * (buckets(database.keys) + buckets(database.expiring)) +
-           expiryEntry * static_cast<double>(database.expiring);
+           expiryEntry * static_cast<double>(database.expiring) + rounding * static_cast<double>(database.keys);
 }
 
 Measure totalOf(const Census& census) {

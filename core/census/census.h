@@ -13,6 +13,7 @@ struct Measure {
     std::optional<Figure> withoutTtl;
     std::optional<Figure> inUse;
     std::optional<double> lastExpiry; ///< when the last of the keys that have a TTL expires
+    TtlHistogram ttlShares{};
     std::map<QString, double> shareByNode;
 
     Measure& operator+=(const Measure& other);

@@ -61,7 +61,7 @@ void SizeSample::merge(const SizeSample& other) {
 }
 
 double SizeSample::keysForTwoPercent() const {
-    constexpr double aim = 0.013; // leaves room for the tail, and for a spread that these keys understate
+    constexpr double aim = 0.012; // leaves room for the tail, and for a spread that these keys understate
     const double spread = m_sum > 0 ? m_squares * static_cast<double>(m_count) / (m_sum * m_sum) - 1 : 0;
     return spread * (z95 / aim) * (z95 / aim);
 }
@@ -76,7 +76,7 @@ Figure SizeSample::mean(double unmeasuredShare) const {
     const double variance = std::max(0.0, (m_squares - n * mean * mean) / (n - 1));
     // With a heavy tail, a sample that missed the giants understates its own spread. The largest key seen stands in
     // for them. The last term keeps a sample of equal sizes from passing for an exact count.
-    constexpr double giantsMissed = 4;
+    constexpr double giantsMissed = 2;
     const double tail = giantsMissed * (m_largest - mean) / n + mean / n;
     return {.value = mean, .margin = std::sqrt(unmeasuredShare) * (z95 * std::sqrt(variance / n) + tail)};
 }

@@ -26,6 +26,13 @@ Approach approachTo(Effort effort) {
     return {.depth = Depth::exact()};
 }
 
+RateMeter meterSince(const ServerInfo& before, const Server& server) {
+    RateMeter meter;
+    meter.add(before, server.target().database);
+    meter.add(server.info(), server.target().database, server.ownReads().hits, server.ownReads().misses);
+    return meter;
+}
+
 } // namespace
 
 Evidence openEvidence(Server& server, const Rules& rules) {
@@ -51,11 +58,11 @@ Tally drawSample(Server& server, const Rules& rules, Depth depth, std::size_t ke
     return survey.finish(false);
 }
 
-Rates ratesSince(const ServerInfo& before, const Server& server) {
-    RateMeter meter;
-    meter.add(before, server.target().database);
-    meter.add(server.info(), server.target().database, server.ownReads().hits, server.ownReads().misses);
-    return meter.over(0);
+void takeRates(const RateMeter& meter, Observation& seen) {
+    seen.rates = meter.over(2);
+    seen.trend = meter.over(5);
+    seen.minuteRates = meter.over(60);
+    seen.usualHitRatio = meter.usualHitRatio();
 }
 
 Observation outlineOf(const Server& server) {
@@ -66,6 +73,12 @@ Observation outlineOf(const Server& server) {
                      .database = server.target().database,
                      .roundTrip = server.roundTrip()};
     std::ranges::transform(server.topology().missing, std::back_inserter(seen.missingNodes), &Target::address);
+    const auto offset = [](const ServerInfo& node) { return node.unixTime.value_or(0) - node.at; };
+    for (const Shard& shard : server.topology().shards)
+        for (const auto& replica : shard.replicas)
+            if (replica->info().unixTime && shard.primary->info().unixTime)
+                seen.clockSkews.emplace_back(replica->info().address,
+                                             offset(replica->info()) - offset(shard.primary->info()));
     return seen;
 }
 
@@ -78,7 +91,7 @@ Observation observationOf(Server& server, const Rules& rules, const ServerInfo& 
     seen.walked = tally.whole;
     seen.sizesDenied = tally.sizesDenied;
     seen.evidence = std::move(evidence);
-    seen.rates = seen.minuteRates = ratesSince(before, server);
+    takeRates(meterSince(before, server), seen);
     seen.sample = std::make_shared<std::vector<SampledKey>>(std::move(tally.sample));
     return seen;
 }
@@ -96,6 +109,17 @@ Observation observe(Server& server, const Rules& rules, Effort effort, const Pro
     if (tally.keys == 0)
         tally = walkKeyspace(server, rules, approach.depth, evidence, progress);
     return observationOf(server, rules, before, std::move(tally), std::move(evidence));
+}
+
+Observation observeFor(double seconds, Server& server, const Rules& rules, const ProgressSink& progress) {
+    const ServerInfo before = server.info();
+    Observation seen = observe(server, rules, Effort::Full, progress);
+    if (const double left = before.at + seconds - clockNow(); left > 0) {
+        waitFor(left, server.stop());
+        server.refreshInfo();
+        takeRates(meterSince(before, server), seen);
+    }
+    return seen;
 }
 
 } // namespace tidemark

@@ -23,11 +23,14 @@ Tally drawSample(Server& server, const Rules& rules, Depth depth, std::size_t ke
 /// The parts of an observation that the server's connections and latest INFO give.
 Observation outlineOf(const Server& server);
 
-Rates ratesSince(const ServerInfo& before, const Server& server);
+void takeRates(const RateMeter& meter, Observation& seen);
 
 /// Completes an observation from a tally and the server's latest INFO. `before` is the INFO from before the tally.
 Observation observationOf(Server& server, const Rules& rules, const ServerInfo& before, Tally tally, Evidence evidence);
 
 Observation observe(Server& server, const Rules& rules, Effort effort, const ProgressSink& progress = {});
+
+/// A full look, whose rates are over at least `seconds`.
+Observation observeFor(double seconds, Server& server, const Rules& rules, const ProgressSink& progress);
 
 } // namespace tidemark

@@ -2,12 +2,14 @@
 
 #include "core/census/census.h"
 #include "core/job/wait.h"
+#include "core/layout/keep.h"
 #include "core/verdict/doubts.h"
 
 namespace tidemark {
 namespace {
 
 constexpr std::size_t mostPrefixes = 500;
+constexpr std::int64_t dataTtls = 10;
 constexpr std::int64_t usesToJudgeShare = 500;
 
 } // namespace
@@ -19,8 +21,8 @@ Survey::Survey(Server& server, const Rules& rules, Depth depth, Evidence& eviden
 void Survey::take(Shard& shard, Names names) {
     Commands sizeCommands;
     Commands ttlCommands;
-    std::vector<Sized> sized;
-    std::vector<std::size_t> timed;
+    std::vector<Asked> sized;
+    std::vector<Asked> timed;
     UseProbe::Subjects used;
     const auto shardIndex = static_cast<std::size_t>(&shard - m_server.shards().data());
     for (const BytesView name : names) {
@@ -36,6 +38,13 @@ void Survey::take(Shard& shard, Names names) {
             sizeCommands.add({"MEMORY", "USAGE", name});
             sized.push_back({index, part, placeInSample});
         }
+        const bool isData = placeInSample && m_tally.sample[*placeInSample].isData;
+        if (group.ttlsAsked < (isData ? std::min(m_depth.ttls, dataTtls) : m_depth.ttls) &&
+            (isData || group.id.kind == KeyKind::Generation)) {
+            ++group.ttlsAsked;
+            ttlCommands.add({"PTTL", name});
+            timed.push_back({.group = index, .placeInSample = placeInSample});
+        }
         if (group.id.kind != KeyKind::Generation)
             continue;
         if (m_keySink)
@@ -43,11 +52,6 @@ void Survey::take(Shard& shard, Names names) {
         if (LayoutState& state = group.layouts[place.layout]; wantsUse(state)) {
             ++state.asked;
             used.push_back({.key = Bytes(name), .use = state.use, .tag = index});
-        }
-        if (group.ttlsAsked < m_depth.ttls) {
-            ++group.ttlsAsked;
-            ttlCommands.add({"PTTL", name});
-            timed.push_back(index);
         }
     }
     m_probe.probe(shard, std::move(used), [this](const UseProbe::Subjects& subjects) { takeUses(subjects); });
@@ -120,11 +124,13 @@ std::optional<std::size_t> Survey::addToSample(std::size_t group, BytesView name
     ++m_groups[group].inSample;
     m_sampleBytes += name.size();
     m_sampleGroups.push_back(group);
-    m_tally.sample.push_back({.name = Bytes(name)});
+    const KeyKind kind = m_groups[group].id.kind;
+    m_tally.sample.push_back(
+        {.name = Bytes(name), .isData = kind == KeyKind::Kept || (kind == KeyKind::Other && hasKeepWord(name))});
     return m_tally.sample.size() - 1;
 }
 
-void Survey::takeSizes(const std::vector<Sized>& keys, const Replies& replies) {
+void Survey::takeSizes(const std::vector<Asked>& keys, const Replies& replies) {
     for (std::size_t i = 0; i < replies.size(); ++i) {
         Group& group = m_groups[keys[i].group];
         if (const auto bytes = replies[i].integer()) {
@@ -147,12 +153,12 @@ void Survey::takeSizes(const std::vector<Sized>& keys, const Replies& replies) {
     }
 }
 
-void Survey::takeTtls(const std::vector<std::size_t>& groups, const Replies& replies) {
+void Survey::takeTtls(const std::vector<Asked>& keys, const Replies& replies) {
     constexpr std::int64_t noTtl = -1;
     constexpr std::int64_t noKey = -2;
     const double now = clockNow();
     for (std::size_t i = 0; i < replies.size(); ++i) {
-        Group& group = m_groups[groups[i]];
+        Group& group = m_groups[keys[i].group];
         const auto millis = replies[i].integer();
         if (replies[i].isDenial() || m_server.noteRedirect(replies[i])) {
             group.ttlsAsked = m_depth.ttls;
@@ -162,7 +168,10 @@ void Survey::takeTtls(const std::vector<std::size_t>& groups, const Replies& rep
             m_server.ownReads().noteVanishedKey();
         } else {
             ++group.tally.ttlsRead;
-            group.tally.withoutTtl += *millis == noTtl ? 1 : 0;
+            ++group.tally.ttls.at(
+                ttlBucket(*millis == noTtl ? std::nullopt : std::optional(static_cast<double>(*millis) / 1000)));
+            if (const auto& place = keys[i].placeInSample)
+                m_tally.sample[*place].expires = *millis != noTtl;
             group.tally.lastExpiry = std::max(group.tally.lastExpiry, now + static_cast<double>(*millis) / 1000);
         }
     }

@@ -22,7 +22,7 @@ struct Depth {
     static Depth full() { return {.sizes = 5'000, .uses = 30'000, .ttls = 2'000}; }
     static Depth check() { return {.sizes = 2'000, .ttls = 0}; }
     /// For repeating. Idle and TTL probes show in other dashboards' hit ratios, so they are few.
-    static Depth light() { return {.sizes = 2'000, .uses = 15, .ttls = 40}; }
+    static Depth light() { return {.sizes = 2'000, .uses = 15, .ttls = 100}; }
 };
 
 /// Sorts names into groups and probes a part of each for size, use and TTL. Used on the job's thread.
@@ -54,7 +54,7 @@ private:
         std::vector<LayoutState> layouts;
     };
     enum class Part { First, Later, Neither };
-    struct Sized {
+    struct Asked {
         std::size_t group = 0;
         Part part = Part::First;
         std::optional<std::size_t> placeInSample;
@@ -70,8 +70,8 @@ private:
     Part choosePart(Group& group, BytesView name);
     [[nodiscard]] bool wantsUse(const LayoutState& state) const;
     std::optional<std::size_t> addToSample(std::size_t group, BytesView name);
-    void takeSizes(const std::vector<Sized>& keys, const Replies& replies);
-    void takeTtls(const std::vector<std::size_t>& groups, const Replies& replies);
+    void takeSizes(const std::vector<Asked>& keys, const Replies& replies);
+    void takeTtls(const std::vector<Asked>& keys, const Replies& replies);
     void takeUses(const UseProbe::Subjects& subjects);
 
     Server& m_server;

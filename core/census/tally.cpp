@@ -5,6 +5,11 @@
 
 namespace tidemark {
 
+std::size_t ttlBucket(std::optional<double> secondsLeft) {
+    constexpr std::array bounds{60, 600, 3600, 6 * 3600, 86400, 7 * 86400};
+    return secondsLeft ? std::ranges::lower_bound(bounds, *secondsLeft) - bounds.begin() : bounds.size() + 1;
+}
+
 void GroupTally::merge(const GroupTally& other) {
     keys += other.keys;
     for (const auto& [node, count] : other.keysByNode)
@@ -12,7 +17,7 @@ void GroupTally::merge(const GroupTally& other) {
     sizes.merge(other.sizes);
     sizesGone += other.sizesGone;
     ttlsRead += other.ttlsRead;
-    withoutTtl += other.withoutTtl;
+    std::ranges::transform(ttls, other.ttls, ttls.begin(), std::plus());
     lastExpiry = std::max(lastExpiry, other.lastExpiry);
     usesRead += other.usesRead;
     inUse += other.inUse;

@@ -4,6 +4,7 @@
 #include "core/layout/sampled_key.h"
 #include "core/layout/scheme.h"
 
+#include <array>
 #include <map>
 
 namespace tidemark {
@@ -15,6 +16,10 @@ struct GroupId {
 
     auto operator<=>(const GroupId&) const = default;
 };
+
+/// Time left: under a minute, 10 minutes, an hour, 6 hours, a day, a week; longer; and no TTL.
+using TtlHistogram = std::array<double, 8>;
+std::size_t ttlBucket(std::optional<double> secondsLeft);
 
 /// What was counted and probed in one group.
 struct GroupTally {
@@ -28,7 +33,7 @@ struct GroupTally {
     std::int64_t sizesGone = 0; ///< first keys that had vanished when their size was asked
 
     std::int64_t ttlsRead = 0;
-    std::int64_t withoutTtl = 0;
+    TtlHistogram ttls{};
     double lastExpiry = 0;
 
     std::int64_t usesRead = 0;

@@ -13,6 +13,7 @@ Node::Node(const Target& target, const std::stop_token& stop, double patience) :
 }
 
 void Node::enqueue(Commands commands, std::size_t work, Answer answer) {
+    m_workQueued += work;
     m_queued.push_back({.commands = std::move(commands), .work = work, .answer = std::move(answer)});
 }
 
@@ -55,19 +56,34 @@ void Node::takeInfo(const Replies& replies) {
     m_pacer.noteInfo(m_info);
 }
 
-bool Node::advance() {
-    bool moved = false;
-    const auto sendWhatIsDue = [&] {
-        for (double now = clockNow(); maySend() && now >= m_pacer.nextSend(); now = clockNow()) {
-            m_connection.send(m_queued.front().commands);
+void Node::dropQueued() {
+    m_queued.clear();
+    m_workQueued = 0;
+}
+
+bool Node::sendWhatIsDue() {
+    const std::size_t waiting = m_queued.size();
+    for (double now = clockNow(); maySend() && now >= m_pacer.nextSend(); now = clockNow()) {
+        // Small slices share a write, which saves the server a system call for each.
+        Commands together;
+        std::size_t work = 0;
+        do {
             Slice& slice = m_inFlight.emplace_back(std::move(m_queued.front()));
             m_queued.pop_front();
             slice.sentAt = now;
-            m_pacer.sent(now, slice.work);
-            moved = true;
-        }
-    };
-    sendWhatIsDue();
+            work += slice.work;
+            together.append(slice.commands);
+        } while (!m_queued.empty() && work + m_queued.front().work <= m_pacer.sliceKeys() * 5 / 4);
+        m_connection.send(together);
+        m_workQueued -= work;
+        m_workInFlight += work;
+        m_pacer.sent(now, work);
+    }
+    return m_queued.size() != waiting;
+}
+
+bool Node::advance() {
+    bool moved = sendWhatIsDue();
     while (!m_inFlight.empty()) {
         auto reply = m_connection.receive();
         if (!reply)
@@ -77,9 +93,10 @@ bool Node::advance() {
             continue;
         const Slice slice = std::move(m_inFlight.front());
         m_inFlight.pop_front();
+        m_workInFlight -= slice.work;
         Replies replies = std::exchange(m_arrived, {});
         m_lastAnswer = clockNow();
-        m_pacer.answered(m_lastAnswer, m_lastAnswer - slice.sentAt);
+        m_pacer.answered(m_lastAnswer, m_lastAnswer - slice.sentAt, slice.work);
         slice.answer(replies);
         moved = true;
         sendWhatIsDue();
@@ -94,7 +111,7 @@ double Node::nextDue() const {
 }
 
 bool Node::maySend() const {
-    return !m_queued.empty() && m_inFlight.size() < m_pacer.depth();
+    return !m_queued.empty() && m_workInFlight < m_pacer.depth() * m_pacer.sliceKeys();
 }
 
 double Node::silenceDeadline() const {

@@ -20,14 +20,14 @@ public:
     void enqueueInfo(std::function<void()> then = {});
     /// Blocks; only while nothing is queued or in flight.
     void readInfo();
-    void dropQueued() { m_queued.clear(); }
+    void dropQueued();
 
     /// Hands over the answers that have arrived and sends what is due. True if it did either.
     bool advance();
     /// When advance() must run again even if nothing arrives.
     [[nodiscard]] double nextDue() const;
     [[nodiscard]] bool hasNews() const { return !m_inFlight.empty() && m_connection.hasNews(); }
-    [[nodiscard]] bool wantsWork() const { return m_queued.size() < 2; }
+    [[nodiscard]] bool wantsWork() const { return m_workQueued < 2 * m_pacer.sliceKeys(); }
     [[nodiscard]] bool isIdle() const { return m_queued.empty() && m_inFlight.empty(); }
 
     [[nodiscard]] const ServerInfo& info() const { return m_info; }
@@ -46,6 +46,7 @@ private:
 
     [[nodiscard]] Commands infoCommands() const;
     void takeInfo(const Replies& replies);
+    bool sendWhatIsDue();
     [[nodiscard]] bool maySend() const;
     [[nodiscard]] double silenceDeadline() const;
 
@@ -55,6 +56,8 @@ private:
     std::deque<Slice> m_queued;
     std::deque<Slice> m_inFlight;
     Replies m_arrived;
+    std::size_t m_workQueued = 0;
+    std::size_t m_workInFlight = 0;
     double m_lastAnswer = 0;
 };
 

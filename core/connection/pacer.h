@@ -24,7 +24,7 @@ public:
     void noteRoundTrip(double seconds);
 
     void sent(double now, std::size_t work);
-    void answered(double now, double latency);
+    void answered(double now, double latency, std::size_t work);
 
     [[nodiscard]] std::size_t sliceKeys() const;
     /// How many slices may be unanswered.
@@ -34,12 +34,17 @@ public:
     [[nodiscard]] double roundTrip() const { return m_roundTrip.value_or(0); }
 
 private:
+    struct Room {
+        double slice = 0;
+        double inFlight = 0;
+    };
+
     void noteLoad(const ServerInfo& info);
-    [[nodiscard]] double keysThatFit() const;
+    [[nodiscard]] double keysThatFit(double Room::* bytes) const;
 
     Urgency m_urgency = Urgency::Waiting;
     std::optional<double> m_roundTrip;
-    std::optional<double> m_room;
+    std::optional<Room> m_room;
     double m_nameBytes = 48;
     double m_secondsPerKey = 1e-6;
     double m_nextSend = 0;
@@ -47,6 +52,8 @@ private:
     double m_othersLoad = 0; ///< as a share of the server's time
     std::optional<std::pair<double, ServerInfo::Counters>> m_loadSince;
     std::int64_t m_slicesSince = 0;
+    std::size_t m_workSince = 0;
+    double m_costPerKey = 1e-6; ///< in the server's time, as measured
 
     double m_roundStart = 0;
     int m_roundAnswers = 0;

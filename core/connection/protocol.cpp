@@ -84,6 +84,12 @@ void Commands::add(std::span<const BytesView> words) {
     m_writes = m_writes || !changesNothing(words);
 }
 
+void Commands::append(const Commands& more) {
+    m_wire += more.m_wire;
+    m_count += more.m_count;
+    m_writes = m_writes || more.m_writes;
+}
+
 void Reply::Free::operator()(redisReply* reply) const {
     freeReplyObject(reply);
 }

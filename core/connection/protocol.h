@@ -23,6 +23,8 @@ public:
     void add(std::initializer_list<BytesView> words) { add(std::span(words.begin(), words.size())); }
     void add(std::span<const BytesView> words);
 
+    void append(const Commands& more);
+
     [[nodiscard]] const Bytes& wire() const { return m_wire; }
     [[nodiscard]] std::size_t count() const { return m_count; }
     /// True unless every command is known to change nothing.

@@ -94,6 +94,9 @@ void readMemory(const Fields& fields, ServerInfo& info) {
     const std::int64_t notCounted = fields.sum({"mem_not_counted_for_evict"});
     if (const auto used = fields.number("used_memory"); used > notCounted)
         info.usedMemory = *used - notCounted;
+    info.uncountedMemory = notCounted;
+    info.residentMemory = fields.number("used_memory_rss");
+    info.fragmentation = fields.sum({"allocator_frag_bytes", "allocator_rss_bytes"});
     info.maxMemory = fields.number("maxmemory");
     if (const auto host = fields.number("total_system_memory"); host > 0)
         info.hostMemory = host;
@@ -101,18 +104,17 @@ void readMemory(const Fields& fields, ServerInfo& info) {
     info.policy = fields.text("maxmemory_policy").toStdString();
 }
 
-double othersSecondsIn(const Fields& fields) {
-    constexpr double parseMicros = 0.5; // for each command, which its own statistics leave out
+void readBusyTime(const Fields& fields, ServerInfo::Counters& counters) {
+    constexpr double parseMicros = 0.4; // for each command, which its own statistics leave out
     const QByteArrayList ours{"scan", "object", "memory", "pttl", "unlink", "randomkey", "info"};
-    double micros = 0;
     for (const QByteArray& name : fields.namesStartingWith("cmdstat_")) {
-        if (ours.contains(name.mid(name.indexOf('_') + 1).split('|').front()))
-            continue;
         const Fields command = fields.inner(name);
-        micros +=
+        const double micros =
             static_cast<double>(command.sum({"usec"})) + static_cast<double>(command.sum({"calls"})) * parseMicros;
+        (ours.contains(name.mid(name.indexOf('_') + 1).split('|').front()) ? counters.ownSeconds
+                                                                           : counters.othersSeconds) += micros / 1e6;
     }
-    return micros / 1e6;
+    counters.socketReads = fields.sum({"total_reads_processed"});
 }
 
 } // namespace
@@ -147,8 +149,7 @@ ServerInfo parseInfo(BytesView text) {
                                                        "aof_current_rewrite_time_sec", "aof_last_rewrite_time_sec"}));
     info.forksToPersist = fields.sum({"aof_enabled", "total_forks", "connected_slaves"}) > 0;
 
-    info.counters.othersSeconds = othersSecondsIn(fields);
-    info.counters.socketReads = fields.sum({"total_reads_processed"});
+    readBusyTime(fields, info.counters);
     info.counters.hits = fields.number("keyspace_hits");
     info.counters.misses = fields.number("keyspace_misses");
     info.counters.expired = fields.number("expired_keys");

@@ -23,6 +23,7 @@ struct ServerInfo {
         std::int64_t probes = 0;
         /// About how long the server has spent on commands of the kinds that Tidemark does not send.
         double othersSeconds = 0;
+        double ownSeconds = 0; ///< and on the kinds that it does
         std::int64_t socketReads = 0;
     };
 
@@ -46,7 +47,10 @@ struct ServerInfo {
     std::optional<std::int64_t> usedMemory; ///< the figure that the server holds against maxmemory
     std::optional<std::int64_t> maxMemory;  ///< 0 is no limit
     std::optional<std::int64_t> hostMemory;
-    std::int64_t ownMemory = 0; ///< start-up allocations, client buffers and the replication backlog
+    std::optional<std::int64_t> residentMemory;
+    std::int64_t fragmentation = 0;
+    std::int64_t uncountedMemory = 0; ///< replica and append-only buffers
+    std::int64_t ownMemory = 0;       ///< start-up allocations, client buffers and the replication backlog
     Bytes policy;
 
     /// The running and the last forks' durations. Reads in that time did not reach any idle time.

@@ -137,7 +137,9 @@ Result<std::unique_ptr<Node>> Topology::dialPrimary(const ClusterMap::Member& me
 bool Topology::hasChanged(const std::stop_token& stop) {
     if (m_sentinelsChoice) {
         try {
-            return askSentinels(m_target, stop).primary != m_sentinelsChoice;
+            const SentinelAnswer answer = askSentinels(m_target, stop);
+ shards.front().sentinelReplicas = answer.replicas;
+ return answer.primary != m_sentinelsChoice;
         } catch (const Failure&) {
             return false; // with no Sentinel there is no failover either
         }

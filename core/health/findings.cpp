@@ -1,5 +1,6 @@
 #include "core/health/findings.h"
 
+#include "core/health/policy_findings.h"
 #include "core/layout/near_miss.h"
 #include "core/text/format.h"
 #include "core/text/tr.h"
@@ -239,6 +240,41 @@ Maybe commandDenied(const Picture& picture) {
                                   : Tr::tr("Keys are counted; grant +memory|usage on all keys to see their sizes.")};
 }
 
+QString shellWord(BytesView text) {
+    return '\'' + printable(text).replace('\'', R"('\'')") + '\'';
+}
+
+QString fixFor(const Finding& finding, const Picture& picture) {
+    QString layouts;
+    for (const Layout& layout : picture.rules.scheme.layouts)
+        layouts += " --layout " + shellWord(layout.text());
+    const QString purge = "tidemark-cli purge TARGET" + layouts;
+    const QString raise = "tidemark-cli size TARGET" + layouts + " --apply";
+    const bool aboutRoom = QStringList{"writes_refused", "over_red_line", "deploy_wont_fit"}.contains(finding.id);
+    if (aboutRoom && finding.severity > Severity::Info)
+        return QStringList{Tr::tr("# Purge the dead generations:"),
+                           purge,
+                           Tr::tr("# Or raise the limit:"),
+                           raise,
+                           Tr::tr("# Or, if the server holds only cache, let it evict:"),
+                           "redis-cli CONFIG SET maxmemory-policy allkeys-lfu"}
+            .join('\n');
+    switch (finding.remedy) {
+    case Remedy::Purge:
+        return purge;
+    case Remedy::ChooseDeployed:
+        return purge + " --all-but VERSION";
+    case Remedy::IgnoreReplicas:
+        return purge + " --ignore-replicas";
+    case Remedy::TypeLimit:
+        return raise;
+    case Remedy::EditLayout:
+        return "tidemark-cli layouts TARGET";
+    default:
+        return {};
+    }
+}
+
 } // namespace
 
 const char* severityId(Severity severity) {
@@ -254,6 +290,10 @@ std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Fore
           noKeys(picture), layoutMisses(picture), commandDenied(picture), noLimit(picture)})
         if (finding)
             findings.push_back(*finding);
+    std::ranges::copy(policyFindingsOf(picture), std::back_inserter(findings));
+    for (Finding& finding : findings)
+        if (finding.fix.isEmpty())
+            finding.fix = fixFor(finding, picture);
     std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
     return findings;
 }

@@ -17,6 +17,7 @@ struct Finding {
     QString title;  ///< one sentence
     QString detail; ///< the evidence, and what to do
     Remedy remedy = Remedy::None;
+    QString fix; ///< commands to copy
 
     [[nodiscard]] QString message() const { return title + ' ' + detail; }
 };

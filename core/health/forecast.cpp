@@ -2,8 +2,8 @@
 
 namespace tidemark {
 
-std::optional<Forecast> forecastDeploy(const Picture& picture, const std::optional<KnownGeneration>& largestPurged) {
-    const auto live = sizeFromServer(picture, largestPurged);
+std::optional<Forecast> forecastDeploy(const Picture& picture, const std::optional<KnownGeneration>& largestKnown) {
+    const auto live = sizeFromServer(picture, largestKnown);
     if (!live || !picture.memory.limit || picture.memory.nodes.empty())
         return std::nullopt;
     double free = std::numeric_limits<double>::max();
@@ -15,7 +15,7 @@ std::optional<Forecast> forecastDeploy(const Picture& picture, const std::option
     const double generation = live->input.keys * live->input.keyBytes;
     Forecast forecast{
         .needed = generation, .free = std::max(0.0, free), .atLeast = live->input.atLeast, .basis = live->basis};
-    if (picture.seen.rates.keyGrowth > 0 && !picture.versions(State::Current).empty())
+    if (!picture.versions(State::Current).empty())
         forecast.needed += std::max(0.0, generation - picture.footprint(State::Current) * live->nodeShare);
     if (forecast.needed > forecast.free)
         forecast.answer =

@@ -16,6 +16,6 @@ struct Forecast {
 };
 
 /// Empty with no limit or no generation to go by. A pure function.
-std::optional<Forecast> forecastDeploy(const Picture& picture, const std::optional<KnownGeneration>& largestPurged);
+std::optional<Forecast> forecastDeploy(const Picture& picture, const std::optional<KnownGeneration>& largestKnown);
 
 } // namespace tidemark

@@ -22,7 +22,10 @@ struct Observation {
     bool sizesDenied = false;
     Evidence evidence;
     Rates rates; ///< over the last few seconds
+    Rates trend; ///< over a little longer
     Rates minuteRates;
+    std::optional<double> usualHitRatio;
+    std::vector<std::pair<QString, double>> clockSkews; ///< how far each replica's clock is ahead of its primary's
     std::shared_ptr<const std::vector<SampledKey>> sample = std::make_shared<std::vector<SampledKey>>();
 };
 

@@ -26,7 +26,7 @@ std::optional<double> Rates::hitRatio() const {
 }
 
 void RateMeter::add(const ServerInfo& info, int database, std::int64_t ownHits, std::int64_t ownMisses) {
-    constexpr double longest = 61;
+    constexpr double longest = 601;
     if (!m_polls.empty() && (m_polls.back().runId != info.runId || wasReset(m_polls.back().counters, info.counters)))
         m_polls.clear();
     m_polls.push_back({.at = info.at,
@@ -34,7 +34,8 @@ void RateMeter::add(const ServerInfo& info, int database, std::int64_t ownHits, 
                        .counters = info.counters,
                        .ownHits = ownHits + info.counters.probes,
                        .ownMisses = ownMisses,
-                       .keys = info.database(database).keys});
+                       .keys = info.database(database).keys,
+                       .used = info.usedMemory});
     while (m_polls.size() > 2 && m_polls.front().at < info.at - longest)
         m_polls.pop_front();
 }
@@ -59,7 +60,23 @@ Rates RateMeter::over(double seconds) const {
             .expired = rate(&Counters::expired),
             .evicted = rate(&Counters::evicted),
             .refusedWrites = rate(&Counters::refusedWrites),
-            .keyGrowth = span > 0 ? std::optional(static_cast<double>(last.keys - first->keys) / span) : std::nullopt};
+            .keyGrowth = span > 0 ? std::optional(static_cast<double>(last.keys - first->keys) / span) : std::nullopt,
+            .memoryGrowth = span > 0 && last.used && first->used
+                                ? std::optional(static_cast<double>(*last.used - *first->used) / span)
+                                : std::nullopt};
+}
+
+std::optional<double> RateMeter::usualHitRatio() const {
+    if (m_polls.empty())
+        return std::nullopt;
+    const Poll& first = m_polls.front();
+    if (m_polls.back().at - first.at >= 60)
+        return over(600).hitRatio();
+    if (!first.counters.hits || !first.counters.misses)
+        return std::nullopt;
+    return Rates{.hits = static_cast<double>(std::max<std::int64_t>(0, *first.counters.hits - first.ownHits)),
+                 .misses = static_cast<double>(*first.counters.misses)}
+        .hitRatio();
 }
 
 } // namespace tidemark

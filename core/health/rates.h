@@ -9,7 +9,7 @@ namespace tidemark {
 /// Per second, with Tidemark's own probes taken out. Empty where the server does not say, or it is too early.
 struct Rates {
     std::optional<double> hits, misses, expired, evicted, refusedWrites;
-    std::optional<double> keyGrowth;
+    std::optional<double> keyGrowth, memoryGrowth;
 
     [[nodiscard]] std::optional<double> reads() const;
     [[nodiscard]] std::optional<double> hitRatio() const;
@@ -20,10 +20,12 @@ class RateMeter {
 public:
     /// `ownHits` and `ownMisses` are running totals of reads that are ours, beyond the probes in `info`.
     void add(const ServerInfo& info, int database, std::int64_t ownHits = 0, std::int64_t ownMisses = 0);
-    void clear() { m_polls.clear(); }
 
-    /// Over about the last `seconds`, up to a minute.
+    /// Over about the last `seconds`, up to ten minutes.
     [[nodiscard]] Rates over(double seconds) const;
+    /// What to compare the present ratio with: that of the last ten minutes, or until a minute is known, the server's
+    /// own total.
+    [[nodiscard]] std::optional<double> usualHitRatio() const;
 
 private:
     struct Poll {
@@ -33,6 +35,7 @@ private:
         std::int64_t ownHits = 0;
         std::int64_t ownMisses = 0;
         std::int64_t keys = 0;
+        std::optional<std::int64_t> used;
     };
     std::deque<Poll> m_polls;
 };

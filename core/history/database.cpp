@@ -18,7 +18,13 @@ const std::vector<QStringList>& migrations() {
         {"CREATE TABLE purge (id INTEGER PRIMARY KEY, time REAL NOT NULL, complete INTEGER NOT NULL, "
          "seconds REAL NOT NULL, used_before INTEGER, used_after INTEGER, layouts TEXT NOT NULL)",
          "CREATE TABLE purged (purge INTEGER NOT NULL REFERENCES purge, version BLOB NOT NULL, keys INTEGER NOT NULL, "
-         "bytes REAL, checked_keys INTEGER NOT NULL)"},
+         "bytes REAL, checked_keys INTEGER NOT NULL)",
+         "CREATE TABLE sample (layouts TEXT NOT NULL, time REAL NOT NULL, after_gap INTEGER NOT NULL, used REAL NOT "
+         "NULL, memory_limit REAL, hits REAL, misses REAL, expired REAL, evicted REAL, refused REAL, lesser REAL NOT "
+         "NULL, generations BLOB NOT NULL)",
+         "CREATE TABLE event (layouts TEXT NOT NULL, time REAL NOT NULL, kind INTEGER NOT NULL, subject BLOB)",
+         "CREATE TABLE generation (layouts TEXT NOT NULL, version BLOB NOT NULL, time REAL NOT NULL, keys REAL NOT "
+         "NULL, bytes REAL NOT NULL, PRIMARY KEY (layouts, version))"},
     };
     return steps;
 }

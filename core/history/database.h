@@ -35,6 +35,16 @@ private:
     Registration m_connection;
 };
 
+template <typename T>
+QVariant nullable(const std::optional<T>& value) {
+    return value ? QVariant(static_cast<double>(*value)) : QVariant();
+}
+
+template <typename T>
+std::optional<T> optionalOf(const QVariant& value) {
+    return value.isNull() ? std::nullopt : std::optional(static_cast<T>(value.toDouble()));
+}
+
 /// Opens the file for the length of `work`. What `work` has not committed is rolled back.
 Result<void> withDatabase(const QString& path, const std::function<void(Database&)>& work);
 

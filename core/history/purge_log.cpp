@@ -10,33 +10,21 @@
 #include <QStandardPaths>
 
 namespace tidemark {
-namespace {
-
-template <typename T>
-QVariant nullable(const std::optional<T>& value) {
-    return value ? QVariant(static_cast<double>(*value)) : QVariant();
-}
-
-template <typename T>
-std::optional<T> optionalOf(const QVariant& value) {
-    return value.isNull() ? std::nullopt : std::optional(static_cast<T>(value.toDouble()));
-}
-
-} // namespace
 
 void PurgeLog::add(const Report& report) {
     if (!report.purged.empty())
         entries.insert(entries.begin(), report);
 }
 
-std::optional<KnownGeneration> PurgeLog::largestGeneration(const Scheme& scheme) const {
+std::optional<KnownGeneration> PurgeLog::largestGeneration(const Scheme& scheme, double unixSince) const {
     std::optional<KnownGeneration> largest;
     const QString layouts = scheme.layoutsText();
     for (const Report& entry : entries) {
         for (const Report::Purged& purged : entry.purged) {
             const auto keys = static_cast<double>(purged.checkedKeys);
             const double footprint = purged.bytes.value_or(0) * keys / static_cast<double>(purged.keys);
-            if (entry.layouts == layouts && footprint > (largest ? largest->footprint : 0))
+            if (entry.layouts == layouts && entry.unixTime >= unixSince &&
+                footprint > (largest ? largest->footprint : 0))
                 largest = {purged.version, keys, footprint};
         }
     }

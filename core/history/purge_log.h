@@ -14,7 +14,7 @@ struct PurgeLog {
     /// Does nothing with a purge that removed nothing.
     void add(const Report& report);
     /// Among those purged under the same layouts.
-    [[nodiscard]] std::optional<KnownGeneration> largestGeneration(const Scheme& scheme) const;
+    [[nodiscard]] std::optional<KnownGeneration> largestGeneration(const Scheme& scheme, double unixSince = 0) const;
     /// "3 purges have removed 120,000 keys and 650 MB."
     [[nodiscard]] QString totalText() const;
 };

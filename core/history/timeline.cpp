@@ -1,5 +1,7 @@
 #include "core/history/timeline.h"
 
+#include "core/history/archive.h"
+#include "core/history/thinning.h"
 #include "core/text/format.h"
 #include "core/text/tr.h"
 
@@ -10,32 +12,17 @@
 namespace tidemark {
 namespace {
 
-constexpr std::size_t mostPoints = 8000;
+constexpr std::size_t thinEvery = 512;
 constexpr std::size_t mostEvents = 2000;
 constexpr std::size_t mostLayersPerPoint = 16;
 constexpr double longestStep = 10;
 
-/// Keeps the peak of each interval of `width` seconds. Intervals are fixed in time, so the result does not shimmer
-/// as points are added. The points on both sides of a gap, and the newest, always stay.
-std::vector<Timeline::Point> thinned(std::span<const Timeline::Point> points, double width) {
+std::vector<Timeline::Point> only(std::span<const Timeline::Point> points, const std::vector<bool>& wanted) {
     std::vector<Timeline::Point> kept;
-    const Timeline::Point* peak = nullptr;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-        const Timeline::Point& point = points[i];
-        const bool edge = i == 0 || point.afterGap || i + 1 == points.size() || points[i + 1].afterGap;
-        if (peak != nullptr && (edge || std::floor(peak->unixTime / width) != std::floor(point.unixTime / width)))
-            kept.push_back(*std::exchange(peak, nullptr));
-        if (edge)
-            kept.push_back(point);
-        else if (peak == nullptr || point.used > peak->used)
-            peak = &point;
-    }
+    for (std::size_t i = 0; i < points.size(); ++i)
+        if (wanted[i])
+            kept.emplace_back(points[i]).afterGap = points[i].afterGap && i > 0 && wanted[i - 1];
     return kept;
-}
-
-double widthFor(std::span<const Timeline::Point> points, std::size_t count) {
-    const double span = points.back().unixTime - points.front().unixTime;
-    return std::exp2(std::ceil(std::log2(std::max(span / static_cast<double>(count), 0.25))));
 }
 
 } // namespace
@@ -45,11 +32,11 @@ QString Timeline::Event::label() const {
     return labels.at(static_cast<std::size_t>(kind)).arg(printable(subject));
 }
 
-void Timeline::add(const Picture& picture, double unixTime) {
+Archive Timeline::add(const Picture& picture, double unixTime) {
     if (!m_points.empty() && unixTime <= m_points.back().unixTime)
-        return;
+        return {};
     Point point{.unixTime = unixTime,
-                .afterGap = !m_points.empty() && (m_interrupted || unixTime - m_points.back().unixTime > longestStep),
+                .afterGap = m_points.empty() || m_interrupted || unixTime - m_points.back().unixTime > longestStep,
                 .limit = picture.memory.limit,
                 .rates = picture.seen.rates};
     m_interrupted = false;
@@ -76,26 +63,72 @@ void Timeline::add(const Picture& picture, double unixTime) {
         for (const auto& [id, measure] : picture.seen.census)
             point.used += measure.byteCount();
 
-    noteChanges(picture, m_points.empty() || point.afterGap ? unixTime : m_points.back().unixTime);
-    m_points.push_back(std::move(point));
-    if (m_points.size() > mostPoints) {
-        const auto older = std::span(m_points).first(mostPoints * 3 / 4);
-        std::vector<Point> kept = thinned(older, widthFor(older, mostPoints / 2));
-        kept.insert(kept.end(), m_points.begin() + std::ssize(older), m_points.end());
-        m_points = std::move(kept);
+    Archive news{.events = changesIn(picture, point.afterGap ? unixTime : m_points.back().unixTime)};
+    for (const Event& event : news.events)
+        addEvent(event);
+    // Prefixes are parts of key names, and so are the "versions" of a layout that catches ids. Neither is stored.
+    if (!picture.seen.evidence.doubt || picture.seen.evidence.doubt->kind != Doubt::Kind::Ids) {
+        ArchivedPoint& stored = news.points.emplace_back(ArchivedPoint{.point = point});
+        for (const auto& [id, bytes] : point.layers)
+            if (group(id).kind == KeyKind::Generation)
+                stored.generations.emplace_back(group(id).name, bytes);
+        const auto largest = std::ranges::max_element(picture.generations, {}, &Generation::footprint);
+        // The largest of many estimates would be an overestimate, so only good ones count.
+        if (largest != picture.generations.end() && largest->measure.bytes &&
+            largest->measure.bytes->margin.value_or(largest->footprint) < largest->footprint * 0.03)
+            news.largest = {largest->version, largest->measure.keys.value, largest->footprint};
     }
+    m_points.push_back(std::move(point));
+    if (m_points.size() % thinEvery == 0)
+        m_points = only(m_points, survivorsByAge(m_points, unixTime));
+    return news;
 }
 
-void Timeline::noteChanges(const Picture& picture, double unixTime) {
+void Timeline::restore(const Archive& archive) {
+    // Ids go by the order of birth, so those given so far are given again after the stored ones.
+    const std::vector<GroupId> groups = std::exchange(m_groups, {});
+    m_ids.clear();
+    std::vector<Point> recent = std::exchange(m_points, {});
+    for (const auto& [stored, generations] : archive.points) {
+        if (!recent.empty() && stored.unixTime >= recent.front().unixTime)
+            break;
+        // A second window's first point is no gap, because the first window was watching.
+        const bool afterGap = stored.afterGap && !m_points.empty() && stored.unixTime - m_points.back().unixTime > 1.5;
+        Point& point = m_points.emplace_back(stored);
+        point.afterGap = afterGap;
+        for (auto generation = generations.rbegin(); generation != generations.rend(); ++generation)
+            point.layers.emplace_back(admit({KeyKind::Generation, generation->first}), generation->second);
+    }
+    for (const GroupId& known : groups)
+        admit(known);
+    for (Point& point : recent) {
+        for (auto& [id, bytes] : point.layers)
+            id = admit(groups[id]);
+        m_points.push_back(std::move(point));
+    }
+    for (const Event& event : archive.events)
+        addEvent(event);
+}
+
+void Timeline::setPurges(const PurgeLog& log) {
+    std::erase_if(m_events, [](const Event& event) { return event.kind == Event::Kind::Purge; });
+    for (const Report& report : std::span(log.entries).first(std::min(log.entries.size(), mostEvents / 2)))
+        addEvent({.unixTime = report.unixTime, .kind = Event::Kind::Purge});
+}
+
+std::vector<Timeline::Event> Timeline::changesIn(const Picture& picture, double unixTime) {
+    std::vector<Event> changes;
     if (picture.seen.gap)
-        return;
+        return changes;
     const auto maxMemory = picture.seen.server.maxMemory;
     if (m_maxMemory && maxMemory && m_maxMemory != maxMemory)
-        addEvent({unixTime, Event::Kind::Limit,
-                  (*maxMemory == 0 ? Tr::tr("off") : sizeText(static_cast<double>(*maxMemory))).toStdString()});
+        changes.push_back(
+            {unixTime, Event::Kind::Limit,
+             (*maxMemory == 0 ? Tr::tr("off") : sizeText(static_cast<double>(*maxMemory))).toStdString()});
     m_maxMemory = maxMemory;
-    if (!picture.seen.walked || (picture.seen.evidence.doubt && picture.seen.evidence.doubt->kind == Doubt::Kind::Ids))
-        return;
+    // A first estimate misses small generations, which must not pass for deploys when the walk finds them.
+    if ((picture.seen.evidence.doubt && picture.seen.evidence.doubt->kind == Doubt::Kind::Ids))
+        return changes;
     std::map<Bytes, State> states;
     for (const Generation& generation : picture.generations) {
         const Verdict& verdict = generation.verdict;
@@ -103,21 +136,30 @@ void Timeline::noteChanges(const Picture& picture, double unixTime) {
         if (!m_states || (verdict.idle && !verdict.quietIn))
             continue;
         const auto before = m_states->find(generation.version);
-        if (before == m_states->end())
-            addEvent({unixTime, Event::Kind::Deploy, generation.version});
+        const bool noticeable =
+            m_walked || (!picture.seen.walked && generation.measure.keys.margin < generation.measure.keys.value);
+        if (before == m_states->end() && !noticeable && !picture.seen.walked)
+            states.erase(generation.version);
+        else if (before == m_states->end() && !noticeable)
+            continue;
+        else if (before == m_states->end())
+            changes.push_back({unixTime, Event::Kind::Deploy, generation.version});
         else if (before->second == State::Dead && verdict.idle && verdict.state != State::Dead) {
             // One stray read makes a generation live, which is not yet a rollback.
             if (verdict.state == State::Current)
-                addEvent({unixTime - std::min(*verdict.idle, longestStep), Event::Kind::Rollback, generation.version});
+                changes.push_back(
+                    {unixTime - std::min(*verdict.idle, longestStep), Event::Kind::Rollback, generation.version});
             else
                 states[generation.version] = State::Dead;
         }
     }
     m_states = std::move(states);
+    m_walked = picture.seen.walked;
+    return changes;
 }
 
-void Timeline::addEvent(Event event) {
-    m_events.push_back(std::move(event));
+void Timeline::addEvent(const Event& event) {
+    m_events.insert(std::ranges::upper_bound(m_events, event.unixTime, {}, &Event::unixTime), event);
     if (m_events.size() > mostEvents)
         m_events.erase(m_events.begin());
 }
@@ -126,7 +168,9 @@ std::vector<Timeline::Point> Timeline::points(double since, std::size_t most) co
     const std::span range(std::ranges::lower_bound(m_points, since, {}, &Point::unixTime), m_points.end());
     if (range.size() <= most)
         return {range.begin(), range.end()};
-    return thinned(range, widthFor(range, most));
+    const double width =
+        std::exp2(std::ceil(std::log2((range.back().unixTime - range.front().unixTime) / static_cast<double>(most))));
+    return only(range, survivorsAtWidth(range, width));
 }
 
 std::optional<Timeline::LayerId> Timeline::idOf(const GroupId& group) const {

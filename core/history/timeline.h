@@ -4,10 +4,15 @@
 
 namespace tidemark {
 
+struct Archive;
+struct PurgeLog;
+
 /// What the charts show: memory by layer, and rates, over time. Older points are thinned with their peaks kept, so
 /// memory stays bounded. Owned by the window's thread.
 class Timeline {
 public:
+    static constexpr double keptSeconds = 30 * 86400;
+
     using LayerId = std::uint32_t;
 
     struct Point {
@@ -21,7 +26,7 @@ public:
         double lesserGenerations = 0; ///< those that are not in `layers`
     };
     struct Event {
-        enum class Kind { Deploy, Rollback, Purge, Limit };
+        enum class Kind { Deploy, Rollback, Purge, Limit }; // stored by number
 
         double unixTime = 0;
         Kind kind = Kind::Deploy;
@@ -30,8 +35,12 @@ public:
         [[nodiscard]] QString label() const;
     };
 
-    void add(const Picture& picture, double unixTime);
-    void addEvent(Event event);
+    /// Returns what is new, as it would be stored.
+    Archive add(const Picture& picture, double unixTime);
+    /// Puts what was stored before what has been added.
+    void restore(const Archive& archive);
+    /// In place of the present ones.
+    void setPurges(const PurgeLog& log);
     /// The next point does not join the last.
     void interrupt() { m_interrupted = true; }
 
@@ -44,15 +53,17 @@ public:
 
 private:
     LayerId admit(const GroupId& group);
-    void noteChanges(const Picture& picture, double unixTime);
+    void addEvent(const Event& event);
+    std::vector<Event> changesIn(const Picture& picture, double unixTime);
 
     std::vector<Point> m_points;
     std::vector<Event> m_events;
     std::vector<GroupId> m_groups;
     std::map<GroupId, LayerId> m_ids;
-    bool m_interrupted = false;
+    bool m_interrupted = true;
 
-    std::optional<std::map<Bytes, State>> m_states; ///< at the last picture that rested on a walk
+    std::optional<std::map<Bytes, State>> m_states; ///< at the last picture
+    bool m_walked = false;
     std::optional<std::int64_t> m_maxMemory;
 };
 

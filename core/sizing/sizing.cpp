@@ -6,15 +6,11 @@
 #include <cmath>
 
 namespace tidemark {
-namespace {
 
-/// Keys are being added fast enough to make it 2% larger within a minute.
 bool isWarmingUp(const Picture& picture, const Generation& generation) {
     const auto growth = picture.seen.rates.keyGrowth;
     return growth && *growth * 60 > generation.measure.keys.value * 0.02;
 }
-
-} // namespace
 
 const char* fitId(Fit fit) {
     constexpr std::array ids{"ok", "tight", "too_small"};
@@ -89,14 +85,15 @@ std::optional<std::int64_t> limitPerNode(const Picture& picture) {
     return std::ranges::min_element(picture.seen.primaries, {}, &ServerInfo::maxMemory)->maxMemory;
 }
 
-std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::optional<KnownGeneration>& largestPurged) {
+std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::optional<KnownGeneration>& largestKnown) {
+    constexpr double sameSize = 0.95; // the history has seen the present generations too, at their highest estimates
     const auto largest = std::ranges::max_element(picture.generations, {}, &Generation::footprint);
     const bool onServer = largest != picture.generations.end() && largest->footprint > 0 &&
-                          (!largestPurged || largest->footprint >= largestPurged->footprint);
-    if (!onServer && !largestPurged)
+                          (!largestKnown || largest->footprint >= largestKnown->footprint * sameSize);
+    if (!onServer && !largestKnown)
         return std::nullopt;
     const KnownGeneration known =
-        onServer ? KnownGeneration{largest->version, largest->measure.keys.value, largest->footprint} : *largestPurged;
+        onServer ? KnownGeneration{largest->version, largest->measure.keys.value, largest->footprint} : *largestKnown;
 
     LiveSizing live{.version = known.version,
                     .nodeShare = 1 / static_cast<double>(std::max<std::size_t>(1, picture.seen.primaries.size()))};
@@ -112,7 +109,7 @@ std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::opti
         live.input.otherBytes = std::max(live.input.otherBytes, node.used - node.generationBytes);
 
     live.basis = onServer ? Tr::tr("%1, the largest generation on the server")
-                          : Tr::tr("%1, the largest generation in the purge log");
+                          : Tr::tr("%1, the largest generation in the history");
     live.basis = live.basis.arg(printable(known.version));
     if (picture.seen.primaries.size() > 1)
         live.basis += Tr::tr(", for a node that holds %1 of it").arg(percentText(live.nodeShare));

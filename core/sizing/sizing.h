@@ -45,7 +45,7 @@ std::int64_t customarySize(double bytes);
 /// How many generations pile up when nothing purges them.
 double generationsWithoutPurging(double deploysPerDay, double ttlDays);
 
-/// A generation that is known to have existed, on the server or in the purge log.
+/// A generation that is known to have existed, on the server or in the history.
 struct KnownGeneration {
     Bytes version;
     double keys = 0;
@@ -60,9 +60,12 @@ struct LiveSizing {
     QString basis;        ///< "v43, the largest generation on the server"
 };
 
+/// Keys are being added fast enough to make it 2% larger within a minute.
+bool isWarmingUp(const Picture& picture, const Generation& generation);
+
 /// The lowest of the nodes' limits.
 std::optional<std::int64_t> limitPerNode(const Picture& picture);
 
-std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::optional<KnownGeneration>& largestPurged);
+std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::optional<KnownGeneration>& largestKnown);
 
 } // namespace tidemark

@@ -86,8 +86,7 @@ Observation Observer::look() {
     seen.walked = m_walk.has_value();
     seen.sizesDenied = pooled.sizesDenied || (m_walk && m_walk->tally.sizesDenied);
     seen.evidence = m_evidence;
-    seen.rates = m_meter.over(2);
-    seen.minuteRates = m_meter.over(60);
+    takeRates(m_meter, seen);
     seen.sample = m_sample;
     // A step behind, so that the purge's own check agrees with a button that has only just lit up.
     seen.evidence.now = probedAt - idleResolution;

@@ -78,6 +78,9 @@ void fullServer() {
     TestServer server({"maxmemory-policy allkeys-lru", "maxmemory 100mb"});
     loadReference(to(server), 250'000);
     const Relay distant(server.port(), {.roundTrip = vpn});
+    // A server allocates statistics for each kind of command when it first sees one.
+    for (const char* effort : {"--quick", "--exact"})
+        timeCli({"status", server.address(), effort});
     const auto report = [&](const QString& what, const std::function<void()>& work) {
         load(to(server), "more:" + std::to_string(clockNow()), 2000); // fills it to the brim again
         const auto before = server.info().counters.evicted.value();
@@ -88,6 +91,7 @@ void fullServer() {
     report("at the limit: redis-cli PING",
            [&] { runProgram("redis-cli", {"-p", QString::number(server.port()), "PING"}); });
     report("at the limit: status, loopback", [&] { timeCli({"status", server.address()}); });
+    report("at the limit: status, 30 ms", [&] { timeCli({"status", distant.address()}); });
     report("at the limit: status --quick, 30 ms", [&] { timeCli({"status", distant.address(), "--quick"}); });
 }
 

@@ -1,3 +1,4 @@
+#include "core/history/archive.h"
 #include "tests/bench/bench.h"
 #include "tests/gui/desk.h"
 
@@ -28,6 +29,25 @@ double refreshTime(Desk& desk) {
     });
 }
 
+/// Sixteen generations with long names and unsteady rates, thinned as it would have been.
+void storeAMonth(const QString& path) {
+    constexpr int day = 86400;
+    for (int daysAgo = 30; daysAgo > 0; --daysAgo) {
+        Archive more;
+        const int step = daysAgo > 1 ? 60 : 4;
+        for (int second = 0; second < day; second += step) {
+            const Rates rates{.hits = 9, .misses = second * 7 % 131, .evicted = second * 11 % 113};
+            ArchivedPoint& point = more.points.emplace_back(ArchivedPoint{
+                {.unixTime = unixNow() - daysAgo * day + second, .used = 1e9 + second % 97 * 1e6, .rates = rates}});
+            for (int generation = 0; generation < 16; ++generation)
+                point.generations.emplace_back(Bytes(36, 'f') + std::to_string(1000 + daysAgo + generation), 5e7);
+            if (more.points.size() == 720 && !(appendToArchive(path, {}, more) &&
+                                               thinArchive(path, std::exchange(more, {}).points.back().point.unixTime)))
+                throw std::runtime_error("the history could not be stored");
+        }
+    }
+}
+
 } // namespace
 
 void window() {
@@ -45,6 +65,15 @@ void window() {
         busy.timeline.add(*busy.picture(), busy.snapshot.unixTime += 1);
     desk.window.attach(&busy);
     print("a refresh with its repaint, 500 generations", seconds(refreshTime(desk)));
+    const QString path = historyPath({.name = "month"});
+    storeAMonth(path);
+    busy.timeline = {};
+    const double loading = timeOf([&] { busy.timeline.restore(readArchive(path, {}).value()); });
+    busy.snapshot.unixTime = unixNow();
+    desk.click("Show up to 30 d");
+    print("30 days of history", QString("%1 MB; read in %2; drawn in %3")
+                                    .arg(QFileInfo(path).size() >> 20)
+                                    .arg(seconds(loading), seconds(refreshTime(desk))));
     desk.controller.leave();
 
     server.run({"FLUSHALL"});

@@ -32,6 +32,31 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v41=Current", patienceMillis);
     }
 
+    void hotKeysSurviveAScanUnderLfuButNotUnderLru() {
+        Desk desk;
+        desk.click("startDemo");
+        // The crawler makes half of the reads and always misses, so the site's own hit ratio is twice the server's.
+        const auto lowestHotRatioUnder = [&](const QString& policy) {
+            const auto seen = [&] { return desk.controller.dashboard()->picture()->seen; };
+            desk.click(policy);
+            waitFor([&] {
+                return desk.controller.dashboard()->picture() != nullptr &&
+                       seen().server.policy == policy.toStdString() && seen().rates.hitRatio() > 0.97 &&
+                       seen().rates.reads() < 5000;
+            });
+            desk.click("scan");
+            waitFor([&] { return seen().rates.evicted > 0; });
+            double lowest = 1;
+            for (QDeadlineTimer scan(5000); !scan.hasExpired(); QTest::qWait(200))
+                lowest = std::min(lowest, 2 * seen().rates.hitRatio().value_or(1));
+            desk.snap("scan-" + policy);
+            return lowest;
+        };
+        const double lru = lowestHotRatioUnder("allkeys-lru");
+        const double lfu = lowestHotRatioUnder("allkeys-lfu");
+        QVERIFY2(lru < 0.8 && lfu > 0.9, qPrintable(QString("LRU %1, LFU %2").arg(lru).arg(lfu)));
+    }
+
     void theServerIsPrivateAndEndsWithACrash() {
         const ScratchHome home;
         const QTemporaryDir temporary;

@@ -65,6 +65,13 @@ public:
         });
     }
 
+    /// From the window's own menu.
+    void choose(const QString& caption) {
+        for (QAction* action : window.actions())
+            if (action->text().remove('&') == caption)
+                action->trigger();
+    }
+
     /// Chooses from a row's menu with the keyboard.
     void chooseInRow(const QString& version, const QString& caption) {
         auto* table = find<QTableView>("generations");

@@ -19,9 +19,8 @@ SshHost::SshHost(const Ports& farPorts) {
     const QString port = QString::number(freePort());
     for (const char* key : {"host", "client"})
         runProgram("ssh-keygen", {"-q", "-t", "ed25519", "-N", "", "-f", file(key)});
-    const QString program =
-        QStandardPaths::findExecutable("sshd", {TIDEMARK_TESTS_DIR "/../build/tools/usr/sbin", "/usr/sbin"});
-    if (!QFile::copy(program, file("sshd")))
+
+    if (!QFile::copy(toolPath("sshd"), file("sshd")))
         throw std::runtime_error("sshd was not found; scripts/test fetches it");
 
     writeFile(file("sshd_config"), QString("ListenAddress 127.0.0.1:%1\nHostKey %2\nAuthorizedKeysFile %3\nStrictModes "

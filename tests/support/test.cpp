@@ -2,6 +2,7 @@
 
 #include <QDirIterator>
 #include <QProcess>
+#include <QStandardPaths>
 
 namespace tidemark {
 
@@ -22,6 +23,12 @@ void writeFile(const QString& path, const QByteArray& bytes) {
     QFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size())
         throw std::runtime_error("a test file could not be written");
+}
+
+QString toolPath(const QString& name) {
+    const QString unpacked = TIDEMARK_TESTS_DIR "/../build/tools";
+    return QStandardPaths::findExecutable(name,
+                                          {unpacked + "/usr/sbin", unpacked + "/usr/bin", "/usr/sbin", "/usr/bin"});
 }
 
 QString runProgram(const QString& program, const QStringList& arguments) {

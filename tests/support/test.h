@@ -36,6 +36,9 @@ private:
 QByteArray readFile(const QString& path);
 void writeFile(const QString& path, const QByteArray& bytes);
 
+/// A program that scripts/test unpacks, unless the system has it.
+QString toolPath(const QString& name);
+
 /// Returns what it printed, and throws if it fails.
 QString runProgram(const QString& program, const QStringList& arguments);
 

@@ -1,5 +1,6 @@
 #include "core/connection/protocol.h"
 #include "core/health/findings.h"
+#include "core/history/archive.h"
 #include "core/history/stack.h"
 #include "tests/support/test.h"
 
@@ -104,8 +105,8 @@ private slots:
         Timeline timeline;
         const Picture low = pictureOf(1, 10'000);
         for (int second = 0; second < 30'000; ++second) {
-            if (second == 5000)
-                timeline.interrupt();
+            if (second >= 4700 && second < 5000)
+                continue;
             timeline.add(second == 1234 ? pictureOf(1, 99'000) : low, second);
         }
         const auto points = timeline.points(0, 300);

@@ -1,9 +1,14 @@
 #include "widgets/look/parts.h"
 
+#include "core/text/tr.h"
+
+#include <QApplication>
+#include <QClipboard>
 #include <QHeaderView>
 #include <QHelpEvent>
 #include <QPainter>
 #include <QStyle>
+#include <QTimer>
 #include <QToolTip>
 #include <QTreeWidget>
 
@@ -69,6 +74,17 @@ QPushButton* button(const QString& text, const char* role) {
     made->setAutoDefault(false);
     made->setFocusPolicy(Qt::TabFocus);
     return made;
+}
+
+QPushButton* copyButton(const QString& accessibleName, const std::function<QString()>& text) {
+    QPushButton* copy = button(Tr::tr("Copy"), "link");
+    copy->setAccessibleName(accessibleName);
+    QObject::connect(copy, &QPushButton::clicked, [text, copy] {
+        QApplication::clipboard()->setText(text());
+        copy->setText(Tr::tr("Copied"));
+        QTimer::singleShot(1500, copy, [copy] { copy->setText(Tr::tr("Copy")); });
+    });
+    return copy;
 }
 
 QFrame* frame(const char* role, QLayout* content) {

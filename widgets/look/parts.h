@@ -28,6 +28,8 @@ QLabel* plainLabel(const QString& text = {}, const char* tone = "", const QFont&
 QLabel* paragraph(const QString& text = {}, const char* tone = "");
 QLabel* heading(const QString& text);
 QPushButton* button(const QString& text, const char* role = "");
+/// Puts the text on the clipboard, and says so for a moment.
+QPushButton* copyButton(const QString& accessibleName, const std::function<QString()>& text);
 QFrame* frame(const char* role, QLayout* content);
 /// A flat list with column headings.
 QTreeWidget* listView(const QStringList& headings, const QString& accessibleName);

@@ -6,6 +6,7 @@ namespace {
 constexpr auto rules = R"(
 QFrame[role=card] { background: $card; border: 1px solid $line; border-radius: 8px; }
 QFrame[role=bar] { background: $card; border: none; border-bottom: 1px solid $line; }
+QFrame[role=well] { background: $page; border-radius: 6px; }
 QFrame[role=veil] { background: $veil; }
 QLabel[tone=muted] { color: $muted; }
 QScrollArea, QScrollArea > QWidget > QWidget { background: transparent; border: none; }
@@ -31,7 +32,7 @@ QPushButton[role=choice]:checked { background: $wash; color: $accent; }
 QPushButton[role=link]:focus, QPushButton[role=choice]:focus { border-color: $accent; }
 
 QTabBar { outline: none; }
-QTabBar::tab { background: transparent; color: $muted; padding: 13px 4px 11px; margin: 0 9px; border: none; border-bottom: 3px solid transparent; }
+QTabBar::tab { background: transparent; color: $muted; padding: 13px 4px 11px; margin: 0 7px; border: none; border-bottom: 3px solid transparent; }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $accent; border-bottom-color: $accent; }
 QTabBar::tab:focus { background: $wash; }

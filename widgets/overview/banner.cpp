@@ -27,17 +27,17 @@ Banner::Banner(Requests& requests) : m_requests(requests) {
     // The actions are copied, because carrying one out replaces it.
     connect(m_offer, &QPushButton::clicked, this, [this] { std::invoke(std::function(m_offered)); });
     connect(m_purge, &QPushButton::clicked, this, [this] { std::invoke(std::function(m_purgeAction)); });
-    connect(m_more, &QPushButton::clicked, this, &Banner::showOtherFindings);
+    connect(m_more, &QPushButton::clicked, &requests, &Requests::openFindings);
 }
 
 void Banner::display(const Dashboard& dashboard) {
-    m_others.clear();
+    m_others = 0;
     const Offer offer = displayText(dashboard);
     m_offered = offer.action;
     m_offer->setText(offer.caption);
     m_offer->setVisible(offer.action != nullptr);
-    m_more->setText(tr("%1 more").arg(m_others.size()));
-    m_more->setVisible(!m_others.empty());
+    m_more->setText(tr("%1 more").arg(m_others));
+    m_more->setVisible(m_others > 0);
     m_progress->setVisible(dashboard.purging.has_value());
     displayPurgeButton(dashboard);
 }
@@ -79,7 +79,7 @@ Banner::Offer Banner::displayText(const Dashboard& dashboard) {
     }
     const Finding headline = headlineOf(*dashboard.picture(), dashboard.findings);
     setText(headline.severity, headline.title, headline.detail);
-    std::ranges::copy_if(dashboard.findings, std::back_inserter(m_others), [&](const Finding& finding) {
+    m_others = std::ranges::count_if(dashboard.findings, [&](const Finding& finding) {
         return finding.title != headline.title && (finding.remedy != headline.remedy || finding.remedy == Remedy::None);
     });
     return offerFor(headline.remedy);
@@ -142,30 +142,6 @@ Banner::Offer Banner::offerFor(Remedy remedy) {
         break;
     }
     return {};
-}
-
-void Banner::showOtherFindings() {
-    QBoxLayout* list = column(4, {16, 12, 16, 12});
-    QFrame* popup = frame("card", list);
-    popup->setParent(this, Qt::Popup);
-    popup->setAttribute(Qt::WA_DeleteOnClose);
-    for (const Finding& finding : m_others) {
-        QLabel* title = paragraph(finding.title, severityId(finding.severity));
-        title->setFont(scaledFont(1, QFont::DemiBold));
-        list->addSpacing(list->count() > 0 ? 10 : 0);
-        list->addWidget(title);
-        list->addWidget(paragraph(finding.detail));
-        if (const Offer offer = offerFor(finding.remedy); offer.action) {
-            QPushButton* act = button(offer.caption);
-            connect(act, &QPushButton::clicked, popup, &QWidget::close);
-            connect(act, &QPushButton::clicked, this, offer.action);
-            list->addWidget(act, 0, Qt::AlignLeft);
-        }
-    }
-    constexpr int popupWidth = 460;
-    popup->resize(popupWidth, popup->heightForWidth(popupWidth));
-    popup->move(m_more->mapToGlobal(QPoint(m_more->width() - popupWidth, m_more->height() + 6)));
-    popup->show();
 }
 
 } // namespace tidemark

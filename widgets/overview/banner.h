@@ -25,7 +25,6 @@ private:
     Offer displayText(const Dashboard& dashboard);
     void setText(Severity severity, const QString& title, const QString& detail);
     void displayPurgeButton(const Dashboard& dashboard);
-    void showOtherFindings();
     Offer offerFor(Remedy remedy);
 
     Requests& m_requests;
@@ -37,7 +36,7 @@ private:
     QPushButton* m_purge = button({}, "danger");
     std::function<void()> m_offered;
     std::function<void()> m_purgeAction;
-    std::vector<Finding> m_others;
+    std::ptrdiff_t m_others = 0; ///< findings that the banner does not cover
 };
 
 } // namespace tidemark

@@ -2,9 +2,6 @@
 
 #include "core/text/format.h"
 #include "core/text/tr.h"
-#include "widgets/look/theme.h"
-
-#include <QDateTime>
 
 #include <cmath>
 
@@ -13,60 +10,12 @@ namespace {
 
 constexpr double gap = 8;
 
-QString timeText(double unixTime, const char* format) {
-    return QLocale(QLocale::English).toString(QDateTime::fromSecsSinceEpoch(std::llround(unixTime)), format);
-}
-
 } // namespace
 
 ChartOverlay::ChartOverlay(QPainter& painter, const ChartScale& scale, const Stack& stack, const Memory& memory)
     : m_painter(painter), m_scale(scale), m_stack(stack), m_memory(memory),
       m_lineHeight(QFontMetricsF(scaledFont(0.88)).height()) {
     painter.setFont(scaledFont(0.88));
-}
-
-void ChartOverlay::paintText(const QRectF& box, Qt::Alignment alignment, const QColor& colour, const QString& text) {
-    m_painter.setPen(colour);
-    m_painter.drawText(box, static_cast<int>(alignment | Qt::AlignVCenter),
-                       QFontMetricsF(m_painter.font()).elidedText(text, Qt::ElideMiddle, box.width() + 1));
-}
-
-void ChartOverlay::paintLevel(double bytes, const QPen& pen) {
-    const double y = std::round(m_scale.y(bytes)) + (pen.width() % 2 == 1 ? 0.5 : 0);
-    m_painter.setPen(pen);
-    m_painter.drawLine(QPointF(m_scale.plot.left(), y), QPointF(m_scale.plot.right(), y));
-}
-
-void ChartOverlay::paintAxes() {
-    const auto limit = static_cast<double>(m_memory.limit.value_or(0));
-    double step = limit * 2 > m_scale.top ? limit / 4 : std::exp2(std::ceil(std::log2(m_scale.top / 5)));
-    while (m_scale.plot.height() * step / m_scale.top < m_lineHeight * 1.2 && step < m_scale.top)
-        step *= 2;
-    for (int i = 0; i * step <= m_scale.top; ++i) {
-        paintLevel(i * step, QPen(theme().tint(theme().line, i == 0 ? 1 : 0.6), 1));
-        paintText({0, m_scale.y(i * step) - m_lineHeight / 2, m_scale.plot.left() - gap, m_lineHeight}, Qt::AlignRight,
-                  theme().muted, i == 0 ? "0" : sizeText(i * step));
-    }
-    paintTimeAxis();
-}
-
-void ChartOverlay::paintTimeAxis() {
-    constexpr double day = 86400;
-    constexpr double labelWidth = 110;
-    constexpr std::array steps{1,   2,    5,    10,   15,    30,    60,    120,   300,    600,
-                               900, 1800, 3600, 7200, 10800, 21600, 43200, 86400, 172800, 604800};
-    const double least = (m_scale.end - m_scale.start) * labelWidth / m_scale.plot.width();
-    const double step = *std::min(std::ranges::lower_bound(steps, least), steps.end() - 1);
-    const char* format = step < 60 ? "HH:mm:ss" : "HH:mm";
-    if (m_scale.end - m_scale.start > day)
-        format = step < day ? "ddd HH:mm" : "d MMM";
-    const double zone = QDateTime::fromSecsSinceEpoch(std::llround(m_scale.end)).offsetFromUtc();
-    for (auto i = std::llround(std::ceil((m_scale.start + zone) / step));
-         static_cast<double>(i) * step - zone <= m_scale.end; ++i) {
-        const double time = static_cast<double>(i) * step - zone;
-        paintText({m_scale.x(time) - labelWidth / 2, m_scale.plot.bottom() + 4, labelWidth, m_lineHeight},
-                  Qt::AlignHCenter, theme().muted, timeText(time, format));
-    }
 }
 
 void ChartOverlay::paintEvents() {
@@ -83,8 +32,8 @@ void ChartOverlay::paintEvents() {
         const double width = std::min(170.0, QFontMetricsF(m_painter.font()).horizontalAdvance(event->label()) + 2);
         if (x + width / 2 > labelsEnd)
             continue;
-        paintText({x - width / 2, m_scale.plot.top() - m_lineHeight - 1, width, m_lineHeight}, Qt::AlignHCenter,
-                  theme().muted, event->label());
+        paintText(m_painter, {x - width / 2, m_scale.plot.top() - m_lineHeight - 1, width, m_lineHeight},
+                  Qt::AlignHCenter, theme().muted, event->label());
         labelsEnd = x - width / 2 - gap;
     }
 }
@@ -93,8 +42,8 @@ void ChartOverlay::paintLimits() {
     if (!m_memory.limit)
         return;
     const auto limit = static_cast<double>(*m_memory.limit);
-    paintLevel(limit, QPen(theme().tint(theme().text, 0.7), 1, Qt::DashLine));
-    paintLevel(limit * m_memory.redLine, QPen(theme().danger, 2));
+    paintLevel(m_painter, m_scale, limit, QPen(theme().tint(theme().text, 0.7), 1, Qt::DashLine));
+    paintLevel(m_painter, m_scale, limit * m_memory.redLine, QPen(theme().danger, 2));
 
     m_painter.save();
     m_painter.setFont(scaledFont(0.88, QFont::DemiBold));
@@ -104,7 +53,7 @@ void ChartOverlay::paintLimits() {
     m_painter.setPen(Qt::NoPen);
     m_painter.setBrush(theme().dangerFill);
     m_painter.drawRoundedRect(tag, tag.height() / 2, tag.height() / 2);
-    paintText(tag, Qt::AlignHCenter, Qt::white, text);
+    paintText(m_painter, tag, Qt::AlignHCenter, Qt::white, text);
     m_painter.restore();
 }
 
@@ -144,7 +93,7 @@ void ChartOverlay::paintLayerNames(double right) {
             box.setLeft(box.left() + 13);
         }
         const bool strong = label.look == nullptr || label.look->fill == LayerLook::Fill::Coloured;
-        paintText(box, Qt::AlignLeft, strong ? theme().text : theme().muted, label.text);
+        paintText(m_painter, box, Qt::AlignLeft, strong ? theme().text : theme().muted, label.text);
     }
 }
 
@@ -152,8 +101,7 @@ void ChartOverlay::paintReadOut(std::size_t point) {
     constexpr double width = 230;
     const Timeline::Point& moment = m_stack.points.at(point);
     const double x = m_scale.x(moment.unixTime);
-    m_painter.setPen(QPen(theme().text, 1));
-    m_painter.drawLine(QPointF(x, m_scale.plot.top()), QPointF(x, m_scale.plot.bottom()));
+    paintCrosshair(m_painter, m_scale, moment.unixTime);
 
     const auto lines =
         1 + std::ranges::count_if(m_stack.layers, [&](const Stack::Layer& layer) { return layer.bytes[point] > 0; });
@@ -166,17 +114,17 @@ void ChartOverlay::paintReadOut(std::size_t point) {
     m_painter.drawRoundedRect(card, 6, 6);
 
     QRectF line(card.left() + 10, card.top() + 6, width - 20, step);
-    paintText(line, Qt::AlignLeft, theme().muted,
+    paintText(m_painter, line, Qt::AlignLeft, theme().muted,
               timeText(moment.unixTime, m_scale.end - m_scale.start > 86400 ? "d MMM HH:mm" : "HH:mm:ss"));
-    paintText(line, Qt::AlignRight, theme().text,
+    paintText(m_painter, line, Qt::AlignRight, theme().text,
               sizeText(moment.used) + (moment.limit ? " · " + percentText(moment.used / *moment.limit) : QString()));
     for (auto layer = m_stack.layers.rbegin(); layer != m_stack.layers.rend(); ++layer) {
         if (layer->bytes[point] <= 0)
             continue;
         line.translate(0, step);
         m_painter.fillRect(QRectF(line.left(), line.center().y() - 4, 8, 8), theme().colourOf(layer->look));
-        paintText(line.adjusted(14, 0, -64, 0), Qt::AlignLeft, theme().text, layer->look.name);
-        paintText(line, Qt::AlignRight, theme().text, sizeText(layer->bytes[point]));
+        paintText(m_painter, line.adjusted(14, 0, -64, 0), Qt::AlignLeft, theme().text, layer->look.name);
+        paintText(m_painter, line, Qt::AlignRight, theme().text, sizeText(layer->bytes[point]));
     }
 }
 

@@ -32,26 +32,17 @@ OverviewPage::OverviewPage(Requests& requests)
 }
 
 QWidget* OverviewPage::makeChartCard() {
-    constexpr int minute = 60;
-    constexpr int hour = 60 * minute;
     QBoxLayout* header = row(2, {8, 0, 0, 0});
     header->addWidget(m_chartTitle);
     header->addSpacing(10);
     header->addWidget(m_chartNote, 1);
-    for (const auto& [caption, seconds] : {std::pair{tr("5 min"), 5 * minute},
-                                           {tr("30 min"), 30 * minute},
-                                           {tr("6 h"), 6 * hour},
-                                           {tr("7 d"), 7 * 24 * hour}}) {
-        QPushButton* choice = button(caption, "choice");
-        choice->setCheckable(true);
-        choice->setChecked(seconds == 30 * minute);
-        choice->setAccessibleName(tr("Show up to %1").arg(caption));
-        m_ranges->addButton(choice, seconds);
-        header->addWidget(choice);
-    }
-    connect(m_ranges, &QButtonGroup::idClicked, this, &OverviewPage::displayChart);
+    header->addWidget(m_range);
+    connect(m_range, &RangePicker::changed, this, &OverviewPage::displayChart);
+    m_deploy->setObjectName("deployWatch");
+    m_deploy->setContentsMargins(8, 1, 0, 3);
     QBoxLayout* layout = column(0, {7, 8, 10, 4});
     layout->addLayout(header);
+    layout->addWidget(m_deploy);
     layout->addWidget(m_chart, 1);
     return frame("card", layout);
 }
@@ -61,6 +52,9 @@ void OverviewPage::display(const Dashboard& dashboard) {
     m_banner->display(dashboard);
     m_tiles->display(dashboard);
     m_table->display(dashboard);
+    const auto& deploy = dashboard.deploy;
+    say(m_deploy, deploy ? tr("Deploy watch: %1").arg(deploy->text()) : QString(),
+        deploy && deploy->secondsToRefusal ? "critical" : "info");
     displayChart();
     const bool proposes =
         dashboard.picture() != nullptr && dashboard.picture()->generations.empty() && !dashboard.proposals.empty();
@@ -81,8 +75,7 @@ void OverviewPage::displayChart() {
         return;
     }
     const Snapshot& snapshot = m_dashboard->snapshot;
-    m_chart->display(stackOf(m_dashboard->timeline, *picture, snapshot.unixTime - m_ranges->checkedId()),
-                     picture->memory);
+    m_chart->display(stackOf(m_dashboard->timeline, *picture, snapshot.unixTime - m_range->seconds()), picture->memory);
     if (snapshot.walkProgress)
         m_chartNote->setText(tr("first estimate; counting every key, %1").arg(percentText(*snapshot.walkProgress)));
     else if (picture->memory.nodes.size() > 1)

@@ -1,12 +1,11 @@
 #pragma once
 
+#include "widgets/look/range_picker.h"
 #include "widgets/overview/banner.h"
 #include "widgets/overview/generation_table.h"
 #include "widgets/overview/memory_chart.h"
 #include "widgets/overview/proposal_list.h"
 #include "widgets/overview/tiles.h"
-
-#include <QButtonGroup>
 
 namespace tidemark {
 
@@ -22,6 +21,9 @@ public:
     /// For progress, which changes far more often than the figures.
     void displayBanner(const Dashboard& dashboard) { m_banner->display(dashboard); }
 
+    /// The chart with its heading, as it is on the screen.
+    [[nodiscard]] QPixmap chartPicture() const { return m_chart->parentWidget()->grab(); }
+
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
@@ -35,7 +37,8 @@ private:
     Tiles* m_tiles;
     QLabel* m_chartTitle = heading({});
     ElidedLabel* m_chartNote = new ElidedLabel("muted", scaledFont(0.92));
-    QButtonGroup* m_ranges = new QButtonGroup(this);
+    RangePicker* m_range = new RangePicker;
+    ElidedLabel* m_deploy = new ElidedLabel("info", scaledFont(0.95, QFont::Medium));
     MemoryChart* m_chart = new MemoryChart;
     ProposalList* m_proposals;
     GenerationTable* m_table;

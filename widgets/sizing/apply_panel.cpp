@@ -3,10 +3,6 @@
 #include "core/text/format.h"
 #include "core/text/parse.h"
 
-#include <QApplication>
-#include <QClipboard>
-#include <QTimer>
-
 namespace tidemark {
 
 ApplyPanel::ApplyPanel(Requests& requests) {
@@ -59,13 +55,8 @@ QLayout* ApplyPanel::snippet(const QString& name, QPlainTextEdit* text) {
     text->setAccessibleName(name);
     text->document()->setDocumentMargin(0);
     text->setFixedHeight(lines * (text->fontMetrics().lineSpacing() + 1) + 13);
-    QPushButton* copy = button(tr("Copy"), "link");
-    copy->setAccessibleName(tr("Copy the lines for %1").arg(name));
-    connect(copy, &QPushButton::clicked, this, [text, copy] {
-        QApplication::clipboard()->setText(text->toPlainText() + '\n');
-        copy->setText(tr("Copied"));
-        QTimer::singleShot(1500, copy, [copy] { copy->setText(tr("Copy")); });
-    });
+    QPushButton* copy =
+        copyButton(tr("Copy the lines for %1").arg(name), [text] { return text->toPlainText() + '\n'; });
     QBoxLayout* header = row();
     header->addWidget(plainLabel(name, "muted"), 1);
     header->addWidget(copy);

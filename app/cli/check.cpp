@@ -1,0 +1,43 @@
+#include "app/cli/commands.h"
+#include "app/cli/json.h"
+#include "core/health/findings.h"
+#include "core/text/tr.h"
+
+namespace tidemark {
+
+int runCheck(Console& console, const Subject& subject) {
+    constexpr double rateSeconds = 1;
+    Server server(subject.target, console.stop());
+    const Picture picture = compose(observeFor(rateSeconds, server, subject.rules, console.progress()), subject.rules);
+    const auto findings = findingsOf(picture, forecastDeploy(picture, subject.largestKnown(console)));
+    const Finding headline = headlineOf(picture, findings);
+
+    int status = std::max(0, static_cast<int>(headline.severity) - static_cast<int>(Severity::Info));
+    const bool knownToBeCritical = std::ranges::any_of(findings, [](const Finding& finding) {
+        return finding.severity == Severity::Critical && BytesView(finding.id) != "incomplete";
+    });
+    if ((picture.seen.gap || picture.seen.server.denied) && !knownToBeCritical)
+        status = exitUnknown;
+    const char* word = std::array{"OK", "WARNING", "CRITICAL", "UNKNOWN"}.at(status);
+    if (console.wantsJson()) {
+        console.print(QJsonObject{{"complete", !picture.seen.gap},
+                                  {"status", QString(word).toLower()},
+                                  {"findings", arrayOf(findings, findingJson)}});
+        return status;
+    }
+
+    QStringList lines{QString("TIDEMARK %1: %2").arg(word, headline.message())};
+    for (std::size_t i = 1; i < findings.size(); ++i)
+        lines << QString("%1 %2: %3").arg(severityId(findings[i].severity), findings[i].id, findings[i].message());
+    // In a plugin's output, a bar starts the performance data.
+    lines.replaceInStrings("|", "\\x7c");
+    if (const auto& used = picture.memory.used)
+        lines.front() += QString(" | used=%1B;;;0;%2 dead=%3B")
+                             .arg(*used)
+                             .arg(picture.memory.limit ? QString::number(*picture.memory.limit) : QString())
+                             .arg(std::llround(picture.footprint(State::Dead)));
+    console.print(lines.join('\n'));
+    return status;
+}
+
+} // namespace tidemark

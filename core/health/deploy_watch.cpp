@@ -1,0 +1,90 @@
+#include "core/health/deploy_watch.h"
+
+#include "core/text/format.h"
+#include "core/text/tr.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+constexpr double interestSeconds = 1800;
+
+void followHitRatio(const Timeline& timeline, double deployedAt, DeployWatch& watch) {
+    for (const Timeline::Point& point : timeline.points(deployedAt - 60, std::numeric_limits<std::size_t>::max())) {
+        const auto ratio = point.rates.hitRatio();
+        if (!ratio)
+            continue;
+        if (point.unixTime <= deployedAt)
+            watch.hitRatioBefore = ratio;
+        else
+            watch.lowestHitRatio = std::min(*ratio, watch.lowestHitRatio.value_or(1));
+    }
+}
+
+void projectMemory(const Picture& picture, std::optional<double> stillToCome, DeployWatch& watch) {
+    constexpr double horizon = 6 * 3600;
+    const NodeLoad* node = picture.memory.fullest();
+    const double growth = picture.seen.trend.memoryGrowth.value_or(0);
+    if (node == nullptr || !node->limit || growth <= 0 || picture.memory.evicts || picture.memory.refusing)
+        return;
+    // The fullest node is taken to get the share of the growth that it has of the memory.
+    const double share = node->used / static_cast<double>(picture.memory.used.value_or(1));
+    const auto secondsTo = [&](double level) -> std::optional<double> {
+        const double room = (level - node->used) / share;
+        const bool reached = room > 0 && room <= stillToCome.value_or(room) && room / growth < horizon;
+        return reached ? std::optional(room / growth) : std::nullopt;
+    };
+    watch.secondsToRedLine = secondsTo(*node->limit * picture.memory.redLine);
+    watch.secondsToRefusal = secondsTo(*node->limit);
+}
+
+} // namespace
+
+QString DeployWatch::text() const {
+    const QString name = printable(version);
+    QStringList parts{warmth ? Tr::tr("%1 is %2 warm").arg(name, percentText(std::min(*warmth, 1.0)))
+                             : Tr::tr("%1 is warming up").arg(name)};
+    if (hitRatioBefore && lowestHitRatio && hitRatioNow)
+        parts << Tr::tr("hit ratio was %1, dipped to %2, now %3")
+                     .arg(percentText(*hitRatioBefore), percentText(*lowestHitRatio), percentText(*hitRatioNow));
+    if (secondsToRedLine)
+        parts << Tr::tr("red line in %1").arg(durationText(std::ceil(*secondsToRedLine)));
+    if (secondsToRefusal)
+        parts << Tr::tr("writes refused in %1 at this rate").arg(durationText(std::ceil(*secondsToRefusal)));
+    return parts.join(" · ");
+}
+
+std::optional<DeployWatch> watchDeploy(const Picture& picture, const Timeline& timeline, double unixNow,
+                                       const std::optional<KnownGeneration>& largestKnown) {
+    const auto& events = timeline.events();
+    const auto latest = std::find_if(events.rbegin(), events.rend(), [](const Timeline::Event& event) {
+        return event.kind == Timeline::Event::Kind::Deploy || event.kind == Timeline::Event::Kind::Rollback;
+    });
+    const bool witnessed = latest != events.rend() && unixNow - latest->unixTime < interestSeconds;
+    const Generation* fresh = witnessed ? picture.find(latest->subject) : nullptr;
+    // The window may have been opened in the middle of a deploy.
+    if (!witnessed && picture.generations.size() > 1 && isWarmingUp(picture, picture.generations.front()))
+        fresh = &picture.generations.front();
+    if (fresh == nullptr || fresh->verdict.state == State::Dead)
+        return std::nullopt;
+
+    double fullSize = largestKnown && largestKnown->version != fresh->version ? largestKnown->footprint : 0;
+    for (const Generation& other : picture.generations)
+        fullSize = std::max(fullSize, &other == fresh ? 0 : other.footprint);
+    DeployWatch watch{.version = fresh->version, .hitRatioNow = picture.seen.rates.hitRatio()};
+    if (fullSize > 0)
+        watch.warmth = fresh->footprint / fullSize;
+    if (witnessed)
+        followHitRatio(timeline, latest->unixTime, watch);
+    // One that has outgrown the others gives no clue to where it will stop.
+    constexpr double allowance = 1.1;
+    projectMemory(picture,
+                  watch.warmth && *watch.warmth < allowance ? std::optional(fullSize * allowance - fresh->footprint)
+                                                            : std::nullopt,
+                  watch);
+    return watch;
+}
+
+} // namespace tidemark

@@ -1,0 +1,131 @@
+#include "core/health/hand_over.h"
+
+#include "core/health/wording.h"
+#include "core/text/format.h"
+#include "core/text/tr.h"
+
+#include <QDateTime>
+#include <QRegularExpression>
+
+namespace tidemark {
+namespace {
+
+/// An invisible joiner after @ and in :// keeps a chat from making a mention or a link of a name.
+QString plainMarkdown(QString text) {
+    static const QRegularExpression marks(R"([\\`*_\[\]<>|~&!#$])");
+    for (qsizetype at = text.size(); at > 0 && (at = text.lastIndexOf(marks, at - 1)) >= 0;)
+        text.insert(at, '\\');
+    return text.replace('@', "@\u2060").replace("://", ":\u2060//").replace("www.", "www\u2060.");
+}
+
+class Metrics {
+public:
+    using Labels = std::vector<std::pair<const char*, QString>>;
+
+    void family(const char* name, const char* help) {
+        m_name = QString("tidemark_") + name;
+        m_heading = QString("# HELP %1 %2\n# TYPE %1 gauge\n").arg(m_name, help);
+    }
+
+    /// What is not known is left out.
+    void add(std::optional<double> value, const Labels& labels = {}) {
+        if (!value)
+            return;
+        QStringList pairs;
+        for (auto [label, text] : labels)
+            pairs << QString("%1=\"%2\"").arg(label, text.replace('\\', R"(\\)").replace('"', R"(\")"));
+        m_text += std::exchange(m_heading, {}) + m_name + (pairs.empty() ? QString() : '{' + pairs.join(',') + '}') +
+                  ' ' + QString::number(*value, 'g', 15) + '\n';
+    }
+
+    [[nodiscard]] QString text() const { return m_text.trimmed(); }
+
+private:
+    QString m_name;
+    QString m_heading;
+    QString m_text;
+};
+
+std::optional<double> valueOf(const std::optional<Figure>& figure) {
+    return figure ? std::optional(std::round(figure->value)) : std::nullopt;
+}
+
+} // namespace
+
+QString markdownOf(const QString& name, const Picture& picture, const std::vector<Finding>& findings) {
+    constexpr std::size_t mostRows = 15;
+    const Finding headline = headlineOf(picture, findings);
+    const auto ratio = picture.memory.ratio();
+    QStringList lines{
+        "**" + plainMarkdown(name + ": " + headline.title) + "**",
+        {},
+        plainMarkdown(headline.detail),
+        {},
+        "- " + plainMarkdown(
+                   Tr::tr("Memory: %1").arg((ratio ? percentText(*ratio) + ", " : QString()) + memoryText(picture)))};
+    if (const auto hits = picture.seen.rates.hitRatio())
+        lines << "- " + Tr::tr("Hit ratio: %1; refused writes: %2/s")
+                            .arg(percentText(*hits, 1), rateText(picture.seen.rates.refusedWrites.value_or(0)));
+    for (std::size_t i = 1; i < findings.size(); ++i)
+        lines << "- " + plainMarkdown(findings[i].title);
+    if (!picture.generations.empty())
+        lines << QString() << Tr::tr("| Generation | State | Keys | Memory | Last used |")
+              << "| --- | --- | ---: | ---: | --- |";
+    for (const Generation& generation :
+         std::span(picture.generations).first(std::min(picture.generations.size(), mostRows)))
+        lines << "| " +
+                     QStringList{plainMarkdown(printable(generation.version)), stateText(generation.verdict.state),
+                                 keyCountText(generation.measure.keys), byteCountText(generation.measure.bytes),
+                                 lastUsedText(generation.verdict)}
+                         .join(" | ") +
+                     " |";
+    if (picture.generations.size() > mostRows)
+        lines << Tr::tr("| and %1 more | | | | |").arg(picture.generations.size() - mostRows);
+    lines << QString()
+          << plainMarkdown(serverText(picture)) + " · " +
+                 QDateTime::currentDateTimeUtc().toString("yyyy-MM-dd HH:mm:ss 'UTC'");
+    return lines.join('\n') + '\n';
+}
+
+QString metricsOf(const Picture& picture, const std::vector<Finding>& findings,
+                  const std::optional<Forecast>& forecast) {
+    Metrics metrics;
+    const auto byNode = [&](const char* name, const char* help, const auto& value) {
+        metrics.family(name, help);
+        for (const NodeLoad& node : picture.memory.nodes)
+            metrics.add(std::invoke(value, node), {{"node", node.address}});
+    };
+    const auto byGeneration = [&](const char* name, const char* help, const auto& value) {
+        metrics.family(name, help);
+        for (const Generation& generation : picture.generations)
+            metrics.add(value(generation),
+                        {{"version", printable(generation.version)}, {"state", stateId(generation.verdict.state)}});
+    };
+    const auto single = [&](const char* name, const char* help, std::optional<double> value) {
+        metrics.family(name, help);
+        metrics.add(value);
+    };
+    single("complete", "1 if every node was measured.", picture.seen.gap ? 0 : 1);
+    byNode("memory_used_bytes", "Memory that counts against the limit.", &NodeLoad::used);
+    byNode("memory_limit_bytes", "The limit measured against.", &NodeLoad::limit);
+    single("red_line_ratio", "The red line, as a share of the limit.", picture.memory.redLine);
+    byGeneration("generation_keys", "Keys in a generation.",
+                 [](const Generation& g) { return valueOf(g.measure.keys); });
+    byGeneration("generation_bytes", "A generation's sum of MEMORY USAGE.",
+                 [](const Generation& g) { return valueOf(g.measure.bytes); });
+    byGeneration("generation_margin_bytes", "The 95% margin of that sum.",
+                 [](const Generation& g) { return g.measure.bytes ? g.measure.bytes->margin : std::nullopt; });
+    byGeneration("generation_idle_seconds", "Time since the latest use seen.",
+                 [](const Generation& g) { return g.verdict.idle; });
+    single("kept_bytes", "Memory of keys that match a keep rule.", valueOf(picture.kept.bytes));
+    single("other_bytes", "Memory of keys outside the layout.", valueOf(picture.other.bytes));
+    single("overhead_bytes", "Used memory that no key of this database accounts for.", picture.overhead);
+    single("next_deploy_bytes", "What the next deploy needs on one node.",
+           forecast ? std::optional(std::round(forecast->needed)) : std::nullopt);
+    metrics.family("finding", "1 for each present finding.");
+    for (const Finding& finding : findings)
+        metrics.add(1, {{"id", finding.id}, {"severity", severityId(finding.severity)}});
+    return metrics.text();
+}
+
+} // namespace tidemark

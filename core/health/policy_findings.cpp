@@ -1,0 +1,198 @@
+#include "core/health/policy_findings.h"
+
+#include "core/text/format.h"
+#include "core/text/tr.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+constexpr auto useLfu = "CONFIG SET maxmemory-policy allkeys-lfu";
+
+bool evictsAtALimit(const ServerInfo& server) {
+    return server.maxMemory > 0 && server.hasKeysToEvict();
+}
+
+std::optional<Finding> keysWithoutTtl(const Picture& picture) {
+    constexpr double noteworthy = 0.05;
+    std::vector<Bytes> versions;
+    double keys = 0;
+    bool partly = false;
+    for (const Generation& generation : picture.generations) {
+        const Measure& measure = generation.measure;
+        if (generation.verdict.state == State::Dead || !measure.withoutTtl ||
+            measure.withoutTtl->value < measure.keys.value * noteworthy)
+            continue;
+        versions.push_back(generation.version);
+        keys += measure.withoutTtl->value;
+        partly = partly || measure.lastExpiry;
+    }
+    if (versions.empty())
+        return std::nullopt;
+    const bool evictable = evictsAtALimit(picture.seen.server) && !picture.seen.server.policy.starts_with("volatile-");
+    return Finding{
+        .id = "keys_without_ttl",
+        .severity = evictable ? Severity::Info : Severity::Warning,
+        .title = Tr::tr("About %1 of %2 never expire.").arg(keysText(keys), printableList(versions, 3)),
+        .detail =
+            partly
+                ? Tr::tr(
+                      "Others do, so look for a plain SET, which clears a key's TTL, or an HSET, which never sets one.")
+                : Tr::tr("Only a purge or an eviction frees them. Give every cache write a TTL."),
+        .fix = "SET key value EX 86400\nHSET key field value\nEXPIRE key 86400"};
+}
+
+std::optional<Finding> nothingEvictable(const Picture& picture) {
+    const ServerInfo& server = picture.seen.server;
+    const ServerInfo::Database counts = server.database(picture.seen.database);
+    if (!server.policy.starts_with("volatile-") || server.hasKeysToEvict() || counts.keys == 0 || server.maxMemory == 0)
+        return std::nullopt;
+    return Finding{
+        .id = "nothing_evictable",
+        .severity = Severity::Warning,
+        .title = Tr::tr("The %1 policy has almost nothing to evict.").arg(printable(server.policy)),
+        .detail =
+            Tr::tr("It takes only keys with a TTL, and %1 of %2 have one, so at the limit writes will be refused. Set "
+                   "TTLs, or use allkeys-lfu if the server holds only cache.")
+                .arg(countText(static_cast<double>(counts.expiring)), keysText(static_cast<double>(counts.keys))),
+        .fix = useLfu};
+}
+
+std::optional<Finding> evictionRisksData(const Picture& picture) {
+    const ServerInfo& server = picture.seen.server;
+    if (!evictsAtALimit(server))
+        return std::nullopt;
+    const auto exposed = std::ranges::find_if(*picture.seen.sample, [&](const SampledKey& key) {
+        return key.isData && (key.expires || !server.policy.starts_with("volatile-"));
+    });
+    if (exposed == picture.seen.sample->end())
+        return std::nullopt;
+    // A session's name is often its secret, so only the prefix is shown.
+    const BytesView prefix = leadingPrefix(exposed->name);
+    return Finding{
+        .id = "eviction_risks_data",
+        .severity = Severity::Warning,
+        .title = Tr::tr("The %1 policy can evict sessions, locks or queues.").arg(printable(server.policy)),
+        .detail = (prefix.empty() ? Tr::tr("The server holds such keys.")
+                                  : Tr::tr("Some start with \"%1\".").arg(printable(prefix))) +
+                  ' ' +
+                  Tr::tr("At the limit they go like any other, which logs people out and loses jobs. Move them to a "
+                         "server of their own, or stop evicting and purge dead generations instead."),
+        .fix = "CONFIG SET maxmemory-policy noeviction"};
+}
+
+std::optional<Finding> evictionChurn(const Picture& picture) {
+    constexpr double fall = 0.1;
+    constexpr double fewestReads = 10;
+    const Rates& rates = picture.seen.rates;
+    const auto ratio = rates.hitRatio();
+    const auto usual = picture.seen.usualHitRatio;
+    if (rates.evicted.value_or(0) == 0 || rates.reads() < fewestReads || !ratio || !usual || *ratio > *usual - fall)
+        return std::nullopt;
+    const bool lru = picture.seen.server.policy.ends_with("-lru");
+    return Finding{
+        .id = "eviction_churn",
+        .severity = Severity::Warning,
+        .title = Tr::tr("Keys are being evicted, and the hit ratio has fallen from %1 to %2.")
+                     .arg(percentText(*usual), percentText(*ratio)),
+        .detail = Tr::tr("%1 keys go each second.").arg(rateText(rates.evicted.value_or(0))) + ' ' +
+                  (lru ? Tr::tr("Under LRU, one scan of cold keys pushes out the hot ones. LFU goes by how often a key "
+                                "is read, so "
+                                "keys read once go first; but it hides which generations are dead.")
+                       : Tr::tr("What is being read does not fit: raise the limit, unless this is a passing scan.")),
+        .remedy = Remedy::OpenSizing,
+        .fix = lru ? useLfu : "tidemark-cli size TARGET --apply"};
+}
+
+std::optional<Finding> processExceedsLimit(const ServerInfo& node) {
+    constexpr double farAbove = 1.5;
+    constexpr double smallProcess = 32 << 20;
+    constexpr double mostOfHost = 0.85;
+    const auto limit = static_cast<double>(node.maxMemory.value_or(0));
+    const auto resident = static_cast<double>(node.residentMemory.value_or(0));
+    Finding finding{.id = "process_exceeds_limit", .severity = Severity::Warning};
+    if (limit > 0 && resident > std::max(limit * farAbove, limit + smallProcess)) {
+        const bool buffers = node.uncountedMemory > node.fragmentation;
+        finding.title = Tr::tr("The process at %1 takes %2, far above its limit of %3.")
+                            .arg(node.address, sizeText(resident), sizeText(limit));
+        finding.detail = buffers ? Tr::tr("%1 is in replica and append-only buffers, which maxmemory does not count. "
+                                          "Look for a slow replica or disk.")
+                                       .arg(sizeText(static_cast<double>(node.uncountedMemory)))
+                                 : Tr::tr("The allocator holds pages that are partly or wholly free (%1 of "
+                                          "fragmentation), as after a large "
+                                          "purge. A container sized by maxmemory could be killed.")
+                                       .arg(sizeText(static_cast<double>(node.fragmentation)));
+        finding.fix = buffers ? "CLIENT LIST TYPE replica" : "CONFIG SET activedefrag yes\nMEMORY PURGE";
+        return finding;
+    }
+    const auto host = static_cast<double>(node.hostMemory.value_or(0));
+    if (host == 0 || limit <= host * mostOfHost)
+        return std::nullopt;
+    finding.title = Tr::tr("The limit at %1 is %2 of its host's RAM.").arg(node.address, percentText(limit / host));
+    finding.detail = Tr::tr("Of %1, that leaves too little for buffers, fragmentation and background saves, so the "
+                            "process may be killed "
+                            "before it reaches its limit.")
+                         .arg(sizeText(host));
+    finding.fix = QString("CONFIG SET maxmemory %1mb").arg(std::llround(host * 2 / 3) >> 20);
+    return finding;
+}
+
+std::optional<Finding> clockSkew(const Picture& picture) {
+    constexpr double tolerance = 2;
+    const auto& skews = picture.seen.clockSkews;
+    const auto worst = std::ranges::max_element(skews, {}, [](const auto& skew) { return std::abs(skew.second); });
+    if (worst == skews.end() || std::abs(worst->second) < tolerance + picture.seen.roundTrip)
+        return std::nullopt;
+    const bool ahead = worst->second > 0;
+    return Finding{
+        .id = "clock_skew",
+        .severity = Severity::Warning,
+        .title = (ahead ? Tr::tr("The clock of the replica at %1 is %2 ahead of its primary's.")
+                        : Tr::tr("The clock of the replica at %1 is %2 behind its primary's."))
+                     .arg(worst->first, durationText(std::abs(worst->second))),
+        .detail =
+            Tr::tr("Expiry times are absolute, so keys expire at different moments there, and would after a failover. "
+                   "Synchronise both hosts' clocks."),
+        .fix = "timedatectl set-ntp true"};
+}
+
+} // namespace
+
+std::vector<Finding> policyFindingsOf(const Picture& picture) {
+    std::optional<Finding> process;
+    for (const ServerInfo& node : picture.seen.primaries)
+        process = process ? process : processExceedsLimit(node);
+    std::vector<Finding> findings;
+    for (const auto& finding : {evictionChurn(picture), nothingEvictable(picture), process, clockSkew(picture),
+                                evictionRisksData(picture), keysWithoutTtl(picture)})
+        if (finding)
+            findings.push_back(*finding);
+    return findings;
+}
+
+QString policyText(const ServerInfo& server) {
+    const QString policy = printable(server.policy);
+    if (server.policy.empty())
+        return Tr::tr("The server does not say what it does at its limit.");
+    if (server.maxMemory == 0)
+        return Tr::tr("There is no limit, so %1 never applies: memory grows until the host runs out.").arg(policy);
+    if (server.policy == "noeviction")
+        return Tr::tr("At the limit, noeviction refuses writes and removes nothing; reads and deletions still work.");
+    const std::map<QString, QString> victims{{"lru", Tr::tr("the least recently used")},
+                                             {"lfu", Tr::tr("the least often used")},
+                                             {"lrm", Tr::tr("the least recently written")},
+                                             {"random", Tr::tr("random ones")},
+                                             {"ttl", Tr::tr("the soonest to expire")}};
+    const auto victim = victims.find(policy.section('-', 1));
+    if (victim == victims.end())
+        return Tr::tr("At the limit, the %1 policy evicts keys of the server's choosing.").arg(policy);
+    return (policy.startsWith("volatile-")
+                ? Tr::tr(
+                      "At the limit, %1 evicts %2 of the keys that have a TTL, and refuses writes when none is left.")
+                : Tr::tr("At the limit, %1 evicts %2 of all keys, cache or not."))
+        .arg(policy, victim->second);
+}
+
+} // namespace tidemark

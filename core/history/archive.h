@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/history/purge_log.h"
+#include "core/history/timeline.h"
+
+// A connection's samples, events and generation sizes in its history file, by the layouts that they were seen under.
+// Versions are stored, but no key names or prefixes. Any thread may call these.
+namespace tidemark {
+
+/// A point of the timeline, with its layers by version.
+struct ArchivedPoint {
+    Timeline::Point point;
+    std::vector<std::pair<Bytes, double>> generations;
+};
+
+struct Archive {
+    std::vector<ArchivedPoint> points; ///< oldest first
+    std::vector<Timeline::Event> events;
+    std::optional<KnownGeneration> largest;
+
+    [[nodiscard]] bool isEmpty() const { return points.empty() && events.empty() && !largest; }
+};
+
+Result<Archive> readArchive(const QString& path, const Scheme& scheme);
+/// All of it, or none.
+Result<void> appendToArchive(const QString& path, const Scheme& scheme, const Archive& more);
+/// Thins samples by their age, keeping peaks and gaps, and drops what is over 30 days old.
+Result<void> thinArchive(const QString& path, double unixNow);
+
+/// The largest generation of the last 30 days, in the samples or the purge log.
+std::optional<KnownGeneration> largestKnown(const std::optional<KnownGeneration>& sampled, const PurgeLog& log,
+                                            const Scheme& scheme);
+/// Reads only that part of the archive.
+Result<std::optional<KnownGeneration>> readLargestSampled(const QString& path, const Scheme& scheme);
+
+} // namespace tidemark

@@ -1,0 +1,54 @@
+#include "core/history/recorder.h"
+
+#include "core/job/wait.h"
+
+namespace tidemark {
+
+Recorder::Recorder(QString path, Scheme scheme)
+    : m_path(std::move(path)), m_scheme(std::move(scheme)),
+      m_thread([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Recorder::record(const Archive& more) {
+    constexpr std::size_t mostWaiting = 3600; // while the file cannot be written
+    const std::scoped_lock lock(m_mutex);
+    for (const ArchivedPoint& point : more.points)
+        if (m_waiting.points.size() < mostWaiting)
+            m_waiting.points.push_back(point);
+    m_waiting.events.insert(m_waiting.events.end(), more.events.begin(), more.events.end());
+    if (more.largest && (!m_waiting.largest || more.largest->footprint > m_waiting.largest->footprint))
+        m_waiting.largest = more.largest;
+}
+
+void Recorder::store() {
+    const Archive batch = [this] {
+        const std::scoped_lock lock(m_mutex);
+        return std::exchange(m_waiting, {});
+    }();
+    if (batch.isEmpty())
+        return;
+    const auto stored = appendToArchive(m_path, m_scheme, batch);
+    m_problem.put(stored ? QString() : stored.error());
+    if (!stored)
+        record(batch);
+}
+
+void Recorder::run(const std::stop_token& stop) {
+    constexpr double storeInterval = 3;
+    constexpr double thinInterval = 1800;
+    const auto report = [this](const QString& problem) { m_problem.put(problem); };
+    readArchive(m_path, m_scheme).map([this](Archive archive) { m_archive.put(std::move(archive)); }).map_error(report);
+    std::optional<std::size_t> purges;
+    double nextThinning = clockNow() + storeInterval;
+    for (Mailbox<bool> nothing; !stop.stop_requested(); store()) {
+        if (auto log = readPurgeLog(m_path); log && std::exchange(purges, log->entries.size()) != log->entries.size())
+            m_log.put(std::move(*log));
+        if (clockNow() >= nextThinning) {
+            nextThinning = clockNow() + thinInterval;
+            thinArchive(m_path, unixNow()).map_error(report);
+        }
+        nothing.await(storeInterval, stop);
+    }
+    store();
+}
+
+} // namespace tidemark

@@ -1,0 +1,197 @@
+#include "core/health/alarm.h"
+#include "core/health/deploy_watch.h"
+#include "core/history/recorder.h"
+#include "core/history/stack.h"
+#include "core/job/wait.h"
+#include "tests/support/test.h"
+
+#include <QSqlDatabase>
+#include <QSqlQuery>
+
+#include <csignal>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace tidemark;
+
+namespace {
+
+constexpr double day = 86400;
+
+Archive pointsFrom(double start, int count, double step = 1, int generations = 2) {
+    Archive archive;
+    for (int i = 0; i < count; ++i) {
+        ArchivedPoint& point = archive.points.emplace_back(
+            ArchivedPoint{{.unixTime = start + i * step, .used = 1e6 + i % 7, .rates = {.hits = 90, .misses = 10}}});
+        for (int generation = 0; generation < generations; ++generation)
+            point.generations.emplace_back(Bytes(38, 'f') + std::to_string(10 + generation), 1000);
+    }
+    return archive;
+}
+
+std::size_t storedPoints(const QString& path) {
+    return readArchive(path, {}).value().points.size();
+}
+
+void runSql(const QString& path, const QStringList& statements) {
+    QDir().mkpath(QFileInfo(path).path());
+    {
+        QSqlDatabase database = QSqlDatabase::addDatabase("QSQLITE", "test");
+        database.setDatabaseName(path);
+        database.open();
+        for (const QString& statement : statements)
+            QVERIFY(QSqlQuery(database).exec(statement));
+    }
+    QSqlDatabase::removeDatabase("test");
+}
+
+/// Another program, which ends with what `work` returns.
+pid_t inAnotherProcess(const std::function<bool()>& work) {
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(work() ? 0 : 1);
+    return child;
+}
+
+bool succeeded(pid_t child) {
+    int status = -1;
+    waitpid(child, &status, 0);
+    return status == 0;
+}
+
+/// v1 is idle with 400 bytes, and v2 is in use. The limit is 1,000.
+Picture deploying(double v2, double hitRatio, double growth = 0) {
+    const ServerInfo node{.usedMemory = std::llround(400 + v2), .maxMemory = 1000, .policy = "noeviction"};
+    Observation seen{.server = node,
+                     .primaries = {node},
+                     .walked = true,
+                     .rates = {.hits = hitRatio * 100, .misses = 100 - hitRatio * 100},
+                     .trend = {.memoryGrowth = growth}};
+    seen.census[{KeyKind::Generation, "v1"}] = {.keys = {1}, .bytes = Figure{400}};
+    if (v2 > 0)
+        seen.census[{KeyKind::Generation, "v2"}] = {.keys = {1}, .bytes = Figure{v2}};
+    return compose(seen, {});
+}
+
+} // namespace
+
+class HistoryTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void opensFormatOne() {
+        const ScratchHome home;
+        const QString path = historyPath({});
+        runSql(path,
+               QString(readFile(TIDEMARK_TESTS_DIR "/fixtures/history-format-1.sql")).split('\n', Qt::SkipEmptyParts));
+        const Archive archive = readArchive(path, {}).value();
+        QCOMPARE(archive.points.at(0).generations, (std::vector<std::pair<Bytes, double>>{{"v2", 100}}));
+        QCOMPARE(archive.points.at(0).point.rates.hitRatio(), 0.9);
+        QCOMPARE(archive.events.at(0).label(), "deploy v2");
+        QCOMPARE(readPurgeLog(path).value().totalText(), "1 purge has removed 3 keys and about 3 KB.");
+
+        runSql(path, {"PRAGMA user_version = 99"});
+        const QByteArray newer = readFile(path);
+        QCONTAINS(appendToArchive(path, {}, pointsFrom(0, 1)).error(), "newer Tidemark");
+        QVERIFY(!thinArchive(path, unixNow()));
+        QCOMPARE(readFile(path), newer);
+    }
+
+    void thirtyDaysStaySmallAndKeepTheirPeaks() {
+        const ScratchHome home;
+        const QString path = historyPath({});
+        const double now = unixNow();
+        for (int days = 32; days > 0; days -= 4) {
+            Archive more = pointsFrom(now - days * day, 4 * 720, 120, 16);
+            more.points[1000].point.used = 9e6 + days;
+            more.points[2000].point.rates.refusedWrites = days;
+            QVERIFY(appendToArchive(path, {}, more));
+            QVERIFY(thinArchive(path, now - (days - 4) * day));
+        }
+        QVERIFY(QFileInfo(path).size() < 20 << 20);
+        Timeline timeline;
+        timeline.restore(readArchive(path, {}).value());
+        const auto points = timeline.points(0, 300);
+        QVERIFY(points.size() < 330 && points.front().unixTime >= now - 30 * day);
+        QCOMPARE(std::ranges::count_if(points, [](const auto& point) { return point.used > 9e6; }), 7);
+        QCOMPARE(std::ranges::count_if(points, [](const auto& point) { return point.rates.refusedWrites > 0; }), 8);
+    }
+
+    void twoProgramsAtOnce() {
+        const ScratchHome home;
+        const auto write = [](double start) {
+            int written = 0;
+            for (int batch = 0; batch < 30; ++batch, QTest::qSleep(2))
+                written += appendToArchive(historyPath({}), {}, pointsFrom(start + batch * 10, 10)) ? 1 : 0;
+            return written == 30;
+        };
+        const pid_t other = inAnotherProcess([&] { return write(0.5); });
+        QVERIFY(write(0));
+        QVERIFY(succeeded(other));
+        QCOMPARE(storedPoints(historyPath({})), 600U);
+    }
+
+    void aKillDuringAWriteLosesNothingThatWasStored() {
+        const ScratchHome home;
+        const QString path = historyPath({});
+        QVERIFY(appendToArchive(path, {}, pointsFrom(0, 100)));
+        const qint64 size = QFileInfo(path).size();
+        const pid_t writer =
+            inAnotherProcess([&] { return appendToArchive(path, {}, pointsFrom(1000, 100'000, 1, 8)).has_value(); });
+        waitFor([&] { return QFileInfo(path).size() > size; });
+        kill(writer, SIGKILL);
+        QVERIFY(!succeeded(writer));
+        QCOMPARE(storedPoints(path), 100U);
+    }
+
+    void aFullDiskLosesNothingThatWasStored() {
+        const ScratchHome home;
+        const QString path = historyPath({});
+        QVERIFY(appendToArchive(path, {}, pointsFrom(0, 100)));
+        QVERIFY(succeeded(inAnotherProcess([&] {
+            const auto room = static_cast<rlim_t>(QFileInfo(path).size());
+            const rlimit full{room, room};
+            std::ignore = signal(SIGXFSZ, SIG_IGN);
+            return setrlimit(RLIMIT_FSIZE, &full) == 0 && !appendToArchive(path, {}, pointsFrom(1000, 2000));
+        })));
+        QCOMPARE(storedPoints(path), 100U);
+    }
+
+    void followsADeploy() {
+        Timeline timeline;
+        timeline.add(deploying(0, 0.96), 1);
+        timeline.add(deploying(50, 0.4), 2);
+        const Picture now = deploying(200, 0.7, 10);
+        timeline.add(now, 3);
+        QCOMPARE(watchDeploy(now, timeline, 3, std::nullopt).value().text(),
+                 "v2 is 50% warm · hit ratio was 96%, dipped to 40%, now 70% · red line in 15 s");
+        // If an earlier generation was larger, this one is colder, and will not level off before the limit.
+        const DeployWatch larger = watchDeploy(now, timeline, 3, KnownGeneration{"v0", 1, 800}).value();
+        QCOMPARE(larger.warmth, 0.25);
+        QCOMPARE(larger.secondsToRefusal, 40.0);
+        QVERIFY(!watchDeploy(now, timeline, 4000, std::nullopt));
+    }
+
+    void theAlarmDoesNotFlap() {
+        Alarm alarm;
+        double now = 0;
+        const auto alerts = [&](const std::vector<double>& sizes) {
+            QStringList ids;
+            for (int second = 0; second < 200; ++second) {
+                const Picture picture = deploying(sizes[second % sizes.size()], 1);
+                if (const auto alert = alarm.update(picture, findingsOf(picture, std::nullopt), ++now))
+                    ids << alert->id;
+            }
+            return ids.join(' ');
+        };
+        QCOMPARE(alerts({100}), "");
+        QCOMPARE(alerts({345, 355, 200}), "over_red_line");
+        QCOMPARE(alerts({599, 601}), "writes_refused");
+        QCOMPARE(alerts({100}), "");
+        QCOMPARE(alerts({400}), "over_red_line");
+    }
+};
+
+QTEST_GUILESS_MAIN(HistoryTest)
+#include "history_test.moc"

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/history/timeline.h"
+#include "widgets/look/time_chart.h"
+
+namespace tidemark {
+
+/// A few rates over time, stacked.
+class RateChart : public TimeChart {
+    Q_OBJECT
+
+public:
+    struct Series {
+        QString name;
+        std::optional<double> Rates::* rate = nullptr;
+        QColor Theme::* colour = nullptr;
+    };
+
+    explicit RateChart(std::vector<Series> series);
+    void display(std::vector<Timeline::Point> points);
+
+protected:
+    void drawBackground(QPainter* painter, const QRectF& exposed) override;
+    void drawForeground(QPainter* painter, const QRectF& exposed) override;
+
+private:
+    std::vector<Series> m_series;
+    std::vector<Timeline::Point> m_points;
+};
+
+} // namespace tidemark

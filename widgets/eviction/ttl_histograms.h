@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/health/picture.h"
+
+#include <QWidget>
+
+#include <memory>
+
+namespace tidemark {
+
+/// For each generation: how long its keys have left, the share with no TTL, and when it would be gone by itself.
+class TtlHistograms : public QWidget {
+    Q_OBJECT
+
+public:
+    TtlHistograms();
+    void display(std::shared_ptr<const Picture> picture);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void paintRow(QPainter& painter, const QRectF& area, const Generation& generation) const;
+    [[nodiscard]] QRectF bucketIn(const QRectF& area, std::size_t bucket) const;
+
+    std::shared_ptr<const Picture> m_picture;
+};
+
+} // namespace tidemark

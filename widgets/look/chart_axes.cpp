@@ -1,0 +1,67 @@
+#include "widgets/look/chart_axes.h"
+
+#include <QDateTime>
+
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+void paintTimes(QPainter& painter, const ChartScale& scale, double lineHeight) {
+    constexpr double day = 86400;
+    constexpr double labelWidth = 110;
+    constexpr std::array steps{1,   2,    5,    10,   15,    30,    60,    120,   300,    600,
+                               900, 1800, 3600, 7200, 10800, 21600, 43200, 86400, 172800, 604800};
+    const double least = (scale.end - scale.start) * labelWidth / scale.plot.width();
+    const double step = *std::min(std::ranges::lower_bound(steps, least), steps.end() - 1);
+    const char* format = step < 60 ? "HH:mm:ss" : "HH:mm";
+    if (scale.end - scale.start > day)
+        format = step < day ? "ddd HH:mm" : "d MMM";
+    const double zone = QDateTime::fromSecsSinceEpoch(std::llround(scale.end)).offsetFromUtc();
+    for (auto i = std::llround(std::ceil((scale.start + zone) / step));
+         static_cast<double>(i) * step - zone <= scale.end; ++i) {
+        const double time = static_cast<double>(i) * step - zone;
+        if (scale.x(time) + labelWidth / 4 < painter.window().width())
+            paintText(painter, {scale.x(time) - labelWidth / 2, scale.plot.bottom() + 4, labelWidth, lineHeight},
+                      Qt::AlignHCenter, theme().muted, timeText(time, format));
+    }
+}
+
+} // namespace
+
+QString timeText(double unixTime, const char* format) {
+    return QLocale(QLocale::English).toString(QDateTime::fromSecsSinceEpoch(std::llround(unixTime)), format);
+}
+
+void paintText(QPainter& painter, const QRectF& box, Qt::Alignment alignment, const QColor& colour,
+               const QString& text) {
+    painter.setPen(colour);
+    painter.drawText(box, static_cast<int>(alignment | Qt::AlignVCenter),
+                     QFontMetricsF(painter.font()).elidedText(text, Qt::ElideMiddle, box.width() + 1));
+}
+
+void paintLevel(QPainter& painter, const ChartScale& scale, double value, const QPen& pen) {
+    const double y = std::round(scale.y(value)) + (pen.width() % 2 == 1 ? 0.5 : 0);
+    painter.setPen(pen);
+    painter.drawLine(QPointF(scale.plot.left(), y), QPointF(scale.plot.right(), y));
+}
+
+void paintCrosshair(QPainter& painter, const ChartScale& scale, double unixTime) {
+    painter.setPen(QPen(theme().text, 1));
+    painter.drawLine(QPointF(scale.x(unixTime), scale.plot.top()), QPointF(scale.x(unixTime), scale.plot.bottom()));
+}
+
+void paintAxes(QPainter& painter, const ChartScale& scale, double step, QString (*label)(double)) {
+    painter.setFont(scaledFont(0.88));
+    const double lineHeight = QFontMetricsF(painter.font()).height();
+    while (scale.plot.height() * step / scale.top < lineHeight * 1.4 && step < scale.top)
+        step *= 2;
+    for (int i = 0; i * step <= scale.top; ++i) {
+        paintLevel(painter, scale, i * step, QPen(theme().tint(theme().line, i == 0 ? 1 : 0.6), 1));
+        paintText(painter, {0, scale.y(i * step) - lineHeight / 2, scale.plot.left() - 8, lineHeight}, Qt::AlignRight,
+                  theme().muted, i == 0 ? "0" : label(i * step));
+    }
+    paintTimes(painter, scale, lineHeight);
+}
+
+} // namespace tidemark

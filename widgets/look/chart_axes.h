@@ -1,0 +1,32 @@
+#pragma once
+
+#include "widgets/look/theme.h"
+
+#include <QPainter>
+
+// The scale of a chart over time, and the parts of it that every such chart paints.
+namespace tidemark {
+
+struct ChartScale {
+    QRectF plot;
+    double start = 0;
+    double end = 1;
+    double top = 1;
+
+    [[nodiscard]] double x(double unixTime) const {
+        return plot.left() + plot.width() * (unixTime - start) / (end - start);
+    }
+    [[nodiscard]] double y(double value) const { return plot.bottom() - plot.height() * value / top; }
+};
+
+QString timeText(double unixTime, const char* format);
+
+/// One line of text, shortened to fit.
+void paintText(QPainter& painter, const QRectF& box, Qt::Alignment alignment, const QColor& colour,
+               const QString& text);
+void paintLevel(QPainter& painter, const ChartScale& scale, double value, const QPen& pen);
+void paintCrosshair(QPainter& painter, const ChartScale& scale, double unixTime);
+/// Grid lines `step` apart, or a multiple of that where they would crowd, and the times.
+void paintAxes(QPainter& painter, const ChartScale& scale, double step, QString (*label)(double));
+
+} // namespace tidemark

@@ -1,0 +1,31 @@
+#include "widgets/look/range_picker.h"
+
+#include "widgets/look/parts.h"
+
+namespace tidemark {
+
+RangePicker::RangePicker() {
+    constexpr int minute = 60;
+    constexpr int day = 24 * 60 * minute;
+    QBoxLayout* layout = row(2);
+    for (const auto& [caption, span] : {std::pair{tr("5 min"), 5 * minute},
+                                        {tr("30 min"), 30 * minute},
+                                        {tr("6 h"), day / 4},
+                                        {tr("7 d"), 7 * day},
+                                        {tr("30 d"), 30 * day}}) {
+        QPushButton* choice = button(caption, "choice");
+        choice->setCheckable(true);
+        choice->setAccessibleName(tr("Show up to %1").arg(caption));
+        // Tab stops at the chosen one, and the arrow keys choose another.
+        choice->setFocusPolicy(Qt::ClickFocus);
+        connect(choice, &QPushButton::toggled, choice,
+                [choice](bool on) { choice->setFocusPolicy(on ? Qt::StrongFocus : Qt::ClickFocus); });
+        choice->setChecked(span == 30 * minute);
+        m_choices.addButton(choice, span);
+        layout->addWidget(choice);
+    }
+    setLayout(layout);
+    connect(&m_choices, &QButtonGroup::idToggled, this, &RangePicker::changed);
+}
+
+} // namespace tidemark
