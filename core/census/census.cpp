@@ -85,10 +85,15 @@ std::optional<Figure> carriedBytes(const Figure& keys, const GroupTally& walked,
     if (!oldMean)
         return newMean ? std::optional(keys * *newMean) : std::nullopt;
     const double added = keys.value - static_cast<double>(walked.keys);
-    if (added <= 0 || !newMean || (!newMean->margin && walked.sizes.count() > drawn.sizes.count()))
-        return keys * *oldMean;
-    Figure bytes = Figure{.value = static_cast<double>(walked.keys)} * *oldMean;
-    return bytes += Figure{.value = added, .margin = keys.margin} * *newMean;
+    Figure bytes = keys * *oldMean;
+    if (added > 0 && newMean && (newMean->margin || walked.sizes.count() <= drawn.sizes.count())) {
+        bytes = Figure{.value = static_cast<double>(walked.keys)} * *oldMean;
+        bytes += Figure{.value = added, .margin = keys.margin} * *newMean;
+    }
+    // Keys can be replaced by larger or smaller ones while their number stays the same.
+    const bool contradicted = newMean && newMean->margin &&
+                              std::abs(bytes.value - keys.value * newMean->value) > 3 * keys.value * *newMean->margin;
+    return contradicted && !keys.isExact() ? keys * *newMean : bytes;
 }
 
 /// At most.

@@ -138,8 +138,8 @@ bool Topology::hasChanged(const std::stop_token& stop) {
     if (m_sentinelsChoice) {
         try {
             const SentinelAnswer answer = askSentinels(m_target, stop);
- shards.front().sentinelReplicas = answer.replicas;
- return answer.primary != m_sentinelsChoice;
+            shards.front().sentinelReplicas = answer.replicas;
+            return answer.primary != m_sentinelsChoice;
         } catch (const Failure&) {
             return false; // with no Sentinel there is no failover either
         }

@@ -69,14 +69,21 @@ Rates RateMeter::over(double seconds) const {
 std::optional<double> RateMeter::usualHitRatio() const {
     if (m_polls.empty())
         return std::nullopt;
-    const Poll& first = m_polls.front();
-    if (m_polls.back().at - first.at >= 60)
-        return over(600).hitRatio();
-    if (!first.counters.hits || !first.counters.misses)
-        return std::nullopt;
-    return Rates{.hits = static_cast<double>(std::max<std::int64_t>(0, *first.counters.hits - first.ownHits)),
-                 .misses = static_cast<double>(*first.counters.misses)}
-        .hitRatio();
+    constexpr std::size_t stretch = 5; // polls
+    constexpr std::int64_t fewestReads = 200;
+    std::optional<double> best;
+    const auto consider = [&](const Poll& from, const Poll& to) {
+        const std::int64_t hits =
+            to.counters.hits.value_or(0) - from.counters.hits.value_or(0) - (to.ownHits - from.ownHits);
+        const std::int64_t misses = to.counters.misses.value_or(0) - from.counters.misses.value_or(0);
+        if (hits + misses >= fewestReads)
+            best = std::max(best.value_or(0), static_cast<double>(hits) / static_cast<double>(hits + misses));
+    };
+    if (m_polls.back().at - m_polls.front().at < 60)
+        consider({}, m_polls.front());
+    for (std::size_t i = stretch; i < m_polls.size(); ++i)
+        consider(m_polls[i - stretch], m_polls[i]);
+    return best;
 }
 
 } // namespace tidemark

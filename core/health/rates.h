@@ -23,8 +23,7 @@ public:
 
     /// Over about the last `seconds`, up to ten minutes.
     [[nodiscard]] Rates over(double seconds) const;
-    /// What to compare the present ratio with: that of the last ten minutes, or until a minute is known, the server's
-    /// own total.
+    /// What to compare the present ratio with: the best of the last ten minutes, or at first the server's own total.
     [[nodiscard]] std::optional<double> usualHitRatio() const;
 
 private:

@@ -97,9 +97,9 @@ private slots:
         QCONTAINS(rendered.toPlainText(), "<b>*v1*|");
         QCONTAINS(rendered.toPlainText(), "over the red line");
         desk.choose("Save the chart…");
-        desk.type("fileNameEdit", desk.path() + "/chart");
+        desk.find<QLineEdit>("fileNameEdit")->setText(desk.path() + "/chart");
         static_cast<QDialog*>(desk.find<QFileDialog>())->accept();
-        QTRY_VERIFY(QImage(desk.path() + "/chart.png").width() > 800);
+        QTRY_COMPARE(QImage(desk.path() + "/chart.png").size(), desk.find<MemoryChart>()->parentWidget()->size());
         QCOMPARE(alerts.size(), 1);
     }
 };

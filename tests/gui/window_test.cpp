@@ -242,7 +242,9 @@ private slots:
         desk.snap("stale");
         link.setSilent(false);
         QTRY_VERIFY_WITH_TIMEOUT(desk.shows("purge"), patienceMillis);
-        QCOMPARE(std::ranges::count(std::span(desk.find<MemoryChart>()->stack().points).subspan(1), true, &Timeline::Point::afterGap), 1);
+        QCOMPARE(std::ranges::count(std::span(desk.find<MemoryChart>()->stack().points).subspan(1), true,
+                                    &Timeline::Point::afterGap),
+                 1);
     }
 
     void aReadOnlyConnectionAndAnEmptyDatabase() {

@@ -85,6 +85,16 @@ private slots:
         QVERIFY(!grown.at({KeyKind::Generation, "v2"}).keys.isExact());
     }
 
+    void keysReplacedByLargerOnesAreNotOverhead() {
+        const Tally walk = tallyOf({{"v1", 10'000}}, true);
+        Tally draw = tallyOf({{"v1", 400}}, false);
+        SizeSample& sizes = draw.groups.begin()->second.sizes = {};
+        for (int i = 0; i < 400; ++i)
+            sizes.add(900);
+        const Census census = carryForward(walk, draw, {.totalKeys = 10'000, .added = 8000, .removed = 8000});
+        QCOMPARE(census.at({KeyKind::Generation, "v1"}).byteCount(), 9e6);
+    }
+
     void atMostEightLayersAddUpToUsedMemory() {
         for (const int generations : {0, 1, 7, 8, 500}) {
             const Picture picture = pictureOf(generations, 1'000'000);
