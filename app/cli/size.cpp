@@ -28,6 +28,28 @@ Result<void> readInputs(const SizeOptions& options, SizingInput& input) {
     return {};
 }
 
+/// With `typed` figures, a server with no generation still gives its limit and other memory.
+LiveSizing measure(Console& console, Server& server, const Subject& subject, bool typed) {
+    constexpr double longEnoughToSeeGrowth = 0.3;
+    const Picture picture =
+        compose(observeFor(longEnoughToSeeGrowth, server, subject.rules, console.progress()), subject.rules);
+    if (picture.seen.gap)
+        throw Failure(Tr::tr("The server cannot be sized now, because %1.").arg(*picture.seen.gap));
+    if (auto measured = sizeFromServer(picture, subject.largestKnown(console)))
+        return std::move(*measured);
+    if (!typed)
+        throw Failure(
+            Tr::tr("No generation could be measured under %1: give the right --layout, or --keys and --key-size.")
+                .arg(subject.rules.scheme.layoutsText()));
+    return {.input = {.otherBytes = static_cast<double>(picture.memory.used.value_or(0)) /
+                                    static_cast<double>(picture.seen.primaries.size()),
+                      .limit = limitPerNode(picture)}};
+}
+
+QString appliedText(const std::optional<LimitChange>& change) {
+    return change && change->applied() ? change->message + "\n\n" : QString();
+}
+
 QString indented(QString lines) {
     return "    " + lines.replace('\n', "\n    ");
 }
@@ -58,16 +80,24 @@ QString linesToCopy(std::int64_t limit, bool forks) {
         .join('\n');
 }
 
-QJsonObject sizingJson(const SizingInput& input, const Sizing& sizing, const std::optional<LiveSizing>& live) {
-    return {{"generation_bytes", whole(sizing.generationBytes)},
-            {"peak_bytes", whole(sizing.peakBytes)},
-            {"minimum_bytes", whole(sizing.minimumBytes)},
-            {"recommended_bytes", static_cast<qint64>(sizing.recommendedBytes)},
-            {"limit_bytes", whole(input.limit)},
-            {"verdict", sizing.fit ? fitId(*sizing.fit) : QJsonValue()},
-            {"at_least", input.atLeast},
-            {"deploys_without_purge", whole(sizing.deploysWithoutPurge)},
-            {"version", live ? printable(live->version) : QJsonValue()}};
+QJsonObject sizingJson(const SizingInput& input, const Sizing& sizing, const std::optional<LiveSizing>& live,
+                       const std::optional<LimitChange>& change) {
+    QJsonObject json{{"generation_bytes", whole(sizing.generationBytes)},
+                     {"peak_bytes", whole(sizing.peakBytes)},
+                     {"minimum_bytes", whole(sizing.minimumBytes)},
+                     {"recommended_bytes", static_cast<qint64>(sizing.recommendedBytes)},
+                     {"limit_bytes", whole(input.limit)},
+                     {"verdict", sizing.fit ? fitId(*sizing.fit) : QJsonValue()},
+                     {"at_least", input.atLeast},
+                     {"deploys_without_purge", whole(sizing.deploysWithoutPurge)},
+                     {"version", live ? printable(live->version) : QJsonValue()}};
+    if (change)
+        json["apply"] = QJsonObject{{"applied", change->applied()},
+                                    {"saved", change->outcome == LimitChange::Outcome::Saved},
+                                    {"old_bytes", whole(change->before)},
+                                    {"new_bytes", static_cast<qint64>(change->wanted)},
+                                    {"message", change->message}};
+    return json;
 }
 
 LimitChange apply(Server& server, const SizingInput& input, std::int64_t limit, const SizeOptions& options) {
@@ -110,24 +140,9 @@ int runSize(Console& console, const Subject& subject, bool live, const SizeOptio
     std::optional<LiveSizing> measured;
     if (live) {
         server.emplace(subject.target, console.stop());
-        constexpr double longEnoughToSeeGrowth = 0.3;
-        const Picture picture =
-            compose(observeFor(longEnoughToSeeGrowth, *server, subject.rules, console.progress()), subject.rules);
-        if (picture.seen.gap)
-            return console.fail(Tr::tr("The server cannot be sized now, because %1.").arg(*picture.seen.gap),
-                                exitFailed);
-        measured = sizeFromServer(picture, subject.largestKnown(console));
-        if (!measured && !typed)
-            return console.fail(
-                Tr::tr("No generation could be measured under %1: give the right --layout, or --keys and --key-size.")
-                    .arg(subject.rules.scheme.layoutsText()),
-                exitFailed);
-        input = measured ? measured->input
-                         : SizingInput{.otherBytes = static_cast<double>(picture.memory.used.value_or(0)) /
-                                                     static_cast<double>(picture.seen.primaries.size()),
-                                       .limit = limitPerNode(picture)};
-        if (typed)
-            measured.reset();
+        const LiveSizing found = measure(console, *server, subject, typed);
+        input = found.input;
+        measured = typed ? std::nullopt : std::optional(found);
     }
     const auto sizing = readInputs(options, input).and_then([&] { return computeSizing(input); });
     if (!sizing)
@@ -135,20 +150,11 @@ int runSize(Console& console, const Subject& subject, bool live, const SizeOptio
 
     const std::int64_t limit = chosen.value_or(sizing->recommendedBytes);
     const auto change = server && options.apply ? std::optional(apply(*server, input, limit, options)) : std::nullopt;
-    if (console.wantsJson()) {
-        QJsonObject json = sizingJson(input, *sizing, measured);
-        if (change)
-            json["apply"] = QJsonObject{{"applied", change->applied()},
-                                        {"saved", change->outcome == LimitChange::Outcome::Saved},
-                                        {"old_bytes", whole(change->before)},
-                                        {"new_bytes", static_cast<qint64>(limit)},
-                                        {"message", change->message}};
-        console.print(json);
-    } else {
-        console.print(sizingText(input, *sizing, measured ? measured->basis : QString()) + "\n\n" +
-                      (change && change->applied() ? change->message + "\n\n" : QString()) +
+    if (console.wantsJson())
+        console.print(sizingJson(input, *sizing, measured, change));
+    else
+        console.print(sizingText(input, *sizing, measured.value_or(LiveSizing()).basis) + "\n\n" + appliedText(change) +
                       linesToCopy(limit, !server || server->info().forksToPersist));
-    }
     if (!change || change->applied())
         return exitDone;
     console.tell(change->message);

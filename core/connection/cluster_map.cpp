@@ -66,7 +66,7 @@ ClusterMap parseClusterNodes(BytesView text) {
     // id ip:port@bus[,hostname] flags primary ping pong epoch link slot...
     constexpr qsizetype firstSlot = 8;
     ClusterMap map;
-    for (const QByteArray& line : QByteArray(text.data(), std::ssize(text)).split('\n')) {
+    for (const QByteArray& line : QByteArrayView(text).toByteArray().split('\n')) {
         const QByteArrayList fields = line.trimmed().split(' ');
         if (fields.size() < firstSlot)
             continue;

@@ -67,7 +67,7 @@ void Link::await(const std::function<bool()>& ready, const std::stop_token& stop
 void Link::write(BytesView bytes) {
     if (m_error)
         return;
-    m_socket->write(bytes.data(), std::ssize(bytes));
+    m_socket->write(bytes.data(), static_cast<qint64>(bytes.size()));
     m_flush();
 }
 

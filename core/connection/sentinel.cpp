@@ -26,7 +26,7 @@ SentinelAnswer askOne(const Target& target, const Address& address, const std::s
     commands.add({"SENTINEL", "REPLICAS", service});
     const Replies replies = connection.call(commands);
 
-    const auto number = [](BytesView text) { return QByteArray(text.data(), std::ssize(text)).toLongLong(); };
+    const auto number = [](BytesView text) { return QByteArrayView(text).toByteArray().toLongLong(); };
     const std::vector<BytesView> place = replies[0].strings();
     if (place.size() != 2)
         throw LinkFailure(

@@ -66,6 +66,7 @@ Shard& Server::shardOf(BytesView key) {
 
 std::vector<ServerInfo> Server::primaries() const {
     std::vector<ServerInfo> all;
+    all.reserve(m_topology.shards.size());
     for (const Shard& shard : m_topology.shards)
         all.push_back(shard.primary->info());
     return all;
@@ -100,8 +101,9 @@ void Server::refreshInfo() {
 }
 
 void Server::setUrgency(Urgency urgency) {
-    for (Node* node : nodes())
-        node->pacer().setUrgency(urgency);
+    for (const Shard& shard : shards())
+        for (Node* node : shard.nodes())
+            node->pacer().setUrgency(urgency);
 }
 
 void Server::windDown() {

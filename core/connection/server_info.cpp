@@ -140,7 +140,7 @@ bool ServerInfo::hasKeysToEvict() const {
 }
 
 ServerInfo parseInfo(BytesView text) {
-    const Fields fields(QByteArray(text.data(), std::ssize(text)), '\n', ':');
+    const Fields fields(QByteArrayView(text).toByteArray(), '\n', ':');
     ServerInfo info;
     readIdentity(fields, info);
     readMemory(fields, info);

@@ -22,6 +22,16 @@ BytesView commonStart(const std::vector<Candidate::Member>& members, BytesView (
     return common;
 }
 
+Candidate::Place placeOf(BytesView name, const Token& token) {
+    const std::size_t length = token.end - token.start;
+    const std::size_t hexLength = length >= 7 && length <= 12 ? 7 : length; // abbreviated hashes vary in length
+    return {.head = name.substr(0, token.start),
+            .before = token.start == 0 ? BytesView() : name.substr(token.start - 1, 1),
+            .after = token.look == Look::Opaque ? BytesView() : name.substr(token.end, 1),
+            .look = token.look,
+            .hexLength = token.look == Look::Hex ? hexLength : 0};
+}
+
 /// A build id may have no separator after it. It ends where keys that start alike begin to differ.
 void trimOpaque(std::vector<Candidate::Member>& members) {
     constexpr std::size_t telling = 12;
@@ -105,13 +115,7 @@ std::vector<Candidate> candidatesIn(KeySample sample) {
         const std::size_t firstWord =
             static_cast<std::size_t>(std::ranges::find_if_not(name, isAlphanumeric) - name.begin()) + 1;
         for (const Token& token : tokensOf(name)) {
-            const std::size_t length = token.end - token.start;
-            const bool gitLike = length >= 7 && length <= 12; // abbreviated hashes vary in length
-            Candidate::Place place{.head = name.substr(0, token.start),
-                                   .before = token.start == 0 ? BytesView() : name.substr(token.start - 1, 1),
-                                   .after = token.look == Look::Opaque ? BytesView() : name.substr(token.end, 1),
-                                   .look = token.look,
-                                   .hexLength = token.look != Look::Hex ? 0 : (gitLike ? 7 : length)};
+            Candidate::Place place = placeOf(name, token);
             if (token.start <= longestHead)
                 places[place].push_back({&key, token});
             if (token.start > firstWord && (token.look == Look::Numbered || place.hexLength >= 7)) {

@@ -69,7 +69,8 @@ template <typename Part>
 double sharedAcrossValues(const Candidate& candidate, const Part& partOf) {
     std::map<Bytes, std::pair<std::set<BytesView>, double>> parts;
     for (const Candidate::Member& member : candidate.members) {
-        auto& [values, count] = parts[partOf(member)];
+        const Bytes part = partOf(member);
+        auto& [values, count] = parts[part];
         values.insert(member.value());
         ++count;
     }
@@ -109,7 +110,7 @@ bool isTheRule(const Candidate& candidate, KeySample sample) {
 std::vector<qint64> sortedNumbers(const Candidate& candidate) {
     std::vector<qint64> numbers;
     for (const auto& [value, count] : candidate.values) {
-        const QString text = QString::fromLatin1(value.data(), std::ssize(value));
+        const QString text = QString::fromLatin1(QByteArrayView(value));
         const QDate date = QDate::fromString(text, text.contains('-') ? "yyyy-MM-dd" : "yyyyMMdd");
         numbers.push_back(date.isValid() && text.startsWith("20") ? date.toJulianDay() : text.toLongLong());
     }

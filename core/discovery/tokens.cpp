@@ -25,7 +25,7 @@ std::size_t preReleaseLength(BytesView text) {
         R"(^(-\d+-g[0-9a-f]{7,}|-(rc|alpha|beta|dev|pre|canary|snapshot|SNAPSHOT)(\.?\d+)*)?(\+\w+)?(?![A-Za-z0-9]))");
     if (!text.starts_with('-') && !text.starts_with('+'))
         return 0;
-    return form.match(QString::fromLatin1(text.data(), std::min<qsizetype>(std::ssize(text), 64))).capturedLength();
+    return form.match(QString::fromLatin1(QByteArrayView(text.substr(0, 64)))).capturedLength();
 }
 
 std::size_t numberedLength(BytesView text) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -58,11 +59,11 @@ QString DeployWatch::text() const {
 
 std::optional<DeployWatch> watchDeploy(const Picture& picture, const Timeline& timeline, double unixNow,
                                        const std::optional<KnownGeneration>& largestKnown) {
-    const auto& events = timeline.events();
-    const auto latest = std::find_if(events.rbegin(), events.rend(), [](const Timeline::Event& event) {
+    const auto events = timeline.events() | std::views::reverse;
+    const auto latest = std::ranges::find_if(events, [](const Timeline::Event& event) {
         return event.kind == Timeline::Event::Kind::Deploy || event.kind == Timeline::Event::Kind::Rollback;
     });
-    const bool witnessed = latest != events.rend() && unixNow - latest->unixTime < interestSeconds;
+    const bool witnessed = latest != events.end() && unixNow - latest->unixTime < interestSeconds;
     const Generation* fresh = witnessed ? picture.find(latest->subject) : nullptr;
     // The window may have been opened in the middle of a deploy.
     if (!witnessed && picture.generations.size() > 1 && isWarmingUp(picture, picture.generations.front()))

@@ -248,8 +248,8 @@ QString fixFor(const Finding& finding, const Picture& picture) {
     QString layouts;
     for (const Layout& layout : picture.rules.scheme.layouts)
         layouts += " --layout " + shellWord(layout.text());
-    const QString purge = "tidemark-cli purge TARGET" + layouts;
-    const QString raise = "tidemark-cli size TARGET" + layouts + " --apply";
+    QString purge = "tidemark-cli purge TARGET" + layouts;
+    QString raise = "tidemark-cli size TARGET" + layouts + " --apply";
     const bool aboutRoom = QStringList{"writes_refused", "over_red_line", "deploy_wont_fit"}.contains(finding.id);
     if (aboutRoom && finding.severity > Severity::Info)
         return QStringList{Tr::tr("# Purge the dead generations:"),

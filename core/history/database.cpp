@@ -13,21 +13,17 @@ namespace tidemark {
 namespace {
 
 /// Step N takes a file from format N to N + 1. Released steps never change.
-const std::vector<QStringList>& migrations() {
-    static const std::vector<QStringList> steps{
-        {"CREATE TABLE purge (id INTEGER PRIMARY KEY, time REAL NOT NULL, complete INTEGER NOT NULL, "
-         "seconds REAL NOT NULL, used_before INTEGER, used_after INTEGER, layouts TEXT NOT NULL)",
-         "CREATE TABLE purged (purge INTEGER NOT NULL REFERENCES purge, version BLOB NOT NULL, keys INTEGER NOT NULL, "
-         "bytes REAL, checked_keys INTEGER NOT NULL)",
-         "CREATE TABLE sample (layouts TEXT NOT NULL, time REAL NOT NULL, after_gap INTEGER NOT NULL, used REAL NOT "
-         "NULL, memory_limit REAL, hits REAL, misses REAL, expired REAL, evicted REAL, refused REAL, lesser REAL NOT "
-         "NULL, generations BLOB NOT NULL)",
-         "CREATE TABLE event (layouts TEXT NOT NULL, time REAL NOT NULL, kind INTEGER NOT NULL, subject BLOB)",
-         "CREATE TABLE generation (layouts TEXT NOT NULL, version BLOB NOT NULL, time REAL NOT NULL, keys REAL NOT "
-         "NULL, bytes REAL NOT NULL, PRIMARY KEY (layouts, version))"},
-    };
-    return steps;
-}
+constexpr std::array migrations{R"(
+    CREATE TABLE purge (id INTEGER PRIMARY KEY, time REAL NOT NULL, complete INTEGER NOT NULL, seconds REAL NOT NULL,
+                        used_before INTEGER, used_after INTEGER, layouts TEXT NOT NULL);
+    CREATE TABLE purged (purge INTEGER NOT NULL REFERENCES purge, version BLOB NOT NULL, keys INTEGER NOT NULL,
+                         bytes REAL, checked_keys INTEGER NOT NULL);
+    CREATE TABLE sample (layouts TEXT NOT NULL, time REAL NOT NULL, after_gap INTEGER NOT NULL, used REAL NOT NULL,
+                         memory_limit REAL, hits REAL, misses REAL, expired REAL, evicted REAL, refused REAL,
+                         lesser REAL NOT NULL, generations BLOB NOT NULL);
+    CREATE TABLE event (layouts TEXT NOT NULL, time REAL NOT NULL, kind INTEGER NOT NULL, subject BLOB);
+    CREATE TABLE generation (layouts TEXT NOT NULL, version BLOB NOT NULL, time REAL NOT NULL, keys REAL NOT NULL,
+                             bytes REAL NOT NULL, PRIMARY KEY (layouts, version)))"};
 
 } // namespace
 
@@ -50,13 +46,13 @@ void Database::migrate() {
         QSqlQuery query = run("PRAGMA user_version");
         return query.next() ? query.value(0).toULongLong() : 0;
     };
-    if (format() > migrations().size())
+    if (format() > migrations.size())
         fail(Tr::tr("it is from a newer Tidemark"));
-    if (format() == migrations().size())
+    if (format() == migrations.size())
         return;
     run("BEGIN IMMEDIATE");
-    for (std::size_t step = format(); step < migrations().size(); ++step) {
-        for (const QString& statement : migrations()[step])
+    for (std::size_t step = format(); step < migrations.size(); ++step) {
+        for (const QString& statement : QString(migrations.at(step)).split(';'))
             run(statement);
         run(QString("PRAGMA user_version = %1").arg(step + 1));
     }

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <span>
 
 namespace tidemark {
@@ -42,16 +43,16 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
     m_interrupted = false;
 
     // The picture lists the newest first, and the oldest belongs at the bottom.
-    for (auto generation = picture.generations.rbegin(); generation != picture.generations.rend(); ++generation)
-        point.layers.emplace_back(admit({.kind = KeyKind::Generation, .name = generation->version}),
-                                  generation->measure.byteCount());
+    for (const auto& generation : picture.generations | std::views::reverse)
+        point.layers.emplace_back(admit({.kind = KeyKind::Generation, .name = generation.version}),
+                                  generation.measure.byteCount());
     for (std::size_t i = 0; picture.generations.empty() && i < std::min(picture.prefixes.size(), mostLayersPerPoint);
          ++i)
         if (const auto& [prefix, measure] = picture.prefixes[i]; !prefix.empty())
             point.layers.emplace_back(admit({.kind = KeyKind::Other, .name = prefix}), measure.byteCount());
     // The generation in use matters even while it is the smallest.
     const std::size_t inUse = std::min<std::size_t>(point.layers.size(), picture.generations.empty() ? 0 : 3);
-    std::reverse(point.layers.begin(), point.layers.end());
+    std::ranges::reverse(point.layers);
     std::stable_sort(point.layers.begin() + static_cast<std::ptrdiff_t>(inUse), point.layers.end(),
                      [](const auto& a, const auto& b) { return a.second > b.second; });
     for (; point.layers.size() > mostLayersPerPoint; point.layers.pop_back())
@@ -96,8 +97,8 @@ void Timeline::restore(const Archive& archive) {
         const bool afterGap = stored.afterGap && !m_points.empty() && stored.unixTime - m_points.back().unixTime > 1.5;
         Point& point = m_points.emplace_back(stored);
         point.afterGap = afterGap;
-        for (auto generation = generations.rbegin(); generation != generations.rend(); ++generation)
-            point.layers.emplace_back(admit({KeyKind::Generation, generation->first}), generation->second);
+        for (const auto& generation : generations | std::views::reverse)
+            point.layers.emplace_back(admit({KeyKind::Generation, generation.first}), generation.second);
     }
     for (const GroupId& known : groups)
         admit(known);
@@ -126,36 +127,39 @@ std::vector<Timeline::Event> Timeline::changesIn(const Picture& picture, double 
             {unixTime, Event::Kind::Limit,
              (*maxMemory == 0 ? Tr::tr("off") : sizeText(static_cast<double>(*maxMemory))).toStdString()});
     m_maxMemory = maxMemory;
-    // A first estimate misses small generations, which must not pass for deploys when the walk finds them.
-    if ((picture.seen.evidence.doubt && picture.seen.evidence.doubt->kind == Doubt::Kind::Ids))
+    if (picture.seen.evidence.doubt && picture.seen.evidence.doubt->kind == Doubt::Kind::Ids)
         return changes;
     std::map<Bytes, State> states;
-    for (const Generation& generation : picture.generations) {
-        const Verdict& verdict = generation.verdict;
-        states[generation.version] = verdict.state;
-        if (!m_states || (verdict.idle && !verdict.quietIn))
-            continue;
-        const auto before = m_states->find(generation.version);
-        const bool noticeable =
-            m_walked || (!picture.seen.walked && generation.measure.keys.margin < generation.measure.keys.value);
-        if (before == m_states->end() && !noticeable && !picture.seen.walked)
-            states.erase(generation.version);
-        else if (before == m_states->end() && !noticeable)
-            continue;
-        else if (before == m_states->end())
-            changes.push_back({unixTime, Event::Kind::Deploy, generation.version});
-        else if (before->second == State::Dead && verdict.idle && verdict.state != State::Dead) {
-            // One stray read makes a generation live, which is not yet a rollback.
-            if (verdict.state == State::Current)
-                changes.push_back(
-                    {unixTime - std::min(*verdict.idle, longestStep), Event::Kind::Rollback, generation.version});
-            else
-                states[generation.version] = State::Dead;
-        }
-    }
+    for (const Generation& generation : picture.generations)
+        if (const auto change = changeIn(generation, picture.seen.walked, states))
+            changes.push_back({unixTime, *change, generation.version});
     m_states = std::move(states);
     m_walked = picture.seen.walked;
     return changes;
+}
+
+std::optional<Timeline::Event::Kind> Timeline::changeIn(const Generation& generation, bool walked,
+                                                        std::map<Bytes, State>& states) const {
+    const Verdict& verdict = generation.verdict;
+    State& state = states[generation.version] = verdict.state;
+    if (!m_states || (verdict.idle && !verdict.quietIn))
+        return std::nullopt;
+    const auto before = m_states->find(generation.version);
+    if (before == m_states->end()) {
+        // A first estimate misses small generations, which must not pass for deploys when they are found.
+        const Figure& keys = generation.measure.keys;
+        if (m_walked || (!walked && keys.margin < keys.value))
+            return Event::Kind::Deploy;
+        if (!walked)
+            states.erase(generation.version);
+        return std::nullopt;
+    }
+    if (before->second != State::Dead || !verdict.idle)
+        return std::nullopt;
+    if (verdict.state == State::Current)
+        return Event::Kind::Rollback;
+    state = State::Dead; // one stray read makes a generation live, which is not yet a rollback
+    return std::nullopt;
 }
 
 void Timeline::addEvent(const Event& event) {

@@ -54,6 +54,9 @@ public:
 private:
     LayerId admit(const GroupId& group);
     void addEvent(const Event& event);
+    /// Notes in `states` what to compare the next picture with.
+    std::optional<Event::Kind> changeIn(const Generation& generation, bool walked,
+                                        std::map<Bytes, State>& states) const;
     std::vector<Event> changesIn(const Picture& picture, double unixTime);
 
     std::vector<Point> m_points;

@@ -54,8 +54,8 @@ std::optional<Shape> Shape::named(BytesView name) {
     const bool hex = name.starts_with("hex");
     name.remove_prefix(hex ? 3 : 0);
     std::size_t length = 0;
-    const char* end = name.data() + name.size();
-    if (std::from_chars(name.data(), end, length).ptr != end || length == 0 || length > longestVersion)
+    if (std::from_chars(name.data(), name.data() + name.size(), length).ptr != name.data() + name.size() ||
+        length == 0 || length > longestVersion)
         return std::nullopt;
     return Shape(hex ? Kind::Hex : Kind::Any, length);
 }

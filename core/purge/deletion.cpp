@@ -154,7 +154,7 @@ void Deletion::rejudge() {
     noteCircumstances(m_server, rules, m_evidence);
     const Verdicts verdicts = judge(m_evidence, rules);
     for (const Generation& generation : m_check.plan.doomed) {
-        Verdict verdict = verdicts.at(generation.version);
+        const Verdict& verdict = verdicts.at(generation.version);
         // Two readings of one idle time can differ by its resolution, which must not undo a close verdict.
         const double checkedUse = m_check.picture.seen.evidence.now - generation.verdict.idle.value_or(0);
         const bool nothingNew = !verdict.named && !m_evidence.doubt &&

@@ -122,7 +122,7 @@ bool awaitNewPrimary(const Target& target, const ServerInfo& old, const std::sto
     constexpr double failoverSeconds = 45;
     for (const double deadline = clockNow() + failoverSeconds; clockNow() < deadline; waitFor(0.25, stop)) {
         try {
-            Server server(target, stop);
+            const Server server(target, stop);
             if (server.info().runId != old.runId)
                 return true;
             if (server.info().replicas.size() >= old.replicas.size())

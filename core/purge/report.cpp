@@ -31,10 +31,10 @@ QString Report::versionsText() const {
 }
 
 QString Report::title() const {
-    const QString removed = purged.empty() ? Tr::tr("Nothing was removed.")
-                                           : Tr::tr("Removed %1 of %2 in %3 s.")
-                                                 .arg(keysText(static_cast<double>(removedKeys())), versionsText(),
-                                                      QString::number(seconds, 'f', seconds < 1 ? 2 : 1));
+    QString removed = purged.empty() ? Tr::tr("Nothing was removed.")
+                                     : Tr::tr("Removed %1 of %2 in %3 s.")
+                                           .arg(keysText(static_cast<double>(removedKeys())), versionsText(),
+                                                QString::number(seconds, 'f', seconds < 1 ? 2 : 1));
     switch (end) {
     case End::Cancelled:
         return Tr::tr("The purge was cancelled. %1").arg(removed);

@@ -33,9 +33,9 @@ List decodedList(const QJsonValue& array) {
 }
 
 bool isLike(const QJsonValue& value, const QJsonValue& model) {
-    const QJsonArray items = value.toArray();
+    const QVariantList items = value.toArray().toVariantList();
     return value.type() == model.type() &&
-           std::all_of(items.begin(), items.end(), [](const auto& item) { return item.isString(); });
+           std::ranges::all_of(items, [](const QVariant& item) { return item.typeId() == QMetaType::QString; });
 }
 
 } // namespace

@@ -24,7 +24,8 @@ Result<QJsonObject> readFile(const QString& path) {
         return error(damaged(path, file.errorString()));
     QJsonParseError problem;
     const QByteArray text = file.readAll();
-    const QJsonObject root = QJsonDocument::fromJson(text, &problem).object();
+    const QJsonDocument document = QJsonDocument::fromJson(text, &problem);
+    const QJsonObject root = document.object();
     if (problem.error != QJsonParseError::NoError)
         return error(damaged(
             path, Tr::tr("%1 on line %2").arg(problem.errorString()).arg(text.left(problem.offset).count('\n') + 1)));
@@ -35,7 +36,7 @@ Result<QJsonObject> readFile(const QString& path) {
         std::ranges::any_of(std::array{root["rules"], root["connections"]},
                             [](const QJsonValue& part) { return !part.isObject() && !part.isUndefined(); }))
         return error(damaged(path, Tr::tr("it is not a Tidemark settings file")));
-    return root;
+    return document.object();
 }
 
 } // namespace

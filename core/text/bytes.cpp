@@ -20,7 +20,7 @@ QString printableList(const std::vector<Bytes>& names, std::size_t most) {
 }
 
 BytesView trimmed(BytesView bytes) {
-    const QByteArrayView inner = QByteArrayView(bytes.data(), std::ssize(bytes)).trimmed();
+    const QByteArrayView inner = QByteArrayView(bytes).trimmed();
     return {inner.data(), static_cast<std::size_t>(inner.size())};
 }
 

@@ -139,6 +139,7 @@ Tally Observer::probe() {
     readPointer(m_server, m_rules, m_evidence);
     if (!m_evidence.doubt || m_evidence.doubt->kind == Doubt::Kind::Replica) {
         std::vector<Bytes> versions;
+        versions.reserve(m_evidence.generations.size());
         for (const auto& [version, usage] : m_evidence.generations)
             versions.push_back(version);
         m_probe.probeWitnesses(versions, witnessesPerLook);

@@ -13,6 +13,15 @@ constexpr double glanceInterval = 0.05;
 constexpr double firstBackOff = 0.5;
 constexpr double longestBackOff = 8;
 
+void noteTrouble(const Failure& failure, Snapshot& snapshot) {
+    if (snapshot.trouble != failure.message())
+        qCWarning(logTidemark).noquote() << failure.message();
+    snapshot.trouble = failure.message();
+    const auto* link = dynamic_cast<const LinkFailure*>(&failure);
+    snapshot.wayIn = link != nullptr ? link->wayIn() : WayIn();
+    snapshot.gaveUp = failure.kind() == Failure::Kind::Login;
+}
+
 } // namespace
 
 Watch::Watch(Target target, Rules rules)
@@ -28,6 +37,15 @@ void Watch::setRules(Rules rules) {
 
 void Watch::recount(Evidence learnt) {
     m_requests.put({.rules = m_rules, .recount = std::move(learnt)});
+}
+
+std::optional<Watch::Request> Watch::rest(double until, const Observer* observer, const std::stop_token& stop) {
+    const bool walking = observer != nullptr && observer->awaitsWalk();
+    while (clockNow() < until && !stop.stop_requested() && !(walking && observer->hasAwaitedWalk()))
+        if (auto request =
+                m_requests.await(std::min(until - clockNow(), walking ? glanceInterval : longestBackOff), stop))
+            return request;
+    return m_requests.take();
 }
 
 void Watch::run(const std::stop_token& stop, Rules rules) {
@@ -50,12 +68,7 @@ void Watch::run(const std::stop_token& stop, Rules rules) {
             return;
         } catch (const Failure& failure) {
             observer.reset();
-            if (latest.trouble != failure.message())
-                qCWarning(logTidemark).noquote() << failure.message();
-            latest.trouble = failure.message();
-            const auto* link = dynamic_cast<const LinkFailure*>(&failure);
-            latest.wayIn = link != nullptr ? link->wayIn() : WayIn();
-            latest.gaveUp = failure.kind() == Failure::Kind::Login;
+            noteTrouble(failure, latest);
             next = clockNow() + backOff;
             backOff = std::min(backOff * 2, longestBackOff);
         }
@@ -63,13 +76,7 @@ void Watch::run(const std::stop_token& stop, Rules rules) {
         if (latest.gaveUp)
             return;
 
-        std::optional<Request> request;
-        while (!request && clockNow() < next && !stop.stop_requested() && !(observer && observer->hasAwaitedWalk())) {
-            const bool walking = observer && observer->awaitsWalk();
-            request = m_requests.await(std::min(next - clockNow(), walking ? glanceInterval : longestBackOff), stop);
-        }
-        if (!request)
-            request = m_requests.take();
+        const auto request = rest(next, observer ? &*observer : nullptr, stop);
         if (!request)
             continue;
         if (request->rules.scheme != rules.scheme || request->rules.ignoreReplicas != rules.ignoreReplicas) {

@@ -8,6 +8,8 @@
 
 namespace tidemark {
 
+class Observer;
+
 /// The latest news from a watch.
 struct Snapshot {
     std::shared_ptr<const Picture> picture; ///< the last good one; null until the first
@@ -38,6 +40,8 @@ private:
         std::optional<Evidence> recount;
     };
 
+    /// Ends early for a request, or for a walk that a person is waiting for.
+    std::optional<Request> rest(double until, const Observer* observer, const std::stop_token& stop);
     void run(const std::stop_token& stop, Rules rules);
 
     Target m_target;

@@ -43,7 +43,8 @@ private slots:
             std::atomic<qint64> process = victim == Process ? server->processId() : 0;
             std::optional<Relay> link;
             link.emplace(server->port(), Relay::Options{.tap = [&](BytesView sent) {
-                             if (bytesLeft < 0 || (bytesLeft -= std::ssize(sent)) >= 0)
+                             const std::int64_t wasLeft = std::exchange(bytesLeft, bytesLeft - std::ssize(sent));
+                             if (wasLeft < 0 || bytesLeft >= 0)
                                  return;
                              if (victim == Link)
                                  link->cut();

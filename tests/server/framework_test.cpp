@@ -21,10 +21,10 @@ private slots:
                                << "views/{version:hex7}/{key}";
     }
     void findsAndPurges() {
-        QFETCH(QString, interpreter);
-        QFETCH(QString, site);
-        QFETCH(QStringList, versions);
-        QFETCH(QString, layout);
+        QFETCH(const QString, interpreter);
+        QFETCH(const QString, site);
+        QFETCH(const QStringList, versions);
+        QFETCH(const QString, layout);
         TestServer server;
         const auto serve = [&](const QString& version) {
             return QProcess::execute(interpreter,

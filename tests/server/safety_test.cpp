@@ -236,8 +236,8 @@ private slots:
         QTest::newRow("OBJECT forbidden") << "user default on nopass ~* +@all -object" << "OBJECT IDLETIME";
     }
     void useCannotBeSeen() {
-        QFETCH(QString, setting);
-        QFETCH(QString, reason);
+        QFETCH(const QString, setting);
+        QFETCH(const QString, reason);
         TestServer server({setting});
         server.fillUsual();
         const CliResult seen = status(server.address());

@@ -33,7 +33,7 @@ private slots:
         QTest::newRow("forced") << true;
     }
     void aFailoverDuringAPurgeIsCheckedAgain() {
-        QFETCH(bool, forced);
+        QFETCH(const bool, forced);
         TestSentinel site;
         site.primary.fill({.prefix = "frag:v1:", .count = 30'000, .idle = 3600});
         site.primary.fill({.prefix = "frag:v2:"});

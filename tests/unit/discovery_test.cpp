@@ -172,6 +172,7 @@ private slots:
 
     void aRevisionNumberPerRecordIsNotAVersion() {
         std::vector<SampledKey> keys;
+        keys.reserve(600);
         for (int id = 0; id < 600; ++id)
             keys.push_back({.name = "doc:" + std::to_string(id) + ":v" + std::to_string(1 + id % 3)});
         QCOMPARE(layoutsIn(discoverLayouts(keys)), "");

@@ -63,9 +63,9 @@ private slots:
             QTest::newRow(qPrintable(row[0] + ' ' + row[1])) << row[0] << row[1] << row[2];
     }
     void findsTheVersion() {
-        QFETCH(QString, layout);
-        QFETCH(QString, key);
-        QFETCH(QString, version);
+        QFETCH(const QString, layout);
+        QFETCH(const QString, key);
+        QFETCH(const QString, version);
         QCOMPARE(versionIn(layout.toStdString(), key.toStdString()), version);
     }
 

@@ -70,6 +70,7 @@ public:
     [[nodiscard]] bool isPlainlyReplaced(int version) const {
         return std::ranges::any_of(m_recorded, [&](const auto& other) {
             std::vector<double> uses;
+            uses.reserve(other.second.size());
             for (const auto& [key, at] : other.second)
                 uses.push_back(at);
             std::ranges::sort(uses, std::greater());

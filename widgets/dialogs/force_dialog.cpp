@@ -6,6 +6,8 @@
 #include <QComboBox>
 #include <QTreeWidget>
 
+#include <ranges>
+
 namespace tidemark {
 
 ForceDialog::ForceDialog(QWidget* parent, Requests& requests, std::shared_ptr<const Picture> picture,
@@ -49,16 +51,15 @@ void ForceDialog::display(const Order& order) {
     m_list->clear();
     std::vector<Bytes> inUse;
     bool unseen = false;
-    for (auto generation = plan.doomed.rbegin(); generation != plan.doomed.rend(); ++generation) {
-        const Verdict& verdict = generation->verdict;
-        m_doomed.insert(generation->version);
-        auto* item =
-            new QTreeWidgetItem(m_list, {printable(generation->version), keyCountText(generation->measure.keys),
-                                         byteCountText(generation->measure.bytes), lastUsedText(verdict),
-                                         stateText(verdict.state) + ": " + Picture::reason(*generation)});
+    for (const auto& generation : plan.doomed | std::views::reverse) {
+        const Verdict& verdict = generation.verdict;
+        m_doomed.insert(generation.version);
+        auto* item = new QTreeWidgetItem(m_list, {printable(generation.version), keyCountText(generation.measure.keys),
+                                                  byteCountText(generation.measure.bytes), lastUsedText(verdict),
+                                                  stateText(verdict.state) + ": " + Picture::reason(generation)});
         unseen = unseen || verdict.state == State::Unsure;
         if (verdict.quietIn) {
-            inUse.push_back(generation->version);
+            inUse.push_back(generation.version);
             item->setForeground(3, theme().danger);
         }
     }

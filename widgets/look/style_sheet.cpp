@@ -3,7 +3,7 @@
 namespace tidemark {
 namespace {
 
-constexpr auto rules = R"(
+constexpr auto sheetTemplate = R"(
 QFrame[role=card] { background: $card; border: 1px solid $line; border-radius: 8px; }
 QFrame[role=bar] { background: $card; border: none; border-bottom: 1px solid $line; }
 QFrame[role=well] { background: $page; border-radius: 6px; }
@@ -70,7 +70,7 @@ QToolTip { background: $card; color: $text; border: 1px solid $edge; padding: 5p
 } // namespace
 
 QString styleSheetOf(const Theme& theme) {
-    QString sheet = rules;
+    QString sheet = sheetTemplate;
     for (const Severity severity : {Severity::Ok, Severity::Info, Severity::Warning, Severity::Critical}) {
         const QColor colour = theme.of(severity);
         sheet += QString("QLabel[tone=%1] { color: %2; }\n"

@@ -61,7 +61,8 @@ Banner::Offer Banner::displayText(const Dashboard& dashboard) {
         detail.removeAll(QString());
         const bool failed = report->end == Report::End::Failed;
         const bool clean = report->end == Report::End::Done && report->spared.empty();
-        setText(failed ? Severity::Critical : (clean ? Severity::Ok : Severity::Warning), report->title(),
+        const Severity severity = clean ? Severity::Ok : Severity::Warning;
+        setText(failed ? Severity::Critical : severity, report->title(),
                 detail.empty() ? tr("The server is as it was.") : detail.join(' '));
         return {tr("Dismiss"), [this] { emit m_requests.dismissReport(); }};
     }

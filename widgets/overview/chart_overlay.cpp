@@ -4,6 +4,7 @@
 #include "core/text/tr.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -22,18 +23,18 @@ void ChartOverlay::paintEvents() {
     // Where labels would overlap, the newer one is written.
     double labelsEnd = std::numeric_limits<double>::max();
     double lastLine = labelsEnd;
-    for (auto event = m_stack.events.rbegin(); event != m_stack.events.rend(); ++event) {
-        const double x = std::round(m_scale.x(std::min(event->unixTime, m_scale.end))) + 0.5;
+    for (const auto& event : m_stack.events | std::views::reverse) {
+        const double x = std::round(m_scale.x(std::min(event.unixTime, m_scale.end))) + 0.5;
         if (std::abs(lastLine - x) < 3)
             continue;
         lastLine = x;
         m_painter.setPen(QPen(theme().muted, 1, Qt::DotLine));
         m_painter.drawLine(QPointF(x, m_scale.plot.top()), QPointF(x, m_scale.plot.bottom()));
-        const double width = std::min(170.0, QFontMetricsF(m_painter.font()).horizontalAdvance(event->label()) + 2);
+        const double width = std::min(170.0, QFontMetricsF(m_painter.font()).horizontalAdvance(event.label()) + 2);
         if (x + width / 2 > labelsEnd)
             continue;
         paintText(m_painter, {x - width / 2, m_scale.plot.top() - m_lineHeight - 1, width, m_lineHeight},
-                  Qt::AlignHCenter, theme().muted, event->label());
+                  Qt::AlignHCenter, theme().muted, event.label());
         labelsEnd = x - width / 2 - gap;
     }
 }
@@ -82,8 +83,8 @@ void ChartOverlay::paintLayerNames(double right) {
     for (Label& label : labels)
         edge = label.y = std::min(label.y, edge - m_lineHeight);
     edge = -m_lineHeight / 2;
-    for (auto label = labels.rbegin(); label != labels.rend(); ++label)
-        edge = label->y = std::max(label->y, edge + m_lineHeight);
+    for (auto& label : labels | std::views::reverse)
+        edge = label.y = std::max(label.y, edge + m_lineHeight);
 
     for (const Label& label : labels) {
         QRectF box(QPointF(m_scale.plot.right() + gap, label.y - m_lineHeight / 2),
@@ -118,13 +119,13 @@ void ChartOverlay::paintReadOut(std::size_t point) {
               timeText(moment.unixTime, m_scale.end - m_scale.start > 86400 ? "d MMM HH:mm" : "HH:mm:ss"));
     paintText(m_painter, line, Qt::AlignRight, theme().text,
               sizeText(moment.used) + (moment.limit ? " · " + percentText(moment.used / *moment.limit) : QString()));
-    for (auto layer = m_stack.layers.rbegin(); layer != m_stack.layers.rend(); ++layer) {
-        if (layer->bytes[point] <= 0)
+    for (const auto& layer : m_stack.layers | std::views::reverse) {
+        if (layer.bytes[point] <= 0)
             continue;
         line.translate(0, step);
-        m_painter.fillRect(QRectF(line.left(), line.center().y() - 4, 8, 8), theme().colourOf(layer->look));
-        paintText(m_painter, line.adjusted(14, 0, -64, 0), Qt::AlignLeft, theme().text, layer->look.name);
-        paintText(m_painter, line, Qt::AlignRight, theme().text, sizeText(layer->bytes[point]));
+        m_painter.fillRect(QRectF(line.left(), line.center().y() - 4, 8, 8), theme().colourOf(layer.look));
+        paintText(m_painter, line.adjusted(14, 0, -64, 0), Qt::AlignLeft, theme().text, layer.look.name);
+        paintText(m_painter, line, Qt::AlignRight, theme().text, sizeText(layer.bytes[point]));
     }
 }
 

@@ -93,18 +93,20 @@ void ApplyPanel::reset() {
     m_outcome.reset();
 }
 
-void ApplyPanel::refresh() {
-    m_bytes = m_limit->read(parseLimit, sizeEcho);
+void ApplyPanel::refreshLines() {
     const bool forks = !m_server || m_server->forksToPersist;
     for (const auto& [box, text] : {std::pair{m_conf, m_bytes ? redisConfLines(*m_bytes) : QString()},
                                     {m_compose, m_bytes ? composeLines(*m_bytes, forks) : QString()}})
         if (box->toPlainText() != text)
             box->setPlainText(text);
-    m_container->setText(!m_bytes ? " "
-                                  : (forks ? tr("The container needs %1, to have room for a background save.")
-                                           : tr("The container needs %1, to have room for buffers and fragmentation."))
-                                        .arg(sizeText(static_cast<double>(containerBytes(*m_bytes, forks)))));
+    const QString need = forks ? tr("The container needs %1, to have room for a background save.")
+                               : tr("The container needs %1, to have room for buffers and fragmentation.");
+    m_container->setText(m_bytes ? need.arg(sizeText(static_cast<double>(containerBytes(*m_bytes, forks)))) : " ");
+}
 
+void ApplyPanel::refresh() {
+    m_bytes = m_limit->read(parseLimit, sizeEcho);
+    refreshLines();
     const auto objection = m_server && m_bytes ? objectionToLimit(m_primaries, *m_bytes) : std::nullopt;
     const bool changes = m_server && m_bytes && m_server->maxMemory != m_bytes;
     m_apply->setText(changes ? tr("&Apply: %1 → %2").arg(limitText(m_server->maxMemory), limitText(m_bytes))

@@ -26,6 +26,7 @@ public:
 private:
     QLayout* snippet(const QString& name, QPlainTextEdit* text);
     void refresh();
+    void refreshLines();
 
     Field* m_limit = new Field(tr("New &maxmemory"));
     QPushButton* m_apply = button(tr("&Apply"), "primary");
