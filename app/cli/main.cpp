@@ -123,8 +123,8 @@ int run(int argc, char** argv) {
     addPurge(program, arguments);
     addSize(program, arguments);
     addCommand(program, arguments, "layouts", "Propose layouts from a sample of the keys");
-    addCommand(program, arguments, "check",
-               "Report findings to monitoring: exits 0 ok, 1 warning, 2 critical, 3 unknown");
+    addCommand(program, arguments, "check", "Report findings to monitoring")
+        .footer("Exit status: 0 ok, 1 warning, 2 critical, 3 unknown.");
     program.add_subcommand("demo", "Fill a private server with simulated deploys, then purge it");
     const bool isCheck = argc > 1 && BytesView(argv[1]) == "check";
     if (const auto status = parseArguments(program, argc, argv))

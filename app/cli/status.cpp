@@ -129,7 +129,10 @@ QString statusText(const Target& target, const Picture& picture, const std::vect
 
 int runStatus(Console& console, const Subject& subject, Effort effort, StatusFormat format) {
     Server server(subject.target, console.stop());
-    const Picture picture = compose(observe(server, subject.rules, effort, console.progress()), subject.rules);
+    const Picture picture = compose(format == StatusFormat::Markdown && effort == Effort::Full
+                                        ? observeFor(1, server, subject.rules, console.progress())
+                                        : observe(server, subject.rules, effort, console.progress()),
+                                    subject.rules);
     const auto forecast = forecastDeploy(picture, subject.largestKnown(console));
     const auto findings = findingsOf(picture, forecast);
     if (format == StatusFormat::Prometheus)

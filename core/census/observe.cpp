@@ -66,7 +66,10 @@ void takeRates(const RateMeter& meter, Observation& seen) {
 }
 
 Observation outlineOf(const Server& server) {
-    Observation seen{.server = server.info(),
+    const Target& target = server.target();
+    Observation seen{.targetText = target.name.isEmpty() ? target.url() : target.name,
+                     .sshHost = target.sshHost,
+                     .server = server.info(),
                      .primaries = server.primaries(),
                      .otherNodes = server.otherNodes(),
                      .gap = server.gap(),

@@ -45,8 +45,9 @@ void projectMemory(const Picture& picture, std::optional<double> stillToCome, De
 
 QString DeployWatch::text() const {
     const QString name = printable(version);
+    const QString unmeasured = growing ? Tr::tr("%1 is warming up") : Tr::tr("%1 has levelled off");
     QStringList parts{warmth ? Tr::tr("%1 is %2 warm").arg(name, percentText(std::min(*warmth, 1.0)))
-                             : Tr::tr("%1 is warming up").arg(name)};
+                             : unmeasured.arg(name)};
     if (hitRatioBefore && lowestHitRatio && hitRatioNow)
         parts << Tr::tr("hit ratio was %1, dipped to %2, now %3")
                      .arg(percentText(*hitRatioBefore), percentText(*lowestHitRatio), percentText(*hitRatioNow));
@@ -63,8 +64,12 @@ std::optional<DeployWatch> watchDeploy(const Picture& picture, const Timeline& t
     const auto latest = std::ranges::find_if(events, [](const Timeline::Event& event) {
         return event.kind == Timeline::Event::Kind::Deploy || event.kind == Timeline::Event::Kind::Rollback;
     });
-    const bool witnessed = latest != events.end() && unixNow - latest->unixTime < interestSeconds;
-    const Generation* fresh = witnessed ? picture.find(latest->subject) : nullptr;
+    const bool recent = latest != events.end() && unixNow - latest->unixTime < interestSeconds;
+    const Generation* fresh = recent ? picture.find(latest->subject) : nullptr;
+    constexpr double abandoned = 10; // seconds unused, while another is in use
+    const bool witnessed =
+        fresh != nullptr && (fresh == &picture.generations.front() || fresh->verdict.idle.value_or(0) < abandoned);
+    fresh = witnessed ? fresh : nullptr;
     // The window may have been opened in the middle of a deploy.
     if (!witnessed && picture.generations.size() > 1 && isWarmingUp(picture, picture.generations.front()))
         fresh = &picture.generations.front();
@@ -74,7 +79,9 @@ std::optional<DeployWatch> watchDeploy(const Picture& picture, const Timeline& t
     double fullSize = largestKnown && largestKnown->version != fresh->version ? largestKnown->footprint : 0;
     for (const Generation& other : picture.generations)
         fullSize = std::max(fullSize, &other == fresh ? 0 : other.footprint);
-    DeployWatch watch{.version = fresh->version, .hitRatioNow = picture.seen.rates.hitRatio()};
+    DeployWatch watch{.version = fresh->version,
+                      .growing = isWarmingUp(picture, *fresh),
+                      .hitRatioNow = picture.seen.rates.hitRatio()};
     if (fullSize > 0)
         watch.warmth = fresh->footprint / fullSize;
     if (witnessed)

@@ -8,6 +8,7 @@ namespace tidemark {
 /// How the latest deploy or rollback is going.
 struct DeployWatch {
     Bytes version;
+    bool growing = false;
     std::optional<double> warmth; ///< its size against the largest other generation known
     std::optional<double> hitRatioBefore, lowestHitRatio, hitRatioNow;
     /// At the present rate of growth; empty if it should level off first.

@@ -67,7 +67,9 @@ QString markdownOf(const QString& name, const Picture& picture, const std::vecto
         lines << "- " + Tr::tr("Hit ratio: %1; refused writes: %2/s")
                             .arg(percentText(*hits, 1), rateText(picture.seen.rates.refusedWrites.value_or(0)));
     for (std::size_t i = 1; i < findings.size(); ++i)
-        lines << "- " + plainMarkdown(findings[i].title);
+        lines << "- " + plainMarkdown(findings[i].remedy == headline.remedy && findings[i].remedy == Remedy::Purge
+                                          ? findings[i].title
+                                          : findings[i].message());
     if (!picture.generations.empty())
         lines << QString() << Tr::tr("| Generation | State | Keys | Memory | Last used |")
               << "| --- | --- | ---: | ---: | --- |";

@@ -10,6 +10,8 @@ namespace tidemark {
 
 /// What was learnt from a server, before any rule is applied.
 struct Observation {
+    QString targetText; ///< as tidemark-cli takes it, with no login
+    QString sshHost;
     ServerInfo server; ///< the primaries added up
     std::vector<ServerInfo> primaries;
     std::vector<QString> missingNodes;

@@ -64,20 +64,27 @@ std::optional<Finding> evictionRisksData(const Picture& picture) {
     const ServerInfo& server = picture.seen.server;
     if (!evictsAtALimit(server))
         return std::nullopt;
+    // A few kept keys among many are more likely pages with "lock" in their titles.
+    constexpr double noteworthy = 0.01;
+    const bool manyKept =
+        picture.kept.keys.value >= static_cast<double>(server.database(picture.seen.database).keys) * noteworthy;
     const auto exposed = std::ranges::find_if(*picture.seen.sample, [&](const SampledKey& key) {
-        return key.isData && (key.expires || !server.policy.starts_with("volatile-"));
+        return key.isData && (manyKept || picture.rules.scheme.place(key.name).kind == KeyKind::Other) &&
+               (key.expires || !server.policy.starts_with("volatile-"));
     });
     if (exposed == picture.seen.sample->end())
         return std::nullopt;
     // A session's name is often its secret, so only the prefix is shown.
-    const BytesView prefix = leadingPrefix(exposed->name);
+    const Scheme::Place place = picture.rules.scheme.place(exposed->name);
+    QString evidence = Tr::tr("%1 inside the layout are kept as such.").arg(keysText(picture.kept.keys.value));
+    if (place.kind == KeyKind::Other)
+        evidence = place.name.empty() ? Tr::tr("The server holds such keys.")
+                                      : Tr::tr("Some start with \"%1\".").arg(printable(place.name));
     return Finding{
         .id = "eviction_risks_data",
         .severity = Severity::Warning,
         .title = Tr::tr("The %1 policy can evict sessions, locks or queues.").arg(printable(server.policy)),
-        .detail = (prefix.empty() ? Tr::tr("The server holds such keys.")
-                                  : Tr::tr("Some start with \"%1\".").arg(printable(prefix))) +
-                  ' ' +
+        .detail = evidence + ' ' +
                   Tr::tr("At the limit they go like any other, which logs people out and loses jobs. Move them to a "
                          "server of their own, or stop evicting and purge dead generations instead."),
         .fix = "CONFIG SET maxmemory-policy noeviction"};
@@ -94,16 +101,17 @@ std::optional<Finding> evictionChurn(const Picture& picture) {
     const bool lru = picture.seen.server.policy.ends_with("-lru");
     return Finding{
         .id = "eviction_churn",
-        .severity = Severity::Warning,
+        .severity = picture.seen.server.policy.ends_with("-lfu") ? Severity::Info : Severity::Warning,
         .title = Tr::tr("Keys are being evicted, and the hit ratio has fallen from %1 to %2.")
                      .arg(percentText(*usual), percentText(*ratio)),
         .detail = Tr::tr("%1 keys go each second.").arg(rateText(rates.evicted.value_or(0))) + ' ' +
                   (lru ? Tr::tr("Under LRU, one scan of cold keys pushes out the hot ones. LFU goes by how often a key "
                                 "is read, so "
                                 "keys read once go first; but it hides which generations are dead.")
-                       : Tr::tr("What is being read does not fit: raise the limit, unless this is a passing scan.")),
+                       : Tr::tr("A scan of cold keys does this and passes. If it lasts, what is being read does not "
+                                "fit: raise the limit.")),
         .remedy = Remedy::OpenSizing,
-        .fix = lru ? useLfu : "tidemark-cli size TARGET --apply"};
+        .fix = lru ? useLfu : ""};
 }
 
 std::optional<Finding> processExceedsLimit(const ServerInfo& node) {

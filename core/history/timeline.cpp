@@ -17,6 +17,10 @@ constexpr std::size_t thinEvery = 512;
 constexpr std::size_t mostEvents = 2000;
 constexpr std::size_t mostLayersPerPoint = 16;
 constexpr double longestStep = 10;
+// A "version" with fewer keys is more likely an id or a token, which must not be stored.
+constexpr double fewestKeys = 10;
+// Two windows on one connection store the same things, up to this far apart.
+constexpr double sameMoment = 5;
 
 std::vector<Timeline::Point> only(std::span<const Timeline::Point> points, const std::vector<bool>& wanted) {
     std::vector<Timeline::Point> kept;
@@ -37,7 +41,8 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
     if (!m_points.empty() && unixTime <= m_points.back().unixTime)
         return {};
     Point point{.unixTime = unixTime,
-                .afterGap = m_points.empty() || m_interrupted || unixTime - m_points.back().unixTime > longestStep,
+                .afterGap = m_points.empty() || m_interrupted ||
+                            unixTime - m_points.back().unixTime > (m_present ? longestStep : sameMoment),
                 .limit = picture.memory.limit,
                 .rates = picture.seen.rates};
     m_interrupted = false;
@@ -67,22 +72,32 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
     Archive news{.events = changesIn(picture, point.afterGap ? unixTime : m_points.back().unixTime)};
     for (const Event& event : news.events)
         addEvent(event);
-    // Prefixes are parts of key names, and so are the "versions" of a layout that catches ids. Neither is stored.
-    if (!picture.seen.evidence.doubt || picture.seen.evidence.doubt->kind != Doubt::Kind::Ids) {
-        ArchivedPoint& stored = news.points.emplace_back(ArchivedPoint{.point = point});
-        for (const auto& [id, bytes] : point.layers)
-            if (group(id).kind == KeyKind::Generation)
-                stored.generations.emplace_back(group(id).name, bytes);
-        const auto largest = std::ranges::max_element(picture.generations, {}, &Generation::footprint);
-        // The largest of many estimates would be an overestimate, so only good ones count.
-        if (largest != picture.generations.end() && largest->measure.bytes &&
-            largest->measure.bytes->margin.value_or(largest->footprint) < largest->footprint * 0.03)
-            news.largest = {largest->version, largest->measure.keys.value, largest->footprint};
-    }
+    addStorable(picture, point, news);
     m_points.push_back(std::move(point));
     if (m_points.size() % thinEvery == 0)
         m_points = only(m_points, survivorsByAge(m_points, unixTime));
     return news;
+}
+
+void Timeline::addStorable(const Picture& picture, const Point& point, Archive& news) const {
+    // Prefixes are parts of key names, and so are the "versions" of a layout that catches ids. Neither is stored.
+    if (!picture.seen.evidence.doubt || picture.seen.evidence.doubt->kind != Doubt::Kind::Ids) {
+        ArchivedPoint& stored = news.points.emplace_back(ArchivedPoint{.point = point});
+        for (const auto& [id, bytes] : point.layers) {
+            if (group(id).kind != KeyKind::Generation)
+                continue;
+            if (picture.seen.census.at(group(id)).keys.value >= fewestKeys)
+                stored.generations.emplace_back(group(id).name, bytes);
+            else
+                stored.point.lesserGenerations += bytes;
+        }
+        const auto largest = std::ranges::max_element(picture.generations, {}, &Generation::footprint);
+        // The largest of many estimates would be an overestimate, so only good ones count.
+        if (largest != picture.generations.end() && largest->measure.keys.value >= fewestKeys &&
+            largest->measure.bytes &&
+            largest->measure.bytes->margin.value_or(largest->footprint) < largest->footprint * 0.03)
+            news.largest = {largest->version, largest->measure.keys.value, largest->footprint};
+    }
 }
 
 void Timeline::restore(const Archive& archive) {
@@ -94,12 +109,16 @@ void Timeline::restore(const Archive& archive) {
         if (!recent.empty() && stored.unixTime >= recent.front().unixTime)
             break;
         // A second window's first point is no gap, because the first window was watching.
-        const bool afterGap = stored.afterGap && !m_points.empty() && stored.unixTime - m_points.back().unixTime > 1.5;
+        const bool afterGap =
+            stored.afterGap && !m_points.empty() && stored.unixTime - m_points.back().unixTime > sameMoment;
         Point& point = m_points.emplace_back(stored);
         point.afterGap = afterGap;
         for (const auto& generation : generations | std::views::reverse)
             point.layers.emplace_back(admit({KeyKind::Generation, generation.first}), generation.second);
     }
+    if (!recent.empty() && !m_points.empty())
+        recent.front().afterGap = recent.front().unixTime - m_points.back().unixTime > sameMoment;
+    m_interrupted = m_interrupted && !recent.empty();
     for (const GroupId& known : groups)
         admit(known);
     for (Point& point : recent) {
@@ -107,8 +126,14 @@ void Timeline::restore(const Archive& archive) {
             id = admit(groups[id]);
         m_points.push_back(std::move(point));
     }
-    for (const Event& event : archive.events)
-        addEvent(event);
+    for (const Event& event : archive.events) {
+        const auto same = [&](const Event& other) {
+            return other.kind == event.kind && other.subject == event.subject &&
+                   std::abs(other.unixTime - event.unixTime) < sameMoment;
+        };
+        if (std::ranges::none_of(m_events, same))
+            addEvent(event);
+    }
 }
 
 void Timeline::setPurges(const PurgeLog& log) {
@@ -129,37 +154,43 @@ std::vector<Timeline::Event> Timeline::changesIn(const Picture& picture, double 
     m_maxMemory = maxMemory;
     if (picture.seen.evidence.doubt && picture.seen.evidence.doubt->kind == Doubt::Kind::Ids)
         return changes;
-    std::map<Bytes, State> states;
-    for (const Generation& generation : picture.generations)
-        if (const auto change = changeIn(generation, picture.seen.walked, states))
-            changes.push_back({unixTime, *change, generation.version});
-    m_states = std::move(states);
-    m_walked = picture.seen.walked;
+    noteDeploys(picture, unixTime, changes);
+    noteReturn(picture, unixTime, changes);
     return changes;
 }
 
-std::optional<Timeline::Event::Kind> Timeline::changeIn(const Generation& generation, bool walked,
-                                                        std::map<Bytes, State>& states) const {
-    const Verdict& verdict = generation.verdict;
-    State& state = states[generation.version] = verdict.state;
-    if (!m_states || (verdict.idle && !verdict.quietIn))
-        return std::nullopt;
-    const auto before = m_states->find(generation.version);
-    if (before == m_states->end()) {
-        // A first estimate misses small generations, which must not pass for deploys when they are found.
+void Timeline::noteDeploys(const Picture& picture, double unixTime, std::vector<Event>& changes) {
+    std::set<Bytes> present;
+    for (const Generation& generation : picture.generations) {
         const Figure& keys = generation.measure.keys;
-        if (m_walked || (!walked && keys.margin < keys.value))
-            return Event::Kind::Deploy;
-        if (!walked)
-            states.erase(generation.version);
-        return std::nullopt;
+        const bool known = !m_present || m_present->contains(generation.version);
+        // A first estimate misses small generations, which must not pass for deploys when they are found.
+        const bool noticeable = m_walked || (!picture.seen.walked && keys.margin < keys.value);
+        if (!known && (keys.value < fewestKeys || !(noticeable || picture.seen.walked)))
+            continue;
+        present.insert(generation.version);
+        if (!known && noticeable && (!generation.verdict.idle || generation.verdict.quietIn))
+            changes.push_back({unixTime, Event::Kind::Deploy, generation.version});
     }
-    if (before->second != State::Dead || !verdict.idle)
-        return std::nullopt;
-    if (verdict.state == State::Current)
-        return Event::Kind::Rollback;
-    state = State::Dead; // one stray read makes a generation live, which is not yet a rollback
-    return std::nullopt;
+    m_present = std::move(present);
+    m_walked = picture.seen.walked;
+}
+
+void Timeline::noteReturn(const Picture& picture, double unixTime, std::vector<Event>& changes) {
+    // Two generations that are both in use take turns at being the most recent, which is no rollback.
+    constexpr double leftAlone = 3;
+    const std::vector<Bytes> current = picture.versions(State::Current);
+    if (current.size() != 1 || current.front() == m_current)
+        return;
+    const Generation* before = picture.find(m_current);
+    const auto born = [this](const Bytes& version) { return idOf({KeyKind::Generation, version}); };
+    const bool older = before != nullptr && born(current.front()) < born(m_current);
+    if (older && !(before->verdict.idle >= leftAlone && picture.find(current.front())->verdict.quietIn))
+        return;
+    if (older)
+        changes.push_back({unixTime - std::min(before->verdict.idle.value_or(0), longestStep), Event::Kind::Rollback,
+                           current.front()});
+    m_current = current.front();
 }
 
 void Timeline::addEvent(const Event& event) {

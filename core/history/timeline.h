@@ -53,10 +53,10 @@ public:
 
 private:
     LayerId admit(const GroupId& group);
+    void addStorable(const Picture& picture, const Point& point, Archive& news) const;
     void addEvent(const Event& event);
-    /// Notes in `states` what to compare the next picture with.
-    std::optional<Event::Kind> changeIn(const Generation& generation, bool walked,
-                                        std::map<Bytes, State>& states) const;
+    void noteDeploys(const Picture& picture, double unixTime, std::vector<Event>& changes);
+    void noteReturn(const Picture& picture, double unixTime, std::vector<Event>& changes);
     std::vector<Event> changesIn(const Picture& picture, double unixTime);
 
     std::vector<Point> m_points;
@@ -65,7 +65,8 @@ private:
     std::map<GroupId, LayerId> m_ids;
     bool m_interrupted = true;
 
-    std::optional<std::map<Bytes, State>> m_states; ///< at the last picture
+    Bytes m_current;
+    std::optional<std::set<Bytes>> m_present; ///< at the last picture
     bool m_walked = false;
     std::optional<std::int64_t> m_maxMemory;
 };

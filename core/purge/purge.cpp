@@ -159,7 +159,8 @@ Report resumeAfterFailover(PurgeRequest request, Report first, const Plan& plan,
     };
     const Report second = attempt(request, stop);
     first.append(second);
-    if (first.end == Report::End::Done && !allDoomed) {
+    // The old primary is not a replica yet, which alone makes everything unsure.
+    if (first.end == Report::End::Refused || (first.end == Report::End::Done && !allDoomed)) {
         first.end = Report::End::Stopped;
         first.why = Tr::tr("There has been a failover, and the new primary has no trace of earlier reads: run it again "
                            "after the quiet period.");

@@ -37,7 +37,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(eventsIn(desk), "deploy v2, limit 48 MB, purge", patienceMillis);
 
         desk.controller.leave();
-        QTest::qWait(2000);
+        QTest::qWait(5500);
         desk.connectTo(server.target());
         QTRY_COMPARE_WITH_TIMEOUT(eventsIn(desk), "deploy v2, limit 48 MB, purge", patienceMillis);
         const Stack stack = desk.find<MemoryChart>()->stack();
@@ -88,7 +88,8 @@ private slots:
         desk.snap("eviction");
         desk.openTab("Findings");
         desk.click("Copy the fix");
-        QCONTAINS(QApplication::clipboard()->text(), "tidemark-cli purge TARGET --layout 'frag:{version:any}:{key}'");
+        QCONTAINS(QApplication::clipboard()->text(),
+                  "tidemark-cli purge '" + server.target().url() + "' --layout 'frag:{version:any}:{key}'\n#");
         desk.snap("findings");
 
         desk.choose("Copy a summary as Markdown");

@@ -59,20 +59,20 @@ private slots:
     }
 
     void theFullestNodeDrivesTheAlarmAndTheCalculator() {
-        TestCluster cluster(true, [](quint16) { return QStringList{"maxmemory 16mb"}; });
-        cluster.fill({.prefix = "frag:{v1}:", .count = 2100, .valueBytes = 5000});
+        TestCluster cluster(true, [](quint16) { return QStringList{"maxmemory 64mb"}; });
+        cluster.fill({.prefix = "frag:{v1}:", .count = 10'000, .valueBytes = 5000});
         const QStringList layout{"--layout", "frag:{{version}}:{key}"};
         const CliResult seen = status(cluster.node(0).address(), layout);
-        QCOMPARE(seen["memory"]["limit_bytes"], 48 << 20);
-        QVERIFY(seen["memory"]["used_bytes"].toDouble() < 24 << 20);
+        QCOMPARE(seen["memory"]["limit_bytes"], 192 << 20);
+        QVERIFY(seen["memory"]["used_bytes"].toDouble() < 96 << 20);
         QCOMPARE(seen["memory"]["over_red_line"], true);
         QCONTAINS(seen["findings"][0]["message"].toString(), cluster.owner("frag:{v1}:").address());
-        QCOMPARE(seen.entry("v1")["keys"], 2100);
+        QCOMPARE(seen.entry("v1")["keys"], 10'000);
         QCOMPARE(status(cluster.node(0).address(), layout + QStringList{"--quick"}).states(), "v1=current");
 
         const CliResult sized = cli(QStringList{"size", cluster.node(0).address(), "--json", "--apply"} + layout);
         QCOMPARE(sized["verdict"], "too_small");
-        QVERIFY(sized["generation_bytes"].toDouble() > 10e6);
+        QVERIFY(sized["generation_bytes"].toDouble() > 50e6);
         for (const int node : {0, 1, 2})
             QCOMPARE(cluster.node(node).info().maxMemory, 256 << 20);
     }

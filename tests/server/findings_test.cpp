@@ -73,6 +73,7 @@ private slots:
         TestServer server({"maxmemory 12mb", "maxmemory-policy allkeys-lfu"});
         server.fill({.prefix = "frag:v0:", .count = 3000, .valueBytes = 5000});
         server.fill({.prefix = "frag:v1:", .count = 500});
+        server.put("frag:v1:how-to-pick-a-lock", 0);
         const Traffic hot(server.target(), "frag:v1:", 500);
         const ColdScan some(server.target());
         QTest::qSleep(2000);
@@ -90,7 +91,7 @@ private slots:
         QCOMPARE(raised(server), "dead_generations deploy_wont_fit over_red_line");
         const CliResult over = check(server);
         QCOMPARE(over.status, 2);
-        for (const char* remedy : {"purge TARGET --layout 'frag:{version}:{key}'", "size TARGET", "allkeys-lfu"})
+        for (const char* remedy : {"/0' --layout 'frag:{version}:{key}'\n", "# Or raise the limit", "allkeys-lfu"})
             QCONTAINS(findingIn(over, "over_red_line")["fix"].toString(), remedy);
         {
             const ColdScan writer(server.target());

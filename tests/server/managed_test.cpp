@@ -90,19 +90,19 @@ private slots:
     }
 
     void aCursorAboveTwoToTheSixtyThird() {
-        // A proxy that keeps a shard number in the cursor's top bit. Its one page of keys comes second.
+        // A proxy that keeps a shard number in the cursor's top bit.
         TestServer server;
         server.put("frag:v1:a", 0);
         const QByteArray huge = "9223372036854775808";
         std::atomic<bool> sentBack = false;
-        const Relay proxy(
-            server.port(),
-            {.tap = [&](BytesView sent) { sentBack = sentBack || sent.find(huge.constData()) != BytesView::npos; },
-             .rewrite =
-                 [&](const QByteArray& reply) {
-                     return reply.startsWith("*2\r\n") && !sentBack ? "*2\r\n$19\r\n" + huge + "\r\n*0\r\n" : reply;
-                 }});
-        QCOMPARE(status(proxy.address()).entry("v1")["keys"], 1);
+        const Relay::Tap listen = [&](BytesView sent) {
+            sentBack = sentBack || sent.find(huge.constData()) != BytesView::npos;
+        };
+        const Relay::Rewrite secondShard = [&](QByteArray reply) {
+            return sentBack ? reply : reply.replace("*2\r\n$1\r\n0\r\n", QByteArray("*2\r\n$19\r\n" + huge + "\r\n"));
+        };
+        const Relay proxy(server.port(), {.tap = listen, .rewrite = secondShard});
+        QCOMPARE(status(proxy.address()).states(), "v1=current");
         QVERIFY(sentBack);
     }
 };

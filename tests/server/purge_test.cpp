@@ -19,6 +19,14 @@ private slots:
         server.fill({.prefix = "frag:v2:", .count = 2000, .idle = 3600, .valueBytes = 5000, .ttl = 9000});
         server.fill({.prefix = "frag:v3:"});
         server.fill({.prefix = "session:", .idle = 9000});
+        const auto forbiddenCalls = [&] {
+            Bytes calls;
+            for (const char* command :
+                 {"keys", "flushdb", "flushall", "monitor", "debug", "config", "config|get", "get", "eval"})
+                calls += server.infoField("cmdstat_"s + command);
+            return calls;
+        };
+        const Bytes callsBefore = forbiddenCalls();
         const CliResult result = purge(server.address());
         QCOMPARE(result.status, 0);
         QCOMPARE(result["complete"], true);
@@ -29,9 +37,7 @@ private slots:
         const double freed = result["used_before_bytes"].toDouble() - result["used_after_bytes"].toDouble();
         QVERIFY(std::abs(freed / result["expected_bytes"].toDouble() - 1) < 0.03);
         QCOMPARE(purge(server.address())["removed_keys"], 0);
-        for (const char* command :
-             {"keys", "flushdb", "flushall", "monitor", "debug", "config", "config|get", "get", "eval"})
-            QCOMPARE(server.infoField("cmdstat_"s + command), "");
+        QCOMPARE(forbiddenCalls(), callsBefore);
     }
 
     void aVersionIsNotAPrefixOfAnother() {

@@ -70,7 +70,7 @@ private slots:
         const QTemporaryDir data;
         const quint16 port = freePort();
         auto server = std::make_unique<TestServer>(QStringList{"dir " + data.path()}, port);
-        server->fill({.prefix = "frag:v1:", .count = 2000});
+        server->fill({.prefix = "frag:v1:", .count = 2000, .valueBytes = 20'000}); // it answers after each 2 MB
         server->run({"SAVE"});
         auto forward = std::make_unique<Relay>(port);
         const Target target = forward->target();
@@ -82,8 +82,8 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(!watcher.latest().trouble, patienceMillis);
 
         server.reset();
-        const PrivateServer loading({"bind 127.0.0.1", QString("port %1").arg(port), "dir " + data.path(),
-                                     "key-load-delay 2000", "loading-process-events-interval-bytes 1024"});
+        const PrivateServer loading(
+            {"bind 127.0.0.1", QString("port %1").arg(port), "dir " + data.path(), "key-load-delay 3000"});
         QTRY_VERIFY_WITH_TIMEOUT(watcher.latest().trouble.value_or("").contains("loading"), patienceMillis);
         QTRY_VERIFY_WITH_TIMEOUT(!watcher.latest().trouble, patienceMillis);
         QVERIFY(watcher.picture().seen.minuteRates.reads().value_or(0) == 0);
@@ -95,7 +95,7 @@ private slots:
         Watcher watcher(server.target());
         for (int i = 0; i < 100; ++i) {
             const Bytes connections = server.infoField("total_connections_received");
-            watcher.watch.setRules({.ignoreReplicas = i % 2 == 0}); // reconnects
+            watcher.watch.setRules({.scheme = {.keepGlobs = {std::to_string(i)}}}); // reconnects
             waitFor([&] { return server.infoField("total_connections_received") != connections; });
         }
         QTRY_COMPARE_WITH_TIMEOUT(server.infoField("connected_clients"), "2", patienceMillis);

@@ -8,7 +8,7 @@
 /// Like QVERIFY(text.contains(part)), but shows the text.
 #define QCONTAINS(text, part)                                                                                          \
     do {                                                                                                               \
-        const QString& whole = (text);                                                                                 \
+        const QString whole = QString() + (text);                                                                      \
         QVERIFY2(whole.contains(part), qPrintable(whole));                                                             \
     } while (false)
 

@@ -68,9 +68,9 @@ Picture deploying(double v2, double hitRatio, double growth = 0) {
                      .walked = true,
                      .rates = {.hits = hitRatio * 100, .misses = 100 - hitRatio * 100},
                      .trend = {.memoryGrowth = growth}};
-    seen.census[{KeyKind::Generation, "v1"}] = {.keys = {1}, .bytes = Figure{400}};
+    seen.census[{KeyKind::Generation, "v1"}] = {.keys = {100}, .bytes = Figure{400}};
     if (v2 > 0)
-        seen.census[{KeyKind::Generation, "v2"}] = {.keys = {1}, .bytes = Figure{v2}};
+        seen.census[{KeyKind::Generation, "v2"}] = {.keys = {100}, .bytes = Figure{v2}};
     return compose(seen, {});
 }
 
@@ -171,6 +171,26 @@ private slots:
         QCOMPARE(larger.warmth, 0.25);
         QCOMPARE(larger.secondsToRefusal, 40.0);
         QVERIFY(!watchDeploy(now, timeline, 4000, std::nullopt));
+    }
+
+    void aQuickRollbackIsMarkedAndIdsAreNotStored() {
+        Timeline timeline;
+        auto look = [&, now = 0.0](double v1Idle, std::optional<double> v2Idle, double v2Keys) mutable {
+            Observation seen = deploying(v2Idle ? 100 : 0, 1).seen;
+            seen.evidence = {.now = ++now};
+            seen.evidence.generations["v1"].byLayout[0].note("a", now - v1Idle);
+            if (v2Idle) {
+                seen.evidence.generations["v2"].byLayout[0].note("b", now - *v2Idle);
+                seen.census[{KeyKind::Generation, "v2"}].keys.value = v2Keys;
+            }
+            return timeline.add(compose(seen, {}), now);
+        };
+        look(0, std::nullopt, 0);
+        const Archive stray = look(0, 0, 1);
+        QVERIFY(stray.events.empty() && stray.points.at(0).generations.size() == 1);
+        QCOMPARE(look(6, 0, 100).events.at(0).label(), "deploy v2");
+        QVERIFY(look(0, 2, 100).events.empty());
+        QCOMPARE(look(0, 4, 100).events.at(0).label(), "rollback to v1");
     }
 
     void theAlarmDoesNotFlap() {

@@ -40,12 +40,6 @@ void paintText(QPainter& painter, const QRectF& box, Qt::Alignment alignment, co
                      QFontMetricsF(painter.font()).elidedText(text, Qt::ElideMiddle, box.width() + 1));
 }
 
-void paintLevel(QPainter& painter, const ChartScale& scale, double value, const QPen& pen) {
-    const double y = std::round(scale.y(value)) + (pen.width() % 2 == 1 ? 0.5 : 0);
-    painter.setPen(pen);
-    painter.drawLine(QPointF(scale.plot.left(), y), QPointF(scale.plot.right(), y));
-}
-
 void paintCrosshair(QPainter& painter, const ChartScale& scale, double unixTime) {
     painter.setPen(QPen(theme().text, 1));
     painter.drawLine(QPointF(scale.x(unixTime), scale.plot.top()), QPointF(scale.x(unixTime), scale.plot.bottom()));
@@ -57,7 +51,8 @@ void paintAxes(QPainter& painter, const ChartScale& scale, double step, QString 
     while (scale.plot.height() * step / scale.top < lineHeight * 1.4 && step < scale.top)
         step *= 2;
     for (int i = 0; i * step <= scale.top; ++i) {
-        paintLevel(painter, scale, i * step, QPen(theme().tint(theme().line, i == 0 ? 1 : 0.6), 1));
+        painter.fillRect(QRectF(scale.plot.left(), std::round(scale.y(i * step)), scale.plot.width(), 1),
+                         theme().tint(theme().line, i == 0 ? 1 : 0.6));
         paintText(painter, {0, scale.y(i * step) - lineHeight / 2, scale.plot.left() - 8, lineHeight}, Qt::AlignRight,
                   theme().muted, i == 0 ? "0" : label(i * step));
     }

@@ -24,7 +24,6 @@ QString timeText(double unixTime, const char* format);
 /// One line of text, shortened to fit.
 void paintText(QPainter& painter, const QRectF& box, Qt::Alignment alignment, const QColor& colour,
                const QString& text);
-void paintLevel(QPainter& painter, const ChartScale& scale, double value, const QPen& pen);
 void paintCrosshair(QPainter& painter, const ChartScale& scale, double unixTime);
 /// Grid lines `step` apart, or a multiple of that where they would crowd, and the times.
 void paintAxes(QPainter& painter, const ChartScale& scale, double step, QString (*label)(double));

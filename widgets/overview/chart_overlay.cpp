@@ -39,12 +39,27 @@ void ChartOverlay::paintEvents() {
     }
 }
 
+/// Steps where the limit changed. A time with no limit is measured against the present one.
+void ChartOverlay::paintLimit(double share, const QPen& pen) {
+    const auto heightAt = [&](const Timeline::Point& point) {
+        return std::round(m_scale.y(share * point.limit.value_or(static_cast<double>(m_memory.limit.value_or(0))))) +
+               (pen.width() % 2 == 1 ? 0.5 : 0);
+    };
+    QPolygonF line{{m_scale.plot.left(), heightAt(m_stack.points.front())}};
+    for (const Timeline::Point& point : m_stack.points)
+        if (const double before = line.back().y(); heightAt(point) != before)
+            line << QPointF(m_scale.x(point.unixTime), before) << QPointF(m_scale.x(point.unixTime), heightAt(point));
+    line << QPointF(m_scale.plot.right(), line.back().y());
+    m_painter.setPen(pen);
+    m_painter.drawPolyline(line);
+}
+
 void ChartOverlay::paintLimits() {
     if (!m_memory.limit)
         return;
-    const auto limit = static_cast<double>(*m_memory.limit);
-    paintLevel(m_painter, m_scale, limit, QPen(theme().tint(theme().text, 0.7), 1, Qt::DashLine));
-    paintLevel(m_painter, m_scale, limit * m_memory.redLine, QPen(theme().danger, 2));
+    paintLimit(1, QPen(theme().tint(theme().text, 0.7), 1, Qt::DashLine));
+    paintLimit(m_memory.redLine, QPen(theme().danger, 2));
+    const double limit = m_stack.points.front().limit.value_or(static_cast<double>(*m_memory.limit));
 
     m_painter.save();
     m_painter.setFont(scaledFont(0.88, QFont::DemiBold));

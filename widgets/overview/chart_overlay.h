@@ -16,6 +16,8 @@ public:
     void paintReadOut(std::size_t point);
 
 private:
+    void paintLimit(double share, const QPen& pen);
+
     QPainter& m_painter;
     const ChartScale& m_scale;
     const Stack& m_stack;

@@ -25,8 +25,9 @@ void MemoryChart::display(Stack stack, const Memory& memory, const QString& plac
         spoken.prepend(layer.look.name + ' ' + layer.look.note + ' ' + sizeText(layer.bytes.back()));
     }
     setAccessibleDescription(spoken.join(", "));
-    const double peak =
-        m_stack.points.empty() ? 0 : std::ranges::max_element(m_stack.points, {}, &Timeline::Point::used)->used;
+    double peak = 0;
+    for (const Timeline::Point& point : m_stack.points)
+        peak = std::max({peak, point.used, memory.limit ? point.limit.value_or(0) : 0});
     plot(m_stack.points, areas,
          std::max({static_cast<double>(memory.limit.value_or(0)) * 1.03, peak * (memory.limit ? 1.03 : 1.2), 1024.0}),
          std::min(names, 150.0) + 26);
