@@ -1,10 +1,9 @@
-#include "core/purge/purge.h"
-
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/table.h"
 #include "core/health/findings.h"
 #include "core/health/wording.h"
+#include "core/purge/waiting.h"
 #include "core/text/format.h"
 #include "core/text/parse.h"
 #include "core/text/tr.h"

@@ -18,8 +18,4 @@ struct PurgeRequest {
 /// Check, delete, report: the one purge of both programs. Blocks, and never throws; the report says how it ended.
 Report purge(const PurgeRequest& request, const std::stop_token& stop);
 
-/// Purges what is dead now, and again whenever a previous generation may have gone quiet, until none is left to
-/// wait for or `seconds` have passed.
-Report purgeAndWait(PurgeRequest request, double seconds, const std::stop_token& stop);
-
 } // namespace tidemark

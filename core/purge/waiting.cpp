@@ -1,0 +1,75 @@
+#include "core/purge/waiting.h"
+
+#include "core/job/wait.h"
+#include "core/text/format.h"
+
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+/// Seconds until another check is worthwhile, or nothing if no generation is left to wait for.
+std::optional<double> timeToWait(const Picture& picture) {
+    std::optional<double> soonest;
+    const auto await = [&](double seconds) { soonest = std::min(seconds, soonest.value_or(seconds)); };
+    for (const Generation& generation : picture.generations) {
+        const Verdict& verdict = generation.verdict;
+        // Until the named version has keys, the previous one passes for current.
+        const bool standIn = verdict.state == State::Current && !verdict.named &&
+                             !namedCurrent(picture.seen.evidence, picture.rules).empty() &&
+                             std::ranges::none_of(picture.generations, [](const Generation& g) {
+                                 return g.verdict.named && g.verdict.state == State::Current;
+                             });
+        if (verdict.state == State::Live || (verdict.state == State::Unsure && verdict.idle) || standIn)
+            await(verdict.quietIn.value_or(0));
+    }
+    return soonest;
+}
+
+} // namespace
+
+Report purgeAndWait(PurgeRequest request, double seconds, const std::stop_token& stop) {
+    constexpr double restPerCheck = 5;
+    const double start = clockNow();
+    const double deadline = start + seconds;
+    std::optional<double> wait;
+    QString cause;
+    request.approve = [&wait, &cause, approve = request.approve](const Check& check) {
+        const bool approved = approve(check);
+        const bool named =
+            std::ranges::all_of(namedCurrent(check.picture.seen.evidence, check.picture.rules),
+                                [&](const Bytes& version) { return check.picture.find(version) != nullptr; });
+        cause = named ? Tr::tr("The previous generation did not go quiet within %1: check that no old instance is "
+                               "still running, or wait longer.")
+                      : Tr::tr("The version named as current wrote no key within %1: check its name, and that the "
+                               "deploy went out.");
+        wait = approved ? timeToWait(check.picture) : std::nullopt;
+        return approved;
+    };
+    Report total;
+    for (;;) {
+        const Report round = purge(request, stop);
+        total.append(round);
+        if (total.end != Report::End::Done || !wait)
+            return total;
+        if (clockNow() >= deadline) {
+            total.end = Report::End::Refused;
+            total.why = cause.arg(durationText(seconds));
+            return total;
+        }
+        const double until = std::min(deadline, clockNow() + std::max({*wait, 1.0, round.seconds * restPerCheck}));
+        try {
+            while (clockNow() < until) {
+                request.progress({.step = Progress::Step::Waiting,
+                                  .done = std::llround(clockNow() - start),
+                                  .total = std::llround(seconds)});
+                waitFor(std::min(1.0, until - clockNow()), stop);
+            }
+        } catch (const Cancelled&) {
+            total.end = Report::End::Cancelled;
+            return total;
+        }
+    }
+}
+
+} // namespace tidemark
