@@ -2,6 +2,8 @@
 
 #include "core/text/tr.h"
 
+// Debian 12's spdlog exports an older copy of fmt's escaping, which would show \xff as \x7f.
+#define FMT_HEADER_ONLY
 #include <fmt/format.h>
 
 namespace tidemark {

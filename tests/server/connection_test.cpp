@@ -29,8 +29,6 @@ private slots:
         const TestServer noAuth({"rename-command AUTH \"\""});
         const Relay web(open.port(), {.rewrite = [](const QByteArray&) { return "HTTP/1.1 400 Bad Request\r\n\r\n"; }});
         const Relay giant(open.port(), {.rewrite = [](const QByteArray&) { return "*2000000000\r\n"; }});
-        const Relay endless(
-            open.port(), {.rewrite = [](const QByteArray&) { return "$900000000\r\n" + QByteArray(70 << 20, 'x'); }});
         const Relay truncated(open.port(), {.rewrite = [](const QByteArray& reply) { return reply.chopped(1); }});
         for (const auto& [address, cause] : {std::pair{QString("127.0.0.1:%1").arg(freePort()), "Nothing is listening"},
                                              {m_home.path() + "/none.sock", "no socket"},
@@ -42,7 +40,6 @@ private slots:
                                              {open.address() + "/99", "no database"},
                                              {web.address(), "does not speak the Redis protocol"},
                                              {giant.address(), "million elements"},
-                                             {endless.address(), "64 MB"},
                                              {truncated.address(), "did not answer within 5 s"}}) {
             const CliResult result = cli({"status", address});
             QCONTAINS(result.err, cause);

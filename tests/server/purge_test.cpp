@@ -91,11 +91,11 @@ private slots:
     void oddNamesAreMeasuredDeletedAndShownEscaped() {
         TestServer server;
         for (const Bytes& tail : {"\xff"s, "a\0b"s, "line\nbreak"s, "ключ"s, ""s, Bytes(70'000, 'k')})
-            server.put("frag:\x1b[31m:" + tail, 3600);
+            server.put("frag:\xff\x1b[31m:" + tail, 3600);
         server.put("frag:new:a", 0);
         const QStringList layout{"--layout", "frag:{version:any}:{key}"};
         const CliResult seen = cli(QStringList{"status", server.address()} + layout);
-        QCONTAINS(seen.out, "\\x1b[31m");
+        QCONTAINS(seen.out, R"(\xff\x1b[31m)");
         QVERIFY(!seen.out.contains('\x1b'));
         QCOMPARE(purge(server.address(), layout)["removed_keys"], 6);
         QCOMPARE(server.count(), 1);

@@ -130,6 +130,9 @@ private slots:
         ReplyReader giant;
         giant.feed("*2000000000\r\n");
         QCONTAINS(giant.next().error(), "million elements");
+        ReplyReader endless;
+        endless.feed("$900000000\r\n" + Bytes(ReplyReader::mostBytes, 'x'));
+        QCONTAINS(endless.next().error(), "64 MB");
         ReplyReader web;
         web.feed("HTTP/1.1 400 Bad Request\r\n");
         QCONTAINS(web.next().error(), "protocol");
