@@ -18,7 +18,7 @@ constexpr std::size_t mostEvents = 2000;
 constexpr std::size_t mostLayersPerPoint = 16;
 constexpr double longestStep = 10;
 // A "version" with fewer keys is more likely an id or a token, which must not be stored.
-constexpr double fewestKeys = 10;
+constexpr double fewestKeysToStore = 10;
 // Two windows on one connection store the same things, up to this far apart.
 constexpr double sameMoment = 5;
 
@@ -86,14 +86,14 @@ void Timeline::addStorable(const Picture& picture, const Point& point, Archive& 
         for (const auto& [id, bytes] : point.layers) {
             if (group(id).kind != KeyKind::Generation)
                 continue;
-            if (picture.seen.census.at(group(id)).keys.value >= fewestKeys)
+            if (picture.seen.census.at(group(id)).keys.value >= fewestKeysToStore)
                 stored.generations.emplace_back(group(id).name, bytes);
             else
                 stored.point.lesserGenerations += bytes;
         }
         const auto largest = std::ranges::max_element(picture.generations, {}, &Generation::footprint);
         // The largest of many estimates would be an overestimate, so only good ones count.
-        if (largest != picture.generations.end() && largest->measure.keys.value >= fewestKeys &&
+        if (largest != picture.generations.end() && largest->measure.keys.value >= fewestKeysToStore &&
             largest->measure.bytes &&
             largest->measure.bytes->margin.value_or(largest->footprint) < largest->footprint * 0.03)
             news.largest = {largest->version, largest->measure.keys.value, largest->footprint};
@@ -166,7 +166,7 @@ void Timeline::noteDeploys(const Picture& picture, double unixTime, std::vector<
         const bool known = !m_present || m_present->contains(generation.version);
         // A first estimate misses small generations, which must not pass for deploys when they are found.
         const bool noticeable = m_walked || (!picture.seen.walked && keys.margin < keys.value);
-        if (!known && (keys.value < fewestKeys || !(noticeable || picture.seen.walked)))
+        if (!known && (keys.value < fewestKeysToStore || !(noticeable || picture.seen.walked)))
             continue;
         present.insert(generation.version);
         if (!known && noticeable && (!generation.verdict.idle || generation.verdict.quietIn))
