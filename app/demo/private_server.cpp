@@ -6,6 +6,8 @@
 #include <QDir>
 #include <QStandardPaths>
 
+#include <unistd.h>
+
 namespace tidemark {
 namespace {
 
@@ -46,6 +48,7 @@ PrivateServer::PrivateServer(const QStringList& settings, const QStringList& arg
         throw Failure(
             Tr::tr("A private server cannot be set up in %1: set TMPDIR to a writable folder with a short path.")
                 .arg(QDir::tempPath()));
+    m_keeper.setChildProcessModifier([] { setsid(); }); // so that it can clean up after a whole process group is killed
     m_keeper.setWorkingDirectory(m_folder.path());
     m_keeper.start("/bin/sh", QStringList{"-c", keeperScript, m_folder.path()} + arguments);
     if (!m_keeper.waitForStarted())
