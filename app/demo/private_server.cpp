@@ -6,13 +6,16 @@
 #include <QDir>
 #include <QStandardPaths>
 
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 namespace tidemark {
 namespace {
 
 // Only this program holds the other end of the shell's standard input, so `read` returns when it ends, even by SIGKILL.
-constexpr auto keeperScript = R"(trap '' INT TERM HUP
+constexpr auto keeperScript = R"(cd "$0" || exit
 ./redis-server ./redis.conf "$@" </dev/null >/dev/null 2>&1 &
 read -r _
 kill -9 $! 2>/dev/null
@@ -48,16 +51,38 @@ PrivateServer::PrivateServer(const QStringList& settings, const QStringList& arg
         throw Failure(
             Tr::tr("A private server cannot be set up in %1: set TMPDIR to a writable folder with a short path.")
                 .arg(QDir::tempPath()));
-    m_keeper.setChildProcessModifier([] { setsid(); }); // so that it can clean up after a whole process group is killed
-    m_keeper.setWorkingDirectory(m_folder.path());
-    m_keeper.start("/bin/sh", QStringList{"-c", keeperScript, m_folder.path()} + arguments);
-    if (!m_keeper.waitForStarted())
-        throw Failure(Tr::tr("A private server cannot be started: %1.").arg(m_keeper.errorString()));
+
+    // Not QProcess, whose way of forking ThreadSanitizer cannot follow. The keeper gets a session of its own, so that
+    // it can clean up after a whole process group is killed.
+    QByteArrayList words{"sh", "-c", keeperScript, QFile::encodeName(m_folder.path())};
+    std::ranges::transform(arguments, std::back_inserter(words), [](const QString& word) { return word.toUtf8(); });
+    std::vector<char*> argv(words.size() + 1);
+    std::ranges::transform(words, argv.begin(), [](QByteArray& word) { return word.data(); });
+    std::array<int, 2> ends{-1, -1};
+    const bool piped = pipe(ends.data()) == 0;
+    for (const int end : ends)
+        fcntl(end, F_SETFD, FD_CLOEXEC);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+    const int problem = piped ? posix_spawn(&m_keeper, "/bin/sh", &actions, &attributes, argv.data(), environ) : EMFILE;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[0]);
+    m_lifeline = ends[1];
+    if (problem != 0) {
+        close(m_lifeline);
+        throw Failure(Tr::tr("A private server cannot be started: %1.").arg(qt_error_string(problem)));
+    }
 }
 
 PrivateServer::~PrivateServer() {
-    m_keeper.closeWriteChannel();
-    m_keeper.waitForFinished();
+    close(m_lifeline);
+    while (waitpid(m_keeper, nullptr, 0) < 0 && errno == EINTR) {
+    }
 }
 
 Target PrivateServer::target() const {

@@ -2,7 +2,6 @@
 
 #include "core/connection/target.h"
 
-#include <QProcess>
 #include <QTemporaryDir>
 
 namespace tidemark {
@@ -21,7 +20,8 @@ public:
 
 private:
     QTemporaryDir m_folder;
-    QProcess m_keeper;
+    int m_keeper = 0; ///< the process id of the shell that minds the server
+    int m_lifeline = -1;
 };
 
 } // namespace tidemark

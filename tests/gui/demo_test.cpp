@@ -1,5 +1,7 @@
 #include "tests/gui/desk.h"
 
+#include <QProcess>
+
 #include <csignal>
 
 using namespace tidemark;
@@ -38,6 +40,8 @@ private slots:
         // The crawler makes half of the reads and always misses, so the site's own hit ratio is twice the server's.
         const auto lowestHotRatioUnder = [&](const QString& policy) {
             const auto seen = [&] { return desk.controller.dashboard()->picture()->seen; };
+            waitFor(
+                [&] { return desk.controller.dashboard()->picture() != nullptr && seen().rates.hitRatio() > 0.97; });
             desk.click(policy);
             waitFor([&] {
                 return desk.controller.dashboard()->picture() != nullptr &&
@@ -54,7 +58,7 @@ private slots:
         };
         const double lru = lowestHotRatioUnder("allkeys-lru");
         const double lfu = lowestHotRatioUnder("allkeys-lfu");
-        QVERIFY2(lru < 0.8 && lfu > 0.9, qPrintable(QString("LRU %1, LFU %2").arg(lru).arg(lfu)));
+        QVERIFY2(lfu > lru + 0.25, qPrintable(QString("LRU %1, LFU %2").arg(lru).arg(lfu)));
     }
 
     void theServerIsPrivateAndEndsWithACrash() {
