@@ -10,6 +10,11 @@ target_precompile_headers(test_support PRIVATE <QTest> <QJsonObject> <QProcess> 
 # The linter reads the tests without building them, and needs only their generated moc files.
 add_custom_target(test_moc_files)
 
+# ThreadSanitizer cannot see the locks of Qt Test's watchdog thread, and this is the one option that leaves it out.
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "sanitize=thread")
+    set(test_arguments -callgrindchild)
+endif()
+
 # Each *_test.cpp is one program and one ctest test, labelled with its folder.
 function(add_tests folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
@@ -28,7 +33,7 @@ function(add_tests folder)
         if(NOT ARGN)
             target_precompile_headers(${name} REUSE_FROM test_support)
         endif()
-        add_test(NAME ${folder}/${name} COMMAND ${name})
+        add_test(NAME ${folder}/${name} COMMAND ${name} ${test_arguments})
         set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} TIMEOUT 600
             ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_DISABLE_STACK_DUMP=1;QT_LOGGING_RULES=tidemark.info=false")
     endforeach()
