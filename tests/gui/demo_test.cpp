@@ -37,6 +37,7 @@ private slots:
     void hotKeysSurviveAScanUnderLfuButNotUnderLru() {
         Desk desk;
         desk.click("startDemo");
+        desk.click("noeviction"); // takes over, so that the site does not deploy by itself
         // The crawler makes half of the reads and always misses, so the site's own hit ratio is twice the server's.
         const auto lowestHotRatioUnder = [&](const QString& policy) {
             const auto seen = [&] { return desk.controller.dashboard()->picture()->seen; };
