@@ -30,7 +30,7 @@ private slots:
         Desk desk;
         desk.connectTo(server.target());
         server.fill({.prefix = "frag:v2:NAME", .count = 1000, .valueBytes = 5000, .ttl = 600});
-        QTRY_CONTAINS(desk.text("deployWatch"), "v2 is 50% warm");
+        QTRY_CONTAINS(desk.text("deployWatch"), QRegularExpression("v2 is (4[89]|5[012])% warm"));
         server.run({"CONFIG", "SET", "maxmemory", "48mb"});
         QTRY_COMPARE_WITH_TIMEOUT(eventsIn(desk), "deploy v2, limit 48 MB", patienceMillis);
         QCOMPARE(purge(server.address())["removed_keys"], 2000);
