@@ -98,7 +98,8 @@ private slots:
             watcher.watch.setRules({.scheme = {.keepGlobs = {std::to_string(i)}}}); // reconnects
             waitFor([&] { return server.infoField("total_connections_received") != connections; });
         }
-        QTRY_COMPARE_WITH_TIMEOUT(server.infoField("connected_clients"), "2", patienceMillis);
+        // Ours and the watch's. A walk adds one for a moment, so QTRY_COMPARE's second look could fail.
+        QVERIFY(QTest::qWaitFor([&] { return std::stoi(server.infoField("connected_clients")) <= 2; }, patienceMillis));
     }
 };
 
