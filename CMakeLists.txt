@@ -6,21 +6,9 @@ option(TIDEMARK_KEYCHAIN "Keep passwords in the system's keychain, if QtKeychain
 option(TIDEMARK_TESTS "Build the tests" ON)
 option(TIDEMARK_WERROR "Treat compiler warnings as errors" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(TIDEMARK_ID org.tidemark.Tidemark) # names the desktop entry, the icon and the AppStream data
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-
-# Options structs have defaults for every member and are filled in by name.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    # g++ 12 takes the standard containers in such structs for uninitialised.
-    add_compile_options(-Wno-maybe-uninitialized)
-endif()
-if(TIDEMARK_WERROR)
-    add_compile_options(-Werror)
-endif()
+include(cmake/compiler.cmake)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql)
 find_package(PkgConfig REQUIRED)
@@ -41,3 +29,6 @@ if(TIDEMARK_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+include(cmake/install.cmake)
+include(cmake/debian.cmake)

@@ -1,32 +1,19 @@
 #include "app/cli/console.h"
 
 #include "app/cli/exit_status.h"
+#include "app/cli/terminal.h"
 #include "core/job/failure.h"
 #include "core/job/mailbox.h"
 #include "core/job/wait.h"
 
 #include <QJsonDocument>
 
-#include <atomic>
-#include <csignal>
 #include <iostream>
-#include <termios.h>
-#include <unistd.h>
 
 namespace tidemark {
 namespace {
 
 constexpr double progressInterval = 0.1;
-
-std::atomic<bool> interrupted = false;
-
-void catchInterrupts() {
-    struct sigaction action{};
-    action.sa_handler = [](int) { interrupted = true; };
-    action.sa_flags = SA_RESETHAND; // a second Ctrl-C ends the program at once
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
-}
 
 } // namespace
 
@@ -34,14 +21,14 @@ Console::Console(bool json, bool plugin)
     : m_json(json), m_plugin(plugin), m_nextProgress(clockNow() + progressInterval),
       m_interruptWatcher([this](const std::stop_token& done) {
           for (Mailbox<bool> nothing; !done.stop_requested(); nothing.await(0.02, done))
-              if (interrupted)
+              if (terminal::wasInterrupted())
                   m_stop.request_stop();
       }) {
-    catchInterrupts();
+    terminal::prepare();
 }
 
 bool Console::canAsk() {
-    return isatty(STDIN_FILENO) != 0 && isatty(STDERR_FILENO) != 0;
+    return terminal::isAttachedTo(stdin) && terminal::isAttachedTo(stderr);
 }
 
 void Console::print(const QString& text) {
@@ -69,12 +56,12 @@ int Console::fail(const QString& sentence, int status) {
 
 std::string Console::readAnswer(const QString& question) {
     clearProgress();
-    tcflush(STDIN_FILENO, TCIFLUSH); // what was typed before the question is no answer to it
+    terminal::discardTypeAhead(); // what was typed before the question is no answer to it
     std::cerr << question.toStdString() << ' ';
     std::string line;
     if (!std::getline(std::cin, line))
         std::cerr << '\n';
-    return interrupted ? std::string() : line;
+    return terminal::wasInterrupted() ? std::string() : line;
 }
 
 bool Console::confirm(const QString& question) {
@@ -83,20 +70,17 @@ bool Console::confirm(const QString& question) {
 }
 
 std::string Console::askSecret(const QString& question) {
-    termios usual{};
-    tcgetattr(STDIN_FILENO, &usual);
-    termios hidden = usual;
-    hidden.c_lflag = (hidden.c_lflag & ~ECHO) | ECHONL;
-    tcsetattr(STDIN_FILENO, TCSANOW, &hidden);
+    terminal::setEcho(false);
     std::string secret = readAnswer(question);
-    tcsetattr(STDIN_FILENO, TCSANOW, &usual);
-    if (interrupted)
+    terminal::setEcho(true);
+    std::cerr << '\n';
+    if (terminal::wasInterrupted())
         throw Cancelled();
     return secret;
 }
 
 ProgressSink Console::progress() {
-    return [this, onTerminal = isatty(STDERR_FILENO) != 0](const Progress& progress) {
+    return [this, onTerminal = terminal::isAttachedTo(stderr)](const Progress& progress) {
         if (!onTerminal || clockNow() < m_nextProgress)
             return;
         m_nextProgress = clockNow() + progressInterval;

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "app/demo/keeper.h"
 #include "core/connection/target.h"
 
 #include <QTemporaryDir>
+
+#include <optional>
 
 namespace tidemark {
 
@@ -12,16 +15,13 @@ class PrivateServer {
 public:
     /// Starts it without waiting for it to listen. `settings` are further lines of redis.conf. Throws Failure.
     explicit PrivateServer(const QStringList& settings, const QStringList& arguments = {});
-    ~PrivateServer();
-    Q_DISABLE_COPY_MOVE(PrivateServer)
 
     [[nodiscard]] Target target() const;
     [[nodiscard]] QString folder() const { return m_folder.path(); }
 
 private:
     QTemporaryDir m_folder;
-    int m_keeper = 0; ///< the process id of the shell that minds the server
-    int m_lifeline = -1;
+    std::optional<Keeper> m_keeper;
 };
 
 } // namespace tidemark

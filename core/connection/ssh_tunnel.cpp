@@ -4,15 +4,19 @@
 #include "core/text/tr.h"
 
 #include <array>
+
+#ifdef Q_OS_UNIX
 #include <fcntl.h>
 #include <sys/socket.h>
 #include <unistd.h>
+#endif
 
 namespace tidemark {
 
 using Step = LinkFailure::Step;
 
 SshTunnel::SshTunnel(Target target) : m_target(std::move(target)) {
+#ifdef Q_OS_UNIX
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0)
         throw LinkFailure(m_target, Step::Tunnel, Tr::tr("A tunnel cannot be set up: %1.").arg(qt_error_string()));
@@ -37,6 +41,11 @@ SshTunnel::SshTunnel(Target target) : m_target(std::move(target)) {
                           Tr::tr("The ssh program cannot be started: install OpenSSH's client."), Failure::Kind::Login);
     }
     m_descriptor = ends[0];
+#else
+    throw LinkFailure(m_target, Step::Tunnel,
+                      Tr::tr("Tidemark cannot open SSH tunnels on Windows: forward a port with ssh -L, or use WSL."),
+                      Failure::Kind::Login);
+#endif
 }
 
 SshTunnel::~SshTunnel() {

@@ -28,7 +28,8 @@ void writeFile(const QString& path, const QByteArray& bytes) {
 QString toolPath(const QString& name) {
     const QString unpacked = TIDEMARK_TESTS_DIR "/../build/tools";
     return QStandardPaths::findExecutable(name,
-                                          {unpacked + "/usr/sbin", unpacked + "/usr/bin", "/usr/sbin", "/usr/bin"});
+                                          QStringList{unpacked + "/usr/sbin", unpacked + "/usr/bin", "/usr/sbin"} +
+                                              qEnvironmentVariable("PATH").split(':'));
 }
 
 QString runProgram(const QString& program, const QStringList& arguments) {
