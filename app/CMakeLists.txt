@@ -18,5 +18,6 @@ if(TIDEMARK_WINDOW)
     target_link_libraries(tidemark_gui PUBLIC tidemark_widgets tidemark_demo)
 
     add_executable(tidemark gui/main.cpp)
+    target_compile_definitions(tidemark PRIVATE TIDEMARK_ID="${TIDEMARK_ID}")
     target_link_libraries(tidemark PRIVATE tidemark_gui tidemark_options)
 endif()

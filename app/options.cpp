@@ -116,42 +116,46 @@ Result<Rules> SharedOptions::over(Rules saved) const {
 }
 
 void addSharedOptions(CLI::App& command, SharedOptions& options, bool needsTarget) {
-    addTextOption(command, "TARGET", options.target, "",
-                  "A saved connection's name, host:port, or a redis://, rediss://, unix:// or redis+sentinel:// URL. "
-                  "REDISCLI_AUTH gives the password")
+    addTextOption(
+        command, "TARGET", options.target, "",
+        Help::tr("A saved connection's name, host:port, or a redis://, rediss://, unix:// or redis+sentinel:// URL. "
+                 "REDISCLI_AUTH gives the password"))
         ->required(needsTarget);
     addListOption(command, "--layout", options.layouts, "PATTERN",
-                  "Where the version sits in a key (default frag:{version}:{key}); repeatable");
-    addListOption(command, "--keep", options.keeps, "GLOB", "Never delete keys that match; repeatable");
+                  Help::tr("Where the version sits in a key (default frag:{version}:{key}); repeatable"));
+    addListOption(command, "--keep", options.keeps, "GLOB", Help::tr("Never delete keys that match; repeatable"));
     command.add_flag("--no-keep-words", options.noKeepWords,
-                     "Do not keep keys that have words such as session, lock or queue");
-    addListOption(command, "--current", options.currents, "VERSION", "The deployed version; repeatable");
-    addTextOption(command, "--current-key", options.currentKey, "KEY", "A key whose value is the deployed version");
-    addListOption(command, "--pin", options.pins, "VERSION", "Keep this generation; repeatable");
+                     Help::tr("Do not keep keys that have words such as session, lock or queue"));
+    addListOption(command, "--current", options.currents, "VERSION", Help::tr("The deployed version; repeatable"));
+    addTextOption(command, "--current-key", options.currentKey, "KEY",
+                  Help::tr("A key whose value is the deployed version"));
+    addListOption(command, "--pin", options.pins, "VERSION", Help::tr("Keep this generation; repeatable"));
     addTextOption(command, "--keep-previous", options.keepPrevious, "N",
-                  "Keep the N most recently used older generations warm for a rollback");
+                  Help::tr("Keep the N most recently used older generations warm for a rollback"));
     addTextOption(command, "--quiet-for", options.quietFor, "DURATION",
-                  "How long a generation must go unused to be dead (default 2m)");
-    addTextOption(command, "--limit", options.limit, "SIZE", "Measure against this in place of maxmemory");
-    addTextOption(command, "--red-line", options.redLine, "PERCENT", "Where the red line is (default 75)");
-    command.add_flag("--ignore-replicas", options.ignoreReplicas, "My application does not read from replicas");
-    addTextOption(command, "--ssh", options.ssh, "HOST", "Reach every node through this SSH host");
-    addTextOption(command, "--cacert", options.caFile, "FILE", "Trust this CA in place of the system's");
-    addTextOption(command, "--cert", options.certificateFile, "FILE", "The client certificate");
-    addTextOption(command, "--key", options.keyFile, "FILE", "Its key");
-    addTextOption(command, "--fingerprint", options.fingerprint, "SHA256", "Trust only this server certificate");
-    command.add_flag("--read-only", options.readOnly, "Refuse every command that would change the server");
+                  Help::tr("How long a generation must go unused to be dead (default 2m)"));
+    addTextOption(command, "--limit", options.limit, "SIZE", Help::tr("Measure against this in place of maxmemory"));
+    addTextOption(command, "--red-line", options.redLine, "PERCENT", Help::tr("Where the red line is (default 75)"));
+    command.add_flag("--ignore-replicas", options.ignoreReplicas,
+                     Help::tr("My application does not read from replicas"));
+    addTextOption(command, "--ssh", options.ssh, "HOST", Help::tr("Reach every node through this SSH host"));
+    addTextOption(command, "--cacert", options.caFile, "FILE", Help::tr("Trust this CA in place of the system's"));
+    addTextOption(command, "--cert", options.certificateFile, "FILE", Help::tr("The client certificate"));
+    addTextOption(command, "--key", options.keyFile, "FILE", Help::tr("Its key"));
+    addTextOption(command, "--fingerprint", options.fingerprint, "SHA256",
+                  Help::tr("Trust only this server certificate"));
+    command.add_flag("--read-only", options.readOnly, Help::tr("Refuse every command that would change the server"));
 }
 
 CLI::Option* addTextOption(CLI::App& command, const char* name, std::optional<Bytes>& into, const char* type,
-                           const char* help) {
+                           const std::string& help) {
     return command.add_option_function<Bytes>(
                       name, [&into](const Bytes& value) { into = value; }, help)
         ->type_name(type);
 }
 
 CLI::Option* addListOption(CLI::App& command, const char* name, std::vector<Bytes>& into, const char* type,
-                           const char* help) {
+                           const std::string& help) {
     return command.add_option(name, into, help)->type_name(type)->allow_extra_args(false);
 }
 
@@ -161,7 +165,7 @@ std::optional<int> parseArguments(CLI::App& program, int argc, char** argv) {
         // A misplaced URL is quoted back, and may hold a password.
         static const QRegularExpression login(R"(\S*@|password=\S*)");
         const QString message = printable(problem.what()).replace(login, "…");
-        return message.toStdString() + ". Try " + app->get_name() + " --help.\n";
+        return Tr::tr("%1. Try %2 --help.\n").arg(message, app->get_name().c_str()).toStdString();
     });
     try {
         program.parse(argc, argv);

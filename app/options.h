@@ -3,6 +3,8 @@
 #include "core/settings/rules.h"
 #include "core/settings/saved_connection.h"
 
+#include <QCoreApplication>
+
 namespace CLI {
 class App;
 class Option;
@@ -12,6 +14,11 @@ class Option;
 namespace tidemark {
 
 constexpr int exitUsage = 2;
+
+/// The translation context of the help texts, which CLI11 takes as UTF-8.
+struct Help {
+    static std::string tr(const char* text) { return QCoreApplication::translate("Help", text).toStdString(); }
+};
 
 struct SharedOptions {
     std::optional<Bytes> target;
@@ -31,10 +38,10 @@ struct SharedOptions {
 void addSharedOptions(CLI::App& command, SharedOptions& options, bool needsTarget);
 /// Keeps the value as typed, so that an empty one can be told from none.
 CLI::Option* addTextOption(CLI::App& command, const char* name, std::optional<Bytes>& into, const char* type,
-                           const char* help);
+                           const std::string& help);
 /// The same, for an option that can be repeated.
 CLI::Option* addListOption(CLI::App& command, const char* name, std::vector<Bytes>& into, const char* type,
-                           const char* help);
+                           const std::string& help);
 
 /// Empty if the program should go on, and otherwise its exit status, after help or an error has been printed.
 std::optional<int> parseArguments(CLI::App& program, int argc, char** argv);

@@ -40,8 +40,6 @@ void handOver(QtMsgType type, const QMessageLogContext& context, const QString& 
                     message.toStdString());
 }
 
-} // namespace
-
 QString logFolder() {
 #if defined(Q_OS_MACOS)
     return QDir::homePath() + "/Library/Logs/Tidemark";
@@ -52,6 +50,8 @@ QString logFolder() {
     return (state.isEmpty() ? QDir::homePath() + "/.local/state" : state) + "/tidemark";
 #endif
 }
+
+} // namespace
 
 void startLogging(const QString& program) {
     try {

@@ -4,7 +4,8 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
 target_link_libraries(test_support PUBLIC tidemark_demo Qt6::Network Qt6::Sql Qt6::Test)
 target_compile_definitions(test_support PUBLIC
-    TIDEMARK_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" TIDEMARK_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+    TIDEMARK_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" TIDEMARK_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
+    TIDEMARK_CMAKE="${CMAKE_COMMAND}")
 target_precompile_headers(test_support PRIVATE <QTest> <QJsonObject> <QProcess> <map> <random> <thread> <tl/expected.hpp>)
 
 # The linter reads the tests without building them, and needs only their generated moc files.
@@ -38,6 +39,15 @@ function(add_tests folder)
             ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_DISABLE_STACK_DUMP=1;QT_LOGGING_RULES=tidemark.info=false")
     endforeach()
 endfunction()
+
+# Only the fuzz preset can link it, but every build compiles it.
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "sanitize=fuzzer")
+    add_executable(fuzz_parsers fuzz/parsers.cpp)
+    target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
+else()
+    add_library(fuzz_parsers OBJECT fuzz/parsers.cpp)
+endif()
+target_link_libraries(fuzz_parsers PRIVATE tidemark_core)
 
 add_tests(unit)
 add_tests(server)

@@ -17,6 +17,7 @@ DemoBar::DemoBar(Requests& requests) {
         QPushButton* choice = m_policies[policy] = button(caption, "choice");
         choice->setObjectName(policy);
         choice->setCheckable(true);
+        choice->setToolTip(tr("Set the server's policy to %1").arg(policy));
         connect(choice, &QPushButton::clicked, this,
                 [&requests, chosen = Bytes(policy)] { emit requests.switchPolicy(chosen); });
         layout->addWidget(choice);
@@ -29,6 +30,7 @@ DemoBar::DemoBar(Requests& requests) {
         control->setObjectName(name);
         layout->addWidget(control);
     }
+    m_scan->setToolTip(tr("For ten seconds, a crawler reads pages that nobody else wants. Try it under LRU, then LFU"));
     setLayout(layout);
     connect(m_scan, &QPushButton::clicked, &requests, &Requests::scanColdKeys);
     connect(deploy, &QPushButton::clicked, &requests, &Requests::deploy);
@@ -42,7 +44,7 @@ void DemoBar::display(const DemoState& state, const Dashboard& dashboard) {
         choice->setChecked(dashboard.picture() != nullptr && dashboard.picture()->seen.server.policy == policy);
     m_scan->setEnabled(!state.scanning);
     m_paused = state.paused;
-    m_pause->setText(state.paused ? tr("Resume") : tr("Pause"));
+    m_pause->setText(state.paused ? tr("Res&ume") : tr("Pa&use"));
     m_rollBack->setEnabled(state.canRollBack);
     const QString doing = state.paused ? tr("The site is paused on %1.") : tr("A simulated site is serving %1.");
     if (state.trouble)

@@ -27,8 +27,8 @@ public:
 private:
     ElidedLabel* m_status = new ElidedLabel("muted");
     QPushButton* m_rollBack = button(tr("&Roll back"), "link");
-    QPushButton* m_pause = button(tr("Pause"), "link");
-    QPushButton* m_scan = button(tr("Scan cold keys"), "link");
+    QPushButton* m_pause = button(tr("Pa&use"), "link");
+    QPushButton* m_scan = button(tr("Scan &cold keys"), "link");
     std::map<Bytes, QPushButton*> m_policies;
     bool m_paused = false;
 };

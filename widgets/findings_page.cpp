@@ -4,7 +4,8 @@ namespace tidemark {
 
 FindingsPage::FindingsPage() {
     m_list->addStretch();
-    setWidget(frame("", m_list));
+    setWidget(centred(m_list, {1400, QWIDGETSIZE_MAX}));
+    setAccessibleName(tr("Findings"));
     setWidgetResizable(true);
 }
 
@@ -28,6 +29,7 @@ void FindingsPage::addCard() {
     card.frame = frame("card", layout);
     m_list->insertWidget(m_list->count() - 1, card.frame);
     m_cards.push_back(card);
+    tabAsLaidOut(window());
 }
 
 void FindingsPage::display(const std::vector<Finding>& findings) {
@@ -40,7 +42,9 @@ void FindingsPage::display(const std::vector<Finding>& findings) {
             continue;
         const Finding& finding = findings[i];
         say(card.title, finding.title, severityId(finding.severity));
-        card.id->setText(QString("%1 · %2").arg(severityId(finding.severity), finding.id));
+        card.id->setText(std::array{tr("ok"), tr("info"), tr("warning"), tr("critical")}.at(
+                             static_cast<std::size_t>(finding.severity)) +
+                         " · " + finding.id);
         card.detail->setText(finding.detail);
         card.fix->setText(finding.fix);
         card.fixRow->setVisible(!finding.fix.isEmpty());

@@ -1,104 +1,89 @@
 #include "widgets/main_window.h"
 
-#include "core/health/hand_over.h"
-#include "core/health/wording.h"
-#include "core/job/wait.h"
+#include "core/health/markdown.h"
 #include "core/log.h"
-#include "core/text/format.h"
 #include "widgets/dialogs/force_dialog.h"
 #include "widgets/dialogs/layout_dialog.h"
 #include "widgets/dialogs/rules_dialog.h"
+#include "widgets/manual_window.h"
 #include "widgets/window_settings.h"
 
-#include <QActionGroup>
 #include <QApplication>
 #include <QClipboard>
 #include <QDateTime>
 #include <QFileDialog>
 #include <QMenu>
-#include <QMessageBox>
-#include <QShortcut>
 
 namespace tidemark {
 
 MainWindow::MainWindow()
     : m_topBar(new TopBar(
-          m_requests, makeMenu(),
-          {tr("Overview"), tr("Sizing"), tr("TTL and eviction"), tr("Findings"), tr("Purges"), tr("Nodes")})) {
+          m_requests, makeSwitcher(),
+          {tr("Overview"), tr("Sizing"), tr("TTL and eviction"), tr("Findings"), tr("Purges"), tr("Nodes")})),
+      m_menu(new MainMenu(m_requests, *m_topBar->tabs())) {
     setWindowIcon(applicationIcon());
     for (QWidget* page :
-         std::initializer_list<QWidget*>{m_start, m_overview, m_sizing, m_eviction, m_findings, m_purges, m_nodes})
+         std::initializer_list<QWidget*>{m_start, m_overview, m_sizing, m_eviction, m_findings, m_purges, m_nodes}) {
+        page->setFocusPolicy(Qt::ClickFocus);
         m_pages->addWidget(page);
-    QBoxLayout* footer = row(16, {16, 6, 16, 7});
-    footer->addWidget(m_server, 1);
-    footer->addWidget(m_freshness);
+    }
+
     QBoxLayout* layout = column(0);
+    layout->setMenuBar(m_menu);
     layout->addWidget(m_topBar);
     layout->addWidget(m_demoBar);
     layout->addWidget(m_pages, 1);
-    layout->addLayout(footer);
+    layout->addWidget(m_footer);
     setLayout(layout);
+    tabAsLaidOut(this);
     setMinimumSize(960, 600);
     if (!restoreGeometry(WindowSettings().geometry()))
         resize(1280, 800);
 
     QTabBar* tabs = m_topBar->tabs();
-    connect(tabs, &QTabBar::currentChanged, this, &MainWindow::refresh);
-    for (int tab = 0; tab < tabs->count(); ++tab)
-        new QShortcut(QKeySequence(QString("Ctrl+%1").arg(tab + 1)), this, [tabs, tab] {
-            if (tabs->isTabVisible(tab))
-                tabs->setCurrentIndex(tab);
-        });
+    connect(tabs, &QTabBar::currentChanged, this, [this, tabs] {
+        refresh();
+        if (!tabs->hasFocus())
+            focusPage();
+    });
     connect(&m_requests, &Requests::openSizing, tabs, [tabs] { tabs->setCurrentIndex(Sizing); });
     connect(&m_requests, &Requests::openFindings, tabs, [tabs] { tabs->setCurrentIndex(Findings); });
+    connect(&m_requests, &Requests::saveChart, this, &MainWindow::saveChart);
+    connect(&m_requests, &Requests::copySummary, this, [this] {
+        QApplication::clipboard()->setText(
+            markdownOf(m_dashboard->name, *m_dashboard->picture(), m_dashboard->findings));
+        m_footer->confirm(tr("The summary is on the clipboard."));
+    });
     connect(m_eviction, &EvictionPage::rangeChanged, this, &MainWindow::refresh);
     connectDialogs();
     displayDemo(std::nullopt);
     attach(nullptr);
 }
 
-QMenu* MainWindow::makeMenu() {
+QMenu* MainWindow::makeSwitcher() {
     auto* menu = new QMenu(this);
-    addAction(menu->addAction(tr("&Connect to another server…"), QKeySequence::Open, &m_requests, &Requests::leave));
-    menu->addAction(tr("Start the &demo"), &m_requests, &Requests::startDemo);
-    menu->addSeparator();
-    addAction(menu->addAction(tr("&Layout…"), QKeySequence("Ctrl+L"), &m_requests, &Requests::openLayoutEditor));
-    addAction(menu->addAction(tr("Limit and &rules…"), QKeySequence("Ctrl+,"), &m_requests, &Requests::openRules));
-    addAction(menu->addAction(tr("Copy a &summary as Markdown"), QKeySequence("Ctrl+Shift+C"), this, [this] {
-        if (const Picture* picture = m_dashboard->picture())
-            QApplication::clipboard()->setText(markdownOf(m_dashboard->name, *picture, m_dashboard->findings));
-    }));
-    addAction(menu->addAction(tr("Save the c&hart…"), QKeySequence::Save, this, [this] {
-        if (m_dashboard->picture() != nullptr)
-            saveChart();
-    }));
-    QMenu* themes = menu->addMenu(tr("&Theme"));
-    auto* group = new QActionGroup(themes);
-    for (const auto& [caption, mode] : {std::pair{tr("As the &system"), Theme::Mode::System},
-                                        {tr("&Light"), Theme::Mode::Light},
-                                        {tr("&Dark"), Theme::Mode::Dark}}) {
-        QAction* action = themes->addAction(caption, this, [this, chosen = mode] {
-            WindowSettings().setThemeMode(chosen);
-            applyTheme(chosen);
-            refresh();
-        });
-        action->setCheckable(true);
-        action->setChecked(mode == WindowSettings().themeMode());
-        group->addAction(action);
-    }
-    menu->addSeparator();
-    addAction(menu->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close));
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+        menu->clear();
+        for (const SavedConnection& saved : m_start->saved())
+            menu->addAction(plainCaption(saved.target.label()), this,
+                            [this, saved] { emit m_requests.connectTo(saved); });
+        menu->addSeparator();
+        menu->addAction(tr("&Connect to another server…"), &m_requests, &Requests::leave);
+        menu->addAction(tr("Start the &demo"), &m_requests, &Requests::startDemo);
+    });
     return menu;
 }
 
 void MainWindow::connectDialogs() {
-    connect(&m_requests, &Requests::openLayoutEditor, this, [this] {
-        if (m_dashboard != &m_nothing)
-            (new LayoutDialog(this, m_requests, *m_dashboard))->open();
-    });
-    connect(&m_requests, &Requests::openRules, this, [this] {
-        if (m_dashboard != &m_nothing)
-            (new RulesDialog(this, m_requests, m_dashboard->rules))->open();
+    connect(&m_requests, &Requests::openLayoutEditor, this,
+            [this] { (new LayoutDialog(this, m_requests, *m_dashboard))->open(); });
+    connect(&m_requests, &Requests::openRules, this,
+            [this] { (new RulesDialog(this, m_requests, m_dashboard->rules))->open(); });
+    connect(&m_requests, &Requests::openManual, this, [this] {
+        auto* manual = findChild<ManualWindow*>();
+        manual = manual != nullptr ? manual : new ManualWindow(this);
+        manual->show();
+        manual->activateWindow();
     });
     connect(&m_requests, &Requests::confirmForce, this,
             [this](const Bytes& version) { openForceDialog(Order{Order::Kind::Force, {version}}); });
@@ -130,18 +115,26 @@ void MainWindow::attach(const Dashboard* dashboard) {
     m_tray->reset();
     setWindowTitle(dashboard != nullptr ? tr("%1 – Tidemark").arg(dashboard->name) : "Tidemark");
     refresh();
-    // Focus must not land on a button that deletes.
-    m_pages->currentWidget()->setFocus();
+    focusPage();
+}
+
+/// Left to itself, Qt would focus the page's first button, which may be the one that deletes.
+void MainWindow::focusPage() {
+    if (m_pages->currentWidget() == m_start)
+        m_start->form().focusAddress();
+    else
+        m_pages->currentWidget()->setFocus();
 }
 
 void MainWindow::refresh() {
     m_topBar->display(*m_dashboard);
-    refreshFooter();
+    m_footer->display(*m_dashboard);
     const Picture* picture = m_dashboard->picture();
     if (const bool cluster = picture != nullptr && picture->seen.server.isCluster;
         cluster != m_topBar->tabs()->isTabVisible(Nodes))
         m_topBar->showTab(Nodes, cluster);
     m_pages->setCurrentWidget(displayPage(m_topBar->tabs()->currentIndex()));
+    m_menu->display(*m_dashboard);
     m_tray->display(*m_dashboard);
 }
 
@@ -185,39 +178,15 @@ void MainWindow::saveChart() {
     dialog->setDefaultSuffix("png");
     connect(dialog, &QFileDialog::fileSelected, this, [this, chart = m_overview->chartPicture()](const QString& path) {
         if (chart.save(path, "PNG"))
-            return;
-        auto* box =
-            new QMessageBox(QMessageBox::Warning, tr("Save the chart"),
-                            tr("%1 cannot be written: choose another folder.").arg(path), QMessageBox::Ok, this);
-        box->setTextFormat(Qt::PlainText);
-        box->setAttribute(Qt::WA_DeleteOnClose);
-        box->open();
+            m_footer->confirm(tr("The chart is saved."));
+        else
+            openMessage(this, tr("Save the chart"), tr("%1 cannot be written: choose another folder.").arg(path));
     });
     dialog->open();
 }
 
 void MainWindow::refreshProgress() {
     m_overview->displayBanner(*m_dashboard);
-}
-
-void MainWindow::refreshFooter() {
-    const Picture* picture = m_dashboard->picture();
-    QStringList facts;
-    if (picture != nullptr)
-        facts << serverText(*picture) << tr("quiet period %1").arg(durationText(m_dashboard->rules.quietSeconds));
-    if (m_dashboard->readOnly)
-        facts << tr("read-only");
-    const bool notice = !m_dashboard->notice.isEmpty();
-    m_server->setText(notice ? m_dashboard->notice : facts.join(" · "));
-    restyle(m_server, "tone", notice ? "warning" : "muted");
-    if (picture == nullptr)
-        say(m_freshness, "Tidemark " TIDEMARK_VERSION, "muted");
-    else if (m_dashboard->stale)
-        say(m_freshness,
-            tr("stale: last updated %1").arg(agoText(std::max(2.0, unixNow() - m_dashboard->snapshot.unixTime))),
-            "warning");
-    else
-        say(m_freshness, tr("live"), "muted");
 }
 
 void MainWindow::displayDemo(const std::optional<DemoState>& state) {
@@ -228,6 +197,13 @@ void MainWindow::displayDemo(const std::optional<DemoState>& state) {
 
 void MainWindow::paintEvent(QPaintEvent* /*event*/) {
     qCDebug(logTidemark) << "painted" << (m_dashboard->picture() != nullptr ? "figures" : "the frame");
+}
+
+void MainWindow::changeEvent(QEvent* event) {
+    // The charts' brushes hold the theme's colours.
+    if (event->type() == QEvent::PaletteChange)
+        QTimer::singleShot(0, this, &MainWindow::refresh);
+    QWidget::changeEvent(event);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

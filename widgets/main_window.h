@@ -3,6 +3,8 @@
 #include "widgets/demo_bar.h"
 #include "widgets/eviction/eviction_page.h"
 #include "widgets/findings_page.h"
+#include "widgets/footer.h"
+#include "widgets/main_menu.h"
 #include "widgets/nodes_page.h"
 #include "widgets/overview/overview_page.h"
 #include "widgets/purges_page.h"
@@ -34,22 +36,24 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void changeEvent(QEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:
     enum Tab : std::uint8_t { Overview, Sizing, Eviction, Findings, Purges, Nodes };
 
-    QMenu* makeMenu();
+    QMenu* makeSwitcher();
     void connectDialogs();
     void openForceDialog(const std::optional<Order>& order);
     QWidget* displayPage(int tab);
-    void refreshFooter();
+    void focusPage();
     void saveChart();
 
     Requests m_requests;
     const Dashboard m_nothing;
     const Dashboard* m_dashboard = &m_nothing;
     TopBar* m_topBar;
+    MainMenu* m_menu;
     DemoBar* m_demoBar = new DemoBar(m_requests);
     StartPage* m_start = new StartPage(m_requests);
     OverviewPage* m_overview = new OverviewPage(m_requests);
@@ -60,8 +64,7 @@ private:
     Tray* m_tray = new Tray(this);
     NodesPage* m_nodes = new NodesPage;
     QStackedWidget* m_pages = new QStackedWidget;
-    ElidedLabel* m_server = new ElidedLabel("muted", scaledFont(0.92));
-    QLabel* m_freshness = plainLabel({}, "muted", scaledFont(0.92));
+    Footer* m_footer = new Footer;
 };
 
 } // namespace tidemark

@@ -49,7 +49,7 @@ void NodeBars::paintEvent(QPaintEvent* /*event*/) {
         const auto ratio = node.ratio();
         const bool alarming = ratio >= m_memory.redLine && !m_memory.evicts;
         write(Qt::AlignLeft, alarming ? theme().danger : theme().text, QFont::DemiBold,
-              node.address + (ratio ? "   " + percentText(*ratio) : QString()) +
+              node.address + (ratio ? "   " + fullnessText(*ratio, m_memory.redLine) : QString()) +
                   (alarming ? tr(", over the red line") : QString()));
         write(Qt::AlignRight, theme().muted, QFont::Normal,
               QStringList{node.limit ? tr("%1 of %2").arg(sizeText(node.used), sizeText(*node.limit))
@@ -79,16 +79,13 @@ void NodeBars::paintBar(QPainter& painter, const QRectF& track, const NodeLoad& 
 
 NodesPage::NodesPage() {
     m_skew->setObjectName("skew");
-    auto* scroller = new QScrollArea;
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(m_bars);
     QBoxLayout* card = column(6, {16, 12, 10, 10});
     card->addWidget(m_skew);
     card->addWidget(
         paragraph(tr("Each primary has its own limit, and the fullest drives the alarm. From the left: other "
                      "memory, dead generations (hatched), and the remaining generations."),
                   "muted"));
-    card->addWidget(scroller, 1);
+    card->addWidget(scrolling(m_bars, m_bars->accessibleName()), 1);
     QBoxLayout* layout = column(0, {14, 10, 14, 0});
     layout->addWidget(frame("card", card));
     setLayout(layout);

@@ -5,6 +5,8 @@
 #include <QDateTime>
 #include <QTreeWidget>
 
+#include <ranges>
+
 namespace tidemark {
 
 PurgesPage::PurgesPage() {
@@ -26,7 +28,7 @@ void PurgesPage::display(const PurgeLog& log) {
     m_total->setText(log.entries.empty() ? tr("Nothing has been purged yet.") : log.totalText());
     m_list->clear();
     const auto size = [](std::optional<double> bytes) { return bytes ? sizeText(*bytes) : "–"; };
-    for (const Report& entry : std::span(log.entries).first(std::min(log.entries.size(), mostRows)))
+    for (const Report& entry : log.entries | std::views::take(mostRows))
         new QTreeWidgetItem(
             m_list,
             {QDateTime::fromSecsSinceEpoch(std::llround(entry.unixTime)).toString("yyyy-MM-dd HH:mm:ss"),

@@ -35,6 +35,9 @@ signals:
     void scanColdKeys();
 
     // These are for the window itself.
+    void copySummary();
+    void saveChart();
+    void openManual();
     void openLayoutEditor();
     void openRules();
     void openSizing();

@@ -23,7 +23,8 @@ TopBar::TopBar(Requests& requests, QMenu* menu, const QStringList& pages) {
     setProperty("role", "bar");
     m_connection->setMenu(menu);
     m_connection->setFont(scaledFont(1, QFont::DemiBold));
-    m_connection->setAccessibleDescription(tr("Connection and window menu"));
+    m_connection->setAccessibleDescription(tr("Switch to another server"));
+    m_tabs->setAccessibleName(tr("Pages"));
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
     m_tabs->setUsesScrollButtons(false);
@@ -32,6 +33,7 @@ TopBar::TopBar(Requests& requests, QMenu* menu, const QStringList& pages) {
         m_tabs->addTab(page);
     m_layout->setObjectName("editLayout");
     m_layout->setFont(codeFont());
+    m_layout->setAccessibleName(tr("Edit the layout"));
     QPushButton* rules = button(tr("Rules…"));
     rules->setToolTip(tr("The limit to measure against, the red line and the quiet period"));
 
@@ -40,7 +42,7 @@ TopBar::TopBar(Requests& requests, QMenu* menu, const QStringList& pages) {
     right->addWidget(m_layout);
     right->addWidget(rules);
     m_rules = frame("", right);
-    QBoxLayout* layout = row(12, {14, 0, 14, 0});
+    QBoxLayout* layout = row(12, {14, 2, 14, 0});
     layout->addWidget(m_connection);
     layout->addWidget(m_tabs, 0, Qt::AlignBottom);
     layout->addStretch();
@@ -65,7 +67,10 @@ void TopBar::display(const Dashboard& dashboard) {
 
     const std::vector<Layout>& layouts = dashboard.rules.scheme.layouts;
     const QString first = m_layout->fontMetrics().elidedText(printable(layouts.front().text()), Qt::ElideMiddle,
-                                                             width() < 1200 ? 170 : 260);
+                                                             std::clamp(width() - m_tabs->sizeHint().width() -
+                                                                            m_connection->sizeHint().width() -
+                                                                            (width() < 1200 ? 200 : 260),
+                                                                        80, 420));
     m_layout->setText(plainCaption(layouts.size() == 1 ? first : first + QString(" +%1").arg(layouts.size() - 1)));
     m_layout->setToolTip(plainToolTip(tr("Edit the layout: %1").arg(dashboard.rules.scheme.layoutsText())));
     m_rules->setVisible(connected);
@@ -85,7 +90,7 @@ void TopBar::paintEvent(QPaintEvent* event) {
         return;
     QPainter painter(this);
     painter.fillRect(rect(), theme().tint(m_colour, 0.16));
-    painter.fillRect(QRect(0, 0, width(), 4), m_colour);
+    painter.fillRect(QRect(0, 0, width(), 3), m_colour);
 }
 
 } // namespace tidemark

@@ -8,7 +8,7 @@
 
 namespace tidemark {
 
-/// The connection with its menu, the pages' tabs, and the layout.
+/// The connection with its switcher, the pages' tabs, and the layout.
 class TopBar : public QFrame {
     Q_OBJECT
 

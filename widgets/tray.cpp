@@ -1,8 +1,9 @@
 #include "widgets/tray.h"
 
 #include "core/job/wait.h"
-#include "widgets/look/theme.h"
+#include "widgets/look/parts.h"
 
+#include <QPainter>
 #include <QWidget>
 
 namespace tidemark {
@@ -11,6 +12,23 @@ namespace {
 /// Some desktops read markup in these texts and some do not, so its marks are replaced by look-alikes.
 QString withoutMarkup(QString text) {
     return text.replace('<', "‹").replace('>', "›").replace('&', "＆");
+}
+
+/// The sign tells the state to those who cannot tell the colours apart.
+QIcon badged(const QColor& colour, const QString& sign) {
+    QPixmap pixmap = applicationIcon().pixmap(QSize(128, 128), 1);
+    QPainter painter(&pixmap);
+    const QRectF badge(44, 44, 82, 82);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(Qt::white, 4));
+    painter.setBrush(colour);
+    painter.drawEllipse(badge);
+    QFont font = scaledFont(1, QFont::Black);
+    font.setPixelSize(62);
+    painter.setFont(font);
+    painter.drawText(badge, Qt::AlignCenter, sign);
+    painter.end();
+    return pixmap;
 }
 
 } // namespace
@@ -32,10 +50,12 @@ void Tray::display(const Dashboard& dashboard) {
         return;
     }
     const Finding headline = headlineOf(*picture, dashboard.findings);
-    const std::array<QColor, 4> colours{0x2fb56a, 0x2fb56a, 0xf0a02a, 0xf03a47};
-    const QColor colour = dashboard.stale ? QColor(Qt::gray) : colours.at(static_cast<std::size_t>(headline.severity));
-    if (std::exchange(m_colour, colour) != colour)
-        setIcon(applicationIcon(colour));
+    const std::array<std::pair<QRgb, const char*>, 5> badges{
+        {{0x1f9d55, "✓"}, {0x1f9d55, "✓"}, {0xd07800, "!"}, {0xd42f3b, "×"}, {0x6b7280, "?"}}};
+    if (const auto [colour, sign] =
+            dashboard.stale ? badges.back() : badges.at(static_cast<std::size_t>(headline.severity));
+        std::exchange(m_colour, colour) != colour)
+        setIcon(badged(colour, sign));
     if (const QString tip =
             withoutMarkup(dashboard.name + ": " + (dashboard.stale ? tr("These figures are stale.") : headline.title));
         tip != toolTip())

@@ -7,7 +7,7 @@
 
 namespace tidemark {
 
-/// The tray icon, which has the colour of the verdict, and the desktop notifications.
+/// The tray icon, which has a badge for the verdict, and the desktop notifications.
 class Tray : public QSystemTrayIcon {
     Q_OBJECT
 
@@ -23,7 +23,7 @@ signals:
 
 private:
     Alarm m_alarm;
-    QColor m_colour;
+    QRgb m_colour = 0;
 };
 
 } // namespace tidemark

@@ -4,6 +4,20 @@
 #include "core/text/tr.h"
 
 namespace tidemark {
+namespace {
+
+/// In a cluster the red line is each node's own, so the sum has no threshold.
+QString performanceData(const Picture& picture) {
+    const Memory& memory = picture.memory;
+    const auto limit = static_cast<double>(memory.limit.value_or(0));
+    const auto number = [](bool known, double value) { return known ? QString::number(value, 'f', 0) : QString(); };
+    return QString("used=%1B;;%2;0;%3 dead=%4B")
+        .arg(QString::number(memory.used.value_or(0)),
+             number(limit > 0 && !memory.evicts && memory.nodes.size() == 1, limit * memory.redLine),
+             number(limit > 0, limit), number(true, picture.footprint(State::Dead)));
+}
+
+} // namespace
 
 int runCheck(Console& console, const Subject& subject) {
     constexpr double rateSeconds = 1;
@@ -31,11 +45,8 @@ int runCheck(Console& console, const Subject& subject) {
         lines << QString("%1 %2: %3").arg(severityId(findings[i].severity), findings[i].id, findings[i].message());
     // In a plugin's output, a bar starts the performance data.
     lines.replaceInStrings("|", "\\x7c");
-    if (const auto& used = picture.memory.used)
-        lines.front() += QString(" | used=%1B;;;0;%2 dead=%3B")
-                             .arg(*used)
-                             .arg(picture.memory.limit ? QString::number(*picture.memory.limit) : QString())
-                             .arg(std::llround(picture.footprint(State::Dead)));
+    if (picture.memory.used)
+        lines.front() += " | " + performanceData(picture);
     console.print(lines.join('\n'));
     return status;
 }

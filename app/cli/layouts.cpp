@@ -6,6 +6,8 @@
 #include "core/health/wording.h"
 #include "core/text/tr.h"
 
+#include <ranges>
+
 namespace tidemark {
 namespace {
 
@@ -23,8 +25,7 @@ QString proposalText(const Proposal& proposal) {
     constexpr std::size_t mostVersions = 8;
     const Preview& preview = proposal.preview;
     QList<QStringList> rows;
-    for (const Preview::Catch& version :
-         std::span(preview.versions).first(std::min(preview.versions.size(), mostVersions)))
+    for (const Preview::Catch& version : preview.versions | std::views::take(mostVersions))
         rows.push_back({"  " + printable(version.version), catchText(version, preview.exact),
                         printable(version.examples.front())});
     if (preview.versions.size() > mostVersions)

@@ -19,63 +19,67 @@ struct Arguments {
     SizeOptions size;
 };
 
-CLI::App& addCommand(CLI::App& program, Arguments& arguments, const char* name, const char* help,
+CLI::App& addCommand(CLI::App& program, Arguments& arguments, const char* name, const std::string& help,
                      bool needsTarget = true) {
     CLI::App& command = *program.add_subcommand(name, help);
     addSharedOptions(command, arguments.shared, needsTarget);
-    command.add_flag("--json", arguments.json, "Print the result as one JSON object");
+    command.add_flag("--json", arguments.json, Help::tr("Print the result as one JSON object"));
     return command;
 }
 
 void addStatus(CLI::App& program, Arguments& arguments) {
-    CLI::App& command = addCommand(program, arguments, "status", "Show memory and each generation's state");
-    CLI::Option* quick = command.add_flag("--quick", arguments.quick, "Estimate from a small sample");
-    command.add_flag("--exact", arguments.exact, "Measure every key")->excludes(quick);
+    CLI::App& command = addCommand(program, arguments, "status", Help::tr("Show memory and each generation's state"));
+    CLI::Option* quick = command.add_flag("--quick", arguments.quick, Help::tr("Estimate from a small sample"));
+    command.add_flag("--exact", arguments.exact, Help::tr("Measure every key"))->excludes(quick);
     CLI::Option* metrics =
         command
             .add_flag_callback(
-                "--prometheus", [&] { arguments.format = StatusFormat::Prometheus; }, "Print metrics")
+                "--prometheus", [&] { arguments.format = StatusFormat::Prometheus; }, Help::tr("Print metrics"))
             ->excludes("--json");
     command
         .add_flag_callback(
-            "--markdown", [&] { arguments.format = StatusFormat::Markdown; }, "Print a summary for an incident channel")
+            "--markdown", [&] { arguments.format = StatusFormat::Markdown; },
+            Help::tr("Print a summary for an incident channel"))
         ->excludes("--json")
         ->excludes(metrics);
 }
 
 void addPurge(CLI::App& program, Arguments& arguments) {
-    CLI::App& command = addCommand(program, arguments, "purge", "Check every key, then delete the dead generations");
+    CLI::App& command =
+        addCommand(program, arguments, "purge", Help::tr("Check every key, then delete the dead generations"));
     PurgeOptions& options = arguments.purge;
-    CLI::Option* dryRun = command.add_flag("--dry-run", options.dryRun, "Show the plan and delete nothing");
-    command.add_flag("-y,--yes", options.yes, "Do not ask")->excludes(dryRun);
+    CLI::Option* dryRun = command.add_flag("--dry-run", options.dryRun, Help::tr("Show the plan and delete nothing"));
+    command.add_flag("-y,--yes", options.yes, Help::tr("Do not ask"))->excludes(dryRun);
     CLI::Option* force = addListOption(command, "--force", options.force, "VERSION",
-                                       "Delete this generation without the idle check; repeatable");
+                                       Help::tr("Delete this generation without the idle check; repeatable"));
     CLI::Option* allBut =
         addTextOption(command, "--all-but", options.allBut, "VERSION",
-                      "Delete all but this, the current and the pinned generations, without the idle check")
+                      Help::tr("Delete all but this, the current and the pinned generations, without the idle check"))
             ->excludes(force);
     addTextOption(command, "--wait", options.wait, "DURATION",
-                  "Then wait this long for the previous generation to go quiet, and purge it")
+                  Help::tr("Then wait this long for the previous generation to go quiet, and purge it"))
         ->excludes(dryRun, force, allBut);
 }
 
 void addSize(CLI::App& program, Arguments& arguments) {
     CLI::App& command =
-        addCommand(program, arguments, "size", "Work out maxmemory, from a server or from figures", false);
+        addCommand(program, arguments, "size", Help::tr("Work out maxmemory, from a server or from figures"), false);
     SizeOptions& options = arguments.size;
-    addTextOption(command, "--keys", options.keys, "N", "Keys in one generation");
-    addTextOption(command, "--key-size", options.keySize, "SIZE", "Their average size");
-    addTextOption(command, "--other", options.other, "SIZE", "Memory outside the generations");
+    addTextOption(command, "--keys", options.keys, "N", Help::tr("Keys in one generation"));
+    addTextOption(command, "--key-size", options.keySize, "SIZE", Help::tr("Their average size"));
+    addTextOption(command, "--other", options.other, "SIZE", Help::tr("Memory outside the generations"));
     CLI::Option* generations = addTextOption(command, "--generations", options.generations, "N",
-                                             "Generations at the peak of a deploy (default 2)");
+                                             Help::tr("Generations at the peak of a deploy (default 2)"));
     CLI::Option* deploys =
-        addTextOption(command, "--deploys-per-day", options.deploysPerDay, "N", "Size for no purging at all")
+        addTextOption(command, "--deploys-per-day", options.deploysPerDay, "N", Help::tr("Size for no purging at all"))
             ->excludes(generations);
-    deploys->needs(addTextOption(command, "--ttl", options.ttl, "DURATION", "The keys' TTL")->needs(deploys));
-    addTextOption(command, "--headroom", options.headroom, "X", "Multiplies the peak (default 1.5)");
-    CLI::Option* apply = command.add_flag("--apply", options.apply, "Set the recommended maxmemory on the server");
-    addTextOption(command, "--to", options.to, "SIZE", "Set this in place of the recommendation")->needs(apply);
-    command.add_flag("--no-save", options.noSave, "Do not rewrite the server's config file")->needs(apply);
+    deploys->needs(addTextOption(command, "--ttl", options.ttl, "DURATION", Help::tr("The keys' TTL"))->needs(deploys));
+    addTextOption(command, "--headroom", options.headroom, "X", Help::tr("Multiplies the peak (default 1.5)"));
+    CLI::Option* apply =
+        command.add_flag("--apply", options.apply, Help::tr("Set the recommended maxmemory on the server"));
+    addTextOption(command, "--to", options.to, "SIZE", Help::tr("Set this in place of the recommendation"))
+        ->needs(apply);
+    command.add_flag("--no-save", options.noSave, Help::tr("Do not rewrite the server's config file"))->needs(apply);
 }
 
 int dispatch(Console& console, const std::string& verb, const Arguments& arguments) {
@@ -114,18 +118,19 @@ int dispatch(Console& console, const std::string& verb, const Arguments& argumen
 }
 
 int run(int argc, char** argv) {
-    CLI::App program("Shows Redis memory by cache generation, purges dead generations and works out maxmemory.",
-                     "tidemark-cli");
-    program.footer("Exit status: 0 done, 1 failed or incomplete, 2 wrong usage, 3 refused.");
+    CLI::App program(
+        Help::tr("Shows Redis memory by cache generation, purges dead generations and works out maxmemory."),
+        "tidemark-cli");
+    program.footer(Help::tr("Exit status: 0 done, 1 failed or incomplete, 2 wrong usage, 3 refused."));
     program.require_subcommand(1);
     Arguments arguments;
     addStatus(program, arguments);
     addPurge(program, arguments);
     addSize(program, arguments);
-    addCommand(program, arguments, "layouts", "Propose layouts from a sample of the keys");
-    addCommand(program, arguments, "check", "Report findings to monitoring")
-        .footer("Exit status: 0 ok, 1 warning, 2 critical, 3 unknown.");
-    program.add_subcommand("demo", "Fill a private server with simulated deploys, then purge it");
+    addCommand(program, arguments, "layouts", Help::tr("Propose layouts from a sample of the keys"));
+    addCommand(program, arguments, "check", Help::tr("Report findings to monitoring"))
+        .footer(Help::tr("Exit status: 0 ok, 1 warning, 2 critical, 3 unknown."));
+    program.add_subcommand("demo", Help::tr("Fill a private server with simulated deploys, then purge it"));
     const bool isCheck = argc > 1 && BytesView(argv[1]) == "check";
     if (const auto status = parseArguments(program, argc, argv))
         return isCheck && *status != 0 ? exitUnknown : *status;

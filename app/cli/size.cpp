@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/table.h"
+#include "core/sizing/config_lines.h"
 #include "core/sizing/new_limit.h"
 #include "core/text/format.h"
 #include "core/text/parse.h"

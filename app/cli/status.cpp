@@ -2,7 +2,8 @@
 #include "app/cli/json.h"
 #include "app/cli/table.h"
 #include "core/health/findings.h"
-#include "core/health/hand_over.h"
+#include "core/health/markdown.h"
+#include "core/health/metrics.h"
 #include "core/health/wording.h"
 #include "core/text/format.h"
 #include "core/text/tr.h"
@@ -87,7 +88,8 @@ QString nodeTable(const Picture& picture) {
     for (const NodeLoad& node : picture.memory.nodes)
         rows.push_back({node.address, countText(static_cast<double>(node.keys)), sizeText(node.used),
                         node.limit ? sizeText(*node.limit) : "–",
-                        node.limit ? percentText(node.used / *node.limit) : "–", sizeText(node.deadBytes)});
+                        node.limit ? fullnessText(node.used / *node.limit, picture.memory.redLine) : "–",
+                        sizeText(node.deadBytes)});
     for (const QString& address : picture.seen.missingNodes)
         rows.push_back({address, Tr::tr("not reached")});
     return tableText(rows, u"lrrrrr");
@@ -96,9 +98,9 @@ QString nodeTable(const Picture& picture) {
 QString statusText(const Target& target, const Picture& picture, const std::vector<Finding>& findings) {
     const Finding headline = headlineOf(picture, findings);
     QString memory = memoryText(picture);
-    if (const auto ratio = picture.memory.ratio())
-        memory =
-            Tr::tr("%1 · %2 · red line at %3").arg(percentText(*ratio), memory, percentText(picture.memory.redLine));
+    if (picture.memory.ratio())
+        memory = Tr::tr("%1 · %2 · red line at %3")
+                     .arg(picture.memory.ratioText(), memory, percentText(picture.memory.redLine));
     QStringList lines{headline.title,
                       headline.detail,
                       {},

@@ -2,6 +2,7 @@
 
 #include "core/settings/keychain.h"
 #include "core/settings/store.h"
+#include "widgets/window_settings.h"
 
 namespace tidemark {
 
@@ -69,6 +70,8 @@ void AddressBook::save(const SavedConnection& connection) {
 void AddressBook::forget(const SavedConnection& connection) {
     if (connection.inKeychain)
         erasePasswords(connection.target);
+    if (WindowSettings settings; settings.lastTarget() == connection.target.name)
+        settings.setLastTarget({});
     const auto forgotten = SettingsStore().forget(connection.target.name);
     reload();
     if (forgotten)

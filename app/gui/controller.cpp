@@ -1,6 +1,7 @@
 #include "app/gui/controller.h"
 
 #include "core/job/failure.h"
+#include "widgets/window_settings.h"
 
 namespace tidemark {
 
@@ -33,13 +34,26 @@ void Controller::connectTo(const SavedConnection& connection) {
         leave();
         const bool typed = chosen.target.hasPassword() && !target.name.isEmpty();
         chosen.target = target;
-        open(std::make_unique<Session>(chosen, Session::Storage::Kept, m_options));
-        if (typed) // only once it is known to be right
-            connect(
-                m_session.get(), &Session::reached, this,
-                [this, chosen] { m_addressBook.rememberPasswords(chosen, [](bool) {}); }, Qt::SingleShotConnection);
+        // A layout or --ignore-replicas that was meant for one server must not follow a person to the next.
+        const bool meant = m_optionsRoute.value_or(target.route()) == target.route();
+        open(std::make_unique<Session>(chosen, Session::Storage::Kept, meant ? m_options : [](Rules&) {}));
+        connect(
+            m_session.get(), &Session::reached, this, [this, chosen, typed] { noteReached(chosen, typed); },
+            Qt::SingleShotConnection);
         m_session->startWatching();
     });
+}
+
+void Controller::noteReached(const SavedConnection& connection, bool passwordWasTyped) {
+    const Target& target = connection.target;
+    m_optionsRoute = m_optionsRoute.value_or(target.route());
+    if (passwordWasTyped) // only now is it known to be right
+        m_addressBook.rememberPasswords(connection, [](bool) {});
+    // An address alone would leave out a tunnel, a certificate or read-only.
+    const bool urlSaysAll =
+        target.sshHost.isEmpty() && !target.readOnly && target.tls == Tls{.enabled = target.tls.enabled};
+    if (!target.name.isEmpty() || urlSaysAll)
+        WindowSettings().setLastTarget(target.name.isEmpty() ? target.url() : target.name);
 }
 
 void Controller::startDemo() {

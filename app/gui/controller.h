@@ -12,7 +12,7 @@ class Controller : public QObject {
     Q_OBJECT
 
 public:
-    /// `options` applies the command line's options to the rules of each connection.
+    /// `options` applies the command line's options to the rules of the first server that is reached.
     explicit Controller(MainWindow& window, RulesEdit options = [](Rules&) {});
     ~Controller() override;
     Q_DISABLE_COPY_MOVE(Controller)
@@ -29,11 +29,13 @@ signals:
 
 private:
     void open(std::unique_ptr<Session> session);
+    void noteReached(const SavedConnection& connection, bool passwordWasTyped);
     void fail(const QString& sentence, const WayIn& wayIn = {});
     void followDemo();
 
     MainWindow& m_window;
     RulesEdit m_options;
+    std::optional<QString> m_optionsRoute; ///< that server
     AddressBook m_addressBook;
     QTimer m_demoTimer;
     std::unique_ptr<Demo> m_demo;

@@ -46,12 +46,14 @@ void saveScreenshotWhenReady(MainWindow& window, Controller& controller, const A
 }
 
 void offerUsualConnection(MainWindow& window, SharedOptions options) {
-    const Bytes fromEnvironment = qgetenv("REDIS_URL").trimmed().toStdString();
-    options.target = fromEnvironment.empty() ? Target().address().toStdString() : fromEnvironment;
+    const QString fromEnvironment = qEnvironmentVariable("REDIS_URL").trimmed();
+    QStringList offers{fromEnvironment, WindowSettings().lastTarget(), Target().address()};
+    offers.removeAll(QString());
+    options.target = offers.front().toStdString();
     const auto target = options.connection();
     window.startPage().form().fill(target.value_or(SavedConnection()));
     if (!target)
-        window.startPage().form().displayProblem("REDIS_URL: " + target.error());
+        window.startPage().form().displayProblem((fromEnvironment.isEmpty() ? "" : "REDIS_URL: ") + target.error());
 }
 
 bool lacksDisplay() {
@@ -64,14 +66,15 @@ bool lacksDisplay() {
 }
 
 int run(int argc, char** argv) {
-    CLI::App program("A dashboard of Redis memory by cache generation.", "tidemark");
+    CLI::App program(Help::tr("A dashboard of Redis memory by cache generation."), "tidemark");
     Arguments arguments;
     addSharedOptions(program, arguments.shared, false);
-    program.add_flag("--demo", arguments.demo, "Start a private server and a simulated site")->excludes("TARGET");
-    addTextOption(program, "--theme", arguments.theme, "", "Use this theme, this time only")
+    program.add_flag("--demo", arguments.demo, Help::tr("Start a private server and a simulated site"))
+        ->excludes("TARGET");
+    addTextOption(program, "--theme", arguments.theme, "", Help::tr("Use this theme, this time only"))
         ->check(CLI::IsMember({"light", "dark"}));
     addTextOption(program, "--screenshot", arguments.screenshot, "FILE",
-                  "Save a PNG of the window and exit; needs no display");
+                  Help::tr("Save a PNG of the window and exit; needs no display"));
     if (const auto status = parseArguments(program, argc, argv))
         return *status;
     const SharedOptions& shared = arguments.shared;
@@ -88,6 +91,7 @@ int run(int argc, char** argv) {
     startLogging("tidemark");
     int onlyTheName = 1;
     const QApplication application(onlyTheName, argv);
+    QApplication::setDesktopFileName(TIDEMARK_ID);
     const Theme::Mode chosen = arguments.theme == "dark" ? Theme::Mode::Dark : Theme::Mode::Light;
     applyTheme(arguments.theme ? chosen : WindowSettings().themeMode());
     MainWindow window;

@@ -145,9 +145,8 @@ void Session::collect() {
         takeOutcome(std::move(*outcome));
         news = true;
     }
-    if (auto proposals = m_proposals.take()) {
+    if (auto proposals = m_layoutSearch.take()) {
         m_dashboard.proposals = std::move(*proposals);
-        m_searching = false;
         news = true;
     }
     if (auto snapshot = m_watch ? m_watch->take() : std::nullopt) {
@@ -190,7 +189,7 @@ void Session::takeSnapshot(Snapshot snapshot) {
     noteLargest(news.largest);
     m_dashboard.deploy =
         watchDeploy(picture, m_dashboard.timeline, m_dashboard.snapshot.unixTime, m_dashboard.largestKnown);
-    lookForLayouts();
+    m_layoutSearch.consider(picture);
 }
 
 void Session::takeOutcome(PurgeOutcome outcome) {
@@ -209,18 +208,6 @@ void Session::takeOutcome(PurgeOutcome outcome) {
     m_dashboard.report = report;
     if (m_watch)
         m_watch->recount(std::move(outcome.evidence));
-}
-
-void Session::lookForLayouts() {
-    const Picture& picture = *m_dashboard.picture();
-    // Once there are generations, proposals are only for the layout editor, and one good search will do.
-    const bool wanted = picture.generations.empty() || !m_searchedAWalk;
-    if (m_searching || !wanted || m_searchedSample == picture.seen.sample)
-        return;
-    m_searching = true;
-    m_searchedAWalk = picture.seen.walked && !picture.generations.empty();
-    m_searchedSample = picture.seen.sample;
-    m_searchThread = std::jthread([this, sample = m_searchedSample] { m_proposals.put(discoverLayouts(*sample)); });
 }
 
 } // namespace tidemark

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/discovery/search.h"
 #include "core/history/recorder.h"
 #include "core/purge/purge.h"
 #include "core/sizing/new_limit.h"
@@ -49,7 +50,6 @@ private:
     void collect();
     void takeSnapshot(Snapshot snapshot);
     void takeOutcome(PurgeOutcome outcome);
-    void lookForLayouts();
     void openHistory();
     bool collectHistory();
     void noteLargest(const std::optional<KnownGeneration>& seen);
@@ -60,7 +60,6 @@ private:
     double m_lastHeard = 0;
     double m_lastRefresh = 0;
     std::optional<double> m_reportUntil;
-    std::shared_ptr<const std::vector<SampledKey>> m_searchedSample;
     std::optional<KnownGeneration> m_largestSampled;
     QString m_historyProblem;
     QTimer m_timer;
@@ -69,14 +68,11 @@ private:
     Mailbox<Progress> m_progress;
     Mailbox<PurgeOutcome> m_purgeOutcome;
     Mailbox<LimitChange> m_limitOutcome;
-    Mailbox<std::vector<Proposal>> m_proposals;
-    bool m_searching = false;
-    bool m_searchedAWalk = false;
 
     // The threads come last, so that they end before what they use.
     std::optional<Recorder> m_recorder;
     std::optional<Watch> m_watch;
-    std::jthread m_searchThread;
+    LayoutSearch m_layoutSearch;
     std::jthread m_limitThread;
     std::jthread m_purgeThread;
 };

@@ -18,7 +18,7 @@ void noteCircumstances(const Server& server, const Rules& rules, Evidence& evide
         for (const auto& replica : shard.replicas)
             if (const ServerInfo& info = replica->info(); shard.primary->info().wasPromoted && info.uptime)
                 evidence.trustedSince = std::max(evidence.trustedSince, info.at - static_cast<double>(*info.uptime));
-    if (const auto gap = server.gap(); gap && (!evidence.doubt || evidence.doubt->kind != Doubt::Kind::Ids))
+    if (const auto gap = server.gap(); gap && !evidence.catchesIds())
         evidence.doubt = gapDoubt(*gap);
     if (evidence.doubt)
         return;

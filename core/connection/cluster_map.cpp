@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace tidemark {
 namespace {
@@ -45,7 +46,7 @@ int slotOf(BytesView key) {
 int ClusterMap::Member::ownedSlots() const {
     int count = 0;
     for (const auto& [first, last] : slotRanges)
-        count = std::min(slotCount, count + last - first + 1);
+        count += last - first + 1;
     return count;
 }
 
@@ -66,6 +67,12 @@ ClusterMap parseClusterNodes(BytesView text) {
     // id ip:port@bus[,hostname] flags primary ping pong epoch link slot...
     constexpr qsizetype firstSlot = 8;
     ClusterMap map;
+    std::map<int, int> claimed; // the first slot of each range, by its last
+    // A slot that counted twice would hide one that has no owner.
+    const auto claim = [&](int first, int last) {
+        const auto next = claimed.lower_bound(first);
+        return (next == claimed.end() || next->second > last) && claimed.emplace(last, first).second;
+    };
     for (const QByteArray& line : QByteArrayView(text).toByteArray().split('\n')) {
         const QByteArrayList fields = line.trimmed().split(' ');
         if (fields.size() < firstSlot)
@@ -83,7 +90,7 @@ ClusterMap parseClusterNodes(BytesView text) {
             .hasFailed = flags.contains("fail") || flags.contains("noaddr"),
             .unixTimeHeard = static_cast<double>(fields[5].toLongLong()) / 1000};
         for (const QByteArray& slot : fields.mid(firstSlot)) {
-            if (const auto range = rangeIn(slot))
+            if (const auto range = rangeIn(slot); range && claim(range->first, range->second))
                 member.slotRanges.push_back(*range);
             map.isResharding = map.isResharding || slot.startsWith('[');
         }

@@ -31,7 +31,7 @@ struct ClusterMap {
     [[nodiscard]] Bytes ownership() const;
 };
 
-/// Lines that cannot be read are skipped, which leaves their slots unowned.
+/// Lines that cannot be read are skipped, which leaves their slots unowned. So is a second claim to a slot.
 ClusterMap parseClusterNodes(BytesView text);
 
 } // namespace tidemark

@@ -24,7 +24,7 @@ public:
 
     /// Counters that wrapped or went negative are unknown.
     [[nodiscard]] std::optional<std::int64_t> number(const QByteArray& name) const {
-        constexpr std::int64_t absurd = std::int64_t{1} << 60;
+        constexpr std::int64_t absurd = std::int64_t{1} << 53; // low enough to add up over a cluster
         bool ok = false;
         const std::int64_t value = text(name).toLongLong(&ok);
         return ok && value >= 0 && value < absurd ? std::optional(value) : std::nullopt;
@@ -131,12 +131,13 @@ bool ServerInfo::policyRecordsReads() const {
 bool ServerInfo::hasKeysToEvict() const {
     if (!policy.starts_with("volatile-"))
         return !policy.empty() && policy != "noeviction";
-    Database all;
+    double keys = 0;
+    double expiring = 0;
     for (const auto& [number, counts] : databases) {
-        all.keys += counts.keys;
-        all.expiring += counts.expiring;
+        keys += static_cast<double>(counts.keys);
+        expiring += static_cast<double>(counts.expiring);
     }
-    return all.expiring > all.keys / 20;
+    return expiring > keys / 20;
 }
 
 ServerInfo parseInfo(BytesView text) {

@@ -69,7 +69,7 @@ void readLogin(const QUrl& url, Target& target) {
 Result<QString> readPlace(const QUrl& url, Target& target) {
     if (url.scheme().endsWith("unix")) {
         target.socketPath = url.path();
-        if (!url.host().isEmpty() || target.socketPath.isEmpty())
+        if (!url.host().isEmpty() || !target.socketPath.startsWith('/'))
             return error(Tr::tr("A socket's URL needs a full path: write it like unix:///run/redis/redis.sock."));
         return QString();
     }

@@ -44,25 +44,25 @@ void projectMemory(const Picture& picture, std::optional<double> stillToCome, De
 } // namespace
 
 QString DeployWatch::text() const {
-    const QString name = printable(version);
+    const QString name = versionText(version);
     const QString unmeasured = growing ? Tr::tr("%1 is warming up") : Tr::tr("%1 has levelled off");
     QStringList parts{warmth ? Tr::tr("%1 is %2 warm").arg(name, percentText(std::min(*warmth, 1.0)))
                              : unmeasured.arg(name)};
-    if (hitRatioBefore && lowestHitRatio && hitRatioNow)
-        parts << Tr::tr("hit ratio was %1, dipped to %2, now %3")
-                     .arg(percentText(*hitRatioBefore), percentText(*lowestHitRatio), percentText(*hitRatioNow));
     if (secondsToRedLine)
         parts << Tr::tr("red line in %1").arg(durationText(std::ceil(*secondsToRedLine)));
     if (secondsToRefusal)
         parts << Tr::tr("writes refused in %1 at this rate").arg(durationText(std::ceil(*secondsToRefusal)));
+    if (hitRatioBefore && lowestHitRatio && hitRatioNow)
+        parts << Tr::tr("hit ratio was %1, dipped to %2, now %3")
+                     .arg(percentText(*hitRatioBefore), percentText(*lowestHitRatio), percentText(*hitRatioNow));
     return parts.join(" · ");
 }
 
 std::optional<DeployWatch> watchDeploy(const Picture& picture, const Timeline& timeline, double unixNow,
                                        const std::optional<KnownGeneration>& largestKnown) {
     const auto events = timeline.events() | std::views::reverse;
-    const auto latest = std::ranges::find_if(events, [](const Timeline::Event& event) {
-        return event.kind == Timeline::Event::Kind::Deploy || event.kind == Timeline::Event::Kind::Rollback;
+    const auto latest = std::ranges::find_if(events, [](const Event& event) {
+        return event.kind == Event::Kind::Deploy || event.kind == Event::Kind::Rollback;
     });
     const bool recent = latest != events.end() && unixNow - latest->unixTime < interestSeconds;
     const Generation* fresh = recent ? picture.find(latest->subject) : nullptr;

@@ -14,7 +14,7 @@ struct DeployWatch {
     /// At the present rate of growth; empty if it should level off first.
     std::optional<double> secondsToRedLine, secondsToRefusal;
 
-    /// "v43 is 62% warm · hit ratio 96% → 57% → 81% · red line in 12 s"
+    /// "v43 is 62% warm · red line in 12 s · hit ratio was 96%, dipped to 57%, now 81%"
     [[nodiscard]] QString text() const;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/health/fixes.h"
 #include "core/health/policy_findings.h"
+#include "core/health/room_findings.h"
 #include "core/layout/near_miss.h"
 #include "core/text/format.h"
 #include "core/text/tr.h"
@@ -13,122 +14,11 @@ namespace {
 
 using Maybe = std::optional<Finding>;
 
-QString deadText(const Picture& picture) {
-    const std::size_t count = picture.versions(State::Dead).size();
-    const double bytes = picture.footprint(State::Dead);
-    if (bytes == 0)
-        return count == 1 ? Tr::tr("One generation is dead.") : Tr::tr("%1 generations are dead.").arg(count);
-    return count == 1
-               ? Tr::tr("One dead generation holds %1.").arg(sizeText(bytes))
-               : Tr::tr("%1 dead generations hold %2.").arg(countText(static_cast<double>(count)), sizeText(bytes));
-}
-
-QString afterPurgeText(const Picture& picture) {
-    const double bytes = picture.footprint(State::Dead);
-    if (!picture.memory.used || bytes == 0)
-        return Tr::tr("Nothing reads those keys any more.");
-    std::optional<double> ratio;
-    for (const NodeLoad& node : picture.memory.nodes)
-        if (node.limit)
-            ratio = std::max(ratio.value_or(0), (node.used - node.deadBytes) / *node.limit);
-    const QString left =
-        ratio ? percentText(*ratio) : sizeText(std::max(0.0, static_cast<double>(*picture.memory.used) - bytes));
-    return (ratio && picture.memory.nodes.size() > 1 ? Tr::tr("A purge brings the fullest node down to %1.")
-                                                     : Tr::tr("A purge brings memory down to %1."))
-        .arg(left);
-}
-
-/// Completes a finding about a lack of room with the best way to make some.
-Finding withWayOut(Finding finding, const Picture& picture) {
-    const auto soonest = std::ranges::min_element(picture.generations, {}, [](const Generation& g) {
-        return g.verdict.state == State::Live ? g.verdict.quietIn.value_or(0) : std::numeric_limits<double>::max();
-    });
-    const auto& doubt = picture.seen.evidence.doubt;
-    const auto add = [&](const QString& text, Remedy remedy) {
-        finding.detail = (finding.detail + ' ' + text).trimmed();
-        finding.remedy = remedy;
-        return finding;
-    };
-    if (!picture.versions(State::Dead).empty())
-        return add(deadText(picture) + ' ' + afterPurgeText(picture), Remedy::Purge);
-    if (picture.generations.empty() || (doubt && doubt->kind == Doubt::Kind::Ids))
-        return add(Tr::tr("The layout finds no generations to purge. Correct it, or raise the limit."),
-                   Remedy::EditLayout);
-    if (picture.memory.refusing)
-        return add(Tr::tr("No generation is known to be dead. Say which version is deployed and purge the others, or "
-                          "raise the limit."),
-                   Remedy::ChooseDeployed);
-    if (doubt && doubt->kind == Doubt::Kind::Replica)
-        return add(Tr::tr("Nothing can be called dead, because %1.").arg(doubt->cause), Remedy::IgnoreReplicas);
-    if (soonest->verdict.state == State::Live)
-        return add(
-            Tr::tr("%1 is still in use, and can be purged once it has gone quiet.").arg(printable(soonest->version)),
-            Remedy::OpenSizing);
-    return add(Tr::tr("Nothing is dead: raise the limit, or use allkeys-lfu if the server holds only cache."),
-               Remedy::OpenSizing);
-}
-
-Maybe writesRefused(const Picture& picture) {
-    if (!picture.memory.refusing)
-        return std::nullopt;
-    return withWayOut({.id = "writes_refused",
-                       .severity = Severity::Critical,
-                       .title = Tr::tr("Redis is full and is refusing writes.")},
-                      picture);
-}
-
-Maybe overRedLine(const Picture& picture, const std::optional<Forecast>& forecast) {
-    if (!picture.memory.overRedLine())
-        return std::nullopt;
-    const QString ratio = percentText(picture.memory.ratio().value_or(0));
-    if (picture.memory.evicts)
-        return Finding{.id = "over_red_line",
-                       .title = Tr::tr("Memory is at %1, which is normal for a cache that evicts.").arg(ratio),
-                       .detail =
-                           Tr::tr("At the limit, %1 makes room by itself.").arg(printable(picture.seen.server.policy))};
-    if (picture.memory.nodes.size() > 1)
-        return withWayOut(
-            {.id = "over_red_line",
-             .severity = Severity::Critical,
-             .title =
-                 Tr::tr("The node at %1 is over the red line, at %2.").arg(picture.memory.fullest()->address, ratio)},
-            picture);
-    const bool fits = !forecast || forecast->answer == Forecast::Answer::Fits;
-    return withWayOut({.id = "over_red_line",
-                       .severity = Severity::Critical,
-                       .title = fits ? Tr::tr("Memory is over the red line, at %1.").arg(ratio)
-                                     : Tr::tr("Memory is over the red line, and the next deploy will not fit.")},
-                      picture);
-}
-
-Maybe deployWontFit(const Picture& picture, const std::optional<Forecast>& forecast) {
-    if (!forecast || forecast->answer == Forecast::Answer::Fits || picture.memory.evicts)
-        return std::nullopt;
-    return withWayOut(
-        {.id = "deploy_wont_fit",
-         .severity = Severity::Warning,
-         .title = forecast->answer == Forecast::Answer::FitsAfterPurge
-                      ? Tr::tr("The next deploy fits only after a purge.")
-                      : Tr::tr("The next deploy will not fit."),
-         .detail = Tr::tr("It needs %1, and %2 is free.").arg(sizeText(forecast->needed), sizeText(forecast->free))},
-        picture);
-}
-
-Maybe deadGenerations(const Picture& picture) {
-    if (picture.versions(State::Dead).empty())
-        return std::nullopt;
-    return Finding{.id = "dead_generations",
-                   .severity = Severity::Warning,
-                   .title = deadText(picture),
-                   .detail = afterPurgeText(picture),
-                   .remedy = Remedy::Purge};
-}
-
 Maybe useUnseen(const Picture& picture) {
     const auto& doubt = picture.seen.evidence.doubt;
     if (!doubt || doubt->kind == Doubt::Kind::Gap || picture.generations.empty())
         return std::nullopt;
-    const bool ids = doubt->kind == Doubt::Kind::Ids;
+    const bool ids = picture.seen.evidence.catchesIds();
     const bool matters = ids || (picture.generations.size() > 1 && !picture.memory.evicts);
     Finding finding{.id = ids ? "layout_catches_ids" : "use_unseen",
                     .severity = matters ? Severity::Warning : Severity::Info,
@@ -156,7 +46,7 @@ Maybe staleCurrent(const Picture& picture) {
             return Finding{.id = "stale_current",
                            .severity = Severity::Warning,
                            .title = Tr::tr("%1 is named as current, but %2 has replaced it.")
-                                        .arg(printable(generation.version), printable(*newer)),
+                                        .arg(versionText(generation.version), versionText(*newer)),
                            .detail = Tr::tr("Both are kept until that setting is corrected."),
                            .remedy = picture.rules.current.contains(generation.version) ? Remedy::ForgetCurrent
                                                                                         : Remedy::None};
@@ -269,14 +159,15 @@ Finding headlineOf(const Picture& picture, const std::vector<Finding>& findings)
         return findings.front();
     const auto ratio = picture.memory.ratio();
     const std::vector<Bytes> live = picture.versions(State::Live);
-    Finding well{.id = "healthy",
-                 .severity = Severity::Ok,
-                 .title = ratio ? Tr::tr("All is well: memory is at %1, and nothing is dead.").arg(percentText(*ratio))
-                                : Tr::tr("Nothing is dead."),
-                 .detail = Tr::tr("A generation is dead once it has been replaced and unused for %1.")
-                               .arg(durationText(picture.rules.quietSeconds))};
+    Finding well{
+        .id = "healthy",
+        .severity = Severity::Ok,
+        .title = ratio ? Tr::tr("All is well: memory is at %1, and nothing is dead.").arg(picture.memory.ratioText())
+                       : Tr::tr("Nothing is dead."),
+        .detail = Tr::tr("A generation is dead once it has been replaced and unused for %1.")
+                      .arg(durationText(picture.rules.quietSeconds))};
     if (!live.empty())
-        well.detail = Tr::tr("Still in use: %1.").arg(printableList(live, 4)) + ' ' + well.detail;
+        well.detail = Tr::tr("Still in use: %1.").arg(versionListText(live, 4)) + ' ' + well.detail;
     return well;
 }
 

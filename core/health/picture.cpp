@@ -83,6 +83,10 @@ std::optional<double> Memory::ratio() const {
     return fullest() != nullptr ? fullest()->ratio() : std::nullopt;
 }
 
+QString Memory::ratioText() const {
+    return fullnessText(ratio().value_or(0), redLine);
+}
+
 const Generation* Picture::find(BytesView version) const {
     const auto found = std::ranges::find(generations, version, &Generation::version);
     return found == generations.end() ? nullptr : &*found;
@@ -115,7 +119,7 @@ QString Picture::reason(const Generation& generation) {
         return generation.verdict.reason;
     QString count = Tr::tr("some keys");
     if (inUse && inUse->value >= 1)
-        count = inUse->isExact() ? keysText(inUse->value) : Tr::tr("about %1").arg(keysText(inUse->value));
+        count = inUse->isExact() ? keysText(inUse->value) : '~' + keysText(inUse->value);
     return Tr::tr("%1 in use; %2").arg(count, generation.verdict.reason);
 }
 

@@ -66,6 +66,9 @@ struct Memory {
     /// Of the fullest node.
     [[nodiscard]] std::optional<double> ratio() const;
     [[nodiscard]] bool overRedLine() const { return ratio() >= redLine; }
+    /// Over the red line where that is not normal.
+    [[nodiscard]] bool isAlarming() const { return overRedLine() && !evicts; }
+    [[nodiscard]] QString ratioText() const;
 };
 
 /// One immutable view of a server under a person's rules: all that either program shows.
@@ -83,7 +86,7 @@ struct Picture {
     [[nodiscard]] std::vector<Bytes> versions() const;
     [[nodiscard]] std::vector<Bytes> versions(State state) const;
     [[nodiscard]] double footprint(State state) const;
-    /// "replaced by v43", or for a live one "about 1,200 keys in use; quiet in 40 s if left alone".
+    /// "replaced by v43", or for a live one "~1,200 keys in use; quiet in 40 s if left alone".
     [[nodiscard]] static QString reason(const Generation& generation);
 };
 

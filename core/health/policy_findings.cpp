@@ -35,7 +35,7 @@ std::optional<Finding> keysWithoutTtl(const Picture& picture) {
     return Finding{
         .id = "keys_without_ttl",
         .severity = evictable ? Severity::Info : Severity::Warning,
-        .title = Tr::tr("About %1 of %2 never expire.").arg(keysText(keys), printableList(versions, 3)),
+        .title = Tr::tr("About %1 of %2 never expire.").arg(keysText(keys), versionListText(versions, 3)),
         .detail =
             partly
                 ? Tr::tr(

@@ -65,7 +65,7 @@ Result<Archive> readArchive(const QString& path, const Scheme& scheme) {
                                                       {layouts});
                         rows.next();)
                        archive.events.push_back({rows.value(0).toDouble(),
-                                                 static_cast<Timeline::Event::Kind>(rows.value(1).toInt()),
+                                                 static_cast<Event::Kind>(rows.value(1).toInt()),
                                                  rows.value(2).toByteArray().toStdString()});
                    archive.largest = largestIn(database, scheme);
                })
@@ -94,7 +94,7 @@ Result<void> appendToArchive(const QString& path, const Scheme& scheme, const Ar
                           nullable(rates.evicted), nullable(rates.refusedWrites), point.lesserGenerations,
                           packed(generations)});
         }
-        for (const Timeline::Event& event : more.events)
+        for (const Event& event : more.events)
             database.run(
                 "INSERT INTO event VALUES (?, ?, ?, ?)",
                 {layouts, event.unixTime, static_cast<int>(event.kind), QByteArray::fromStdString(event.subject)});

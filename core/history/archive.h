@@ -15,7 +15,7 @@ struct ArchivedPoint {
 
 struct Archive {
     std::vector<ArchivedPoint> points; ///< oldest first
-    std::vector<Timeline::Event> events;
+    std::vector<Event> events;
     std::optional<KnownGeneration> largest;
 
     [[nodiscard]] bool isEmpty() const { return points.empty() && events.empty() && !largest; }

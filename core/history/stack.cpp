@@ -1,6 +1,7 @@
 #include "core/history/stack.h"
 
 #include "core/health/wording.h"
+#include "core/text/format.h"
 #include "core/text/tr.h"
 
 #include <algorithm>
@@ -45,7 +46,7 @@ std::vector<Timeline::LayerId> chooseLayers(const Stack& stack, const Timeline& 
 
 LayerLook lookOf(const GroupId& group, const Timeline& timeline, const Picture& picture) {
     LayerLook look{
-        .fill = LayerLook::Fill::Coloured, .id = timeline.idOf(group).value_or(0), .name = printable(group.name)};
+        .fill = LayerLook::Fill::Coloured, .id = timeline.idOf(group).value_or(0), .name = versionText(group.name)};
     if (group.kind != KeyKind::Generation) {
         look.name = prefixText(group.name);
         return look;
@@ -62,7 +63,7 @@ Stack stackOf(const Timeline& timeline, const Picture& picture, double since) {
     if (stack.points.empty())
         return stack;
     std::ranges::copy_if(timeline.events(), std::back_inserter(stack.events),
-                         [&](const Timeline::Event& event) { return event.unixTime >= stack.points.front().unixTime; });
+                         [&](const Event& event) { return event.unixTime >= stack.points.front().unixTime; });
     bool needsOlder = false;
     const std::vector<Timeline::LayerId> ids = chooseLayers(stack, timeline, picture, needsOlder);
 

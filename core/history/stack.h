@@ -11,7 +11,7 @@ struct LayerLook {
     Fill fill = Fill::Rest;
     Timeline::LayerId id = 0; ///< picks the colour or the hatching, for life
     QString name;
-    QString note; ///< "current", "dead", "purged"
+    QString note; ///< "current", "dead", "gone"
 
     bool operator==(const LayerLook&) const = default;
 };
@@ -27,7 +27,7 @@ struct Stack {
 
     std::vector<Timeline::Point> points;
     std::vector<Layer> layers; ///< bottom first
-    std::vector<Timeline::Event> events;
+    std::vector<Event> events;
 };
 
 LayerLook lookOf(const GroupId& group, const Timeline& timeline, const Picture& picture);

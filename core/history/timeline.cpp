@@ -2,8 +2,6 @@
 
 #include "core/history/archive.h"
 #include "core/history/thinning.h"
-#include "core/text/format.h"
-#include "core/text/tr.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,9 +14,6 @@ namespace {
 constexpr std::size_t thinEvery = 512;
 constexpr std::size_t mostEvents = 2000;
 constexpr std::size_t mostLayersPerPoint = 16;
-constexpr double longestStep = 10;
-// A "version" with fewer keys is more likely an id or a token, which must not be stored.
-constexpr double fewestKeysToStore = 10;
 // Two windows on one connection store the same things, up to this far apart.
 constexpr double sameMoment = 5;
 
@@ -32,17 +27,12 @@ std::vector<Timeline::Point> only(std::span<const Timeline::Point> points, const
 
 } // namespace
 
-QString Timeline::Event::label() const {
-    const std::array labels{Tr::tr("deploy %1"), Tr::tr("rollback to %1"), Tr::tr("purge%1"), Tr::tr("limit %1")};
-    return labels.at(static_cast<std::size_t>(kind)).arg(printable(subject));
-}
-
 Archive Timeline::add(const Picture& picture, double unixTime) {
     if (!m_points.empty() && unixTime <= m_points.back().unixTime)
         return {};
     Point point{.unixTime = unixTime,
                 .afterGap = m_points.empty() || m_interrupted ||
-                            unixTime - m_points.back().unixTime > (m_present ? longestStep : sameMoment),
+                            unixTime - m_points.back().unixTime > (m_spotter.hasLooked() ? longestStep : sameMoment),
                 .limit = picture.memory.limit,
                 .rates = picture.seen.rates};
     m_interrupted = false;
@@ -69,7 +59,9 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
         for (const auto& [id, measure] : picture.seen.census)
             point.used += measure.byteCount();
 
-    Archive news{.events = changesIn(picture, point.afterGap ? unixTime : m_points.back().unixTime)};
+    Archive news{
+        .events = m_spotter.changesIn(picture, point.afterGap ? unixTime : m_points.back().unixTime,
+                                      [this](const Bytes& version) { return idOf({KeyKind::Generation, version}); })};
     for (const Event& event : news.events)
         addEvent(event);
     addStorable(picture, point, news);
@@ -81,7 +73,7 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
 
 void Timeline::addStorable(const Picture& picture, const Point& point, Archive& news) const {
     // Prefixes are parts of key names, and so are the "versions" of a layout that catches ids. Neither is stored.
-    if (!picture.seen.evidence.doubt || picture.seen.evidence.doubt->kind != Doubt::Kind::Ids) {
+    if (!picture.seen.evidence.catchesIds()) {
         ArchivedPoint& stored = news.points.emplace_back(ArchivedPoint{.point = point});
         for (const auto& [id, bytes] : point.layers) {
             if (group(id).kind != KeyKind::Generation)
@@ -138,59 +130,8 @@ void Timeline::restore(const Archive& archive) {
 
 void Timeline::setPurges(const PurgeLog& log) {
     std::erase_if(m_events, [](const Event& event) { return event.kind == Event::Kind::Purge; });
-    for (const Report& report : std::span(log.entries).first(std::min(log.entries.size(), mostEvents / 2)))
+    for (const Report& report : log.entries | std::views::take(mostEvents / 2))
         addEvent({.unixTime = report.unixTime, .kind = Event::Kind::Purge});
-}
-
-std::vector<Timeline::Event> Timeline::changesIn(const Picture& picture, double unixTime) {
-    std::vector<Event> changes;
-    if (picture.seen.gap)
-        return changes;
-    const auto maxMemory = picture.seen.server.maxMemory;
-    if (m_maxMemory && maxMemory && m_maxMemory != maxMemory)
-        changes.push_back(
-            {unixTime, Event::Kind::Limit,
-             (*maxMemory == 0 ? Tr::tr("off") : sizeText(static_cast<double>(*maxMemory))).toStdString()});
-    m_maxMemory = maxMemory;
-    if (picture.seen.evidence.doubt && picture.seen.evidence.doubt->kind == Doubt::Kind::Ids)
-        return changes;
-    noteDeploys(picture, unixTime, changes);
-    noteReturn(picture, unixTime, changes);
-    return changes;
-}
-
-void Timeline::noteDeploys(const Picture& picture, double unixTime, std::vector<Event>& changes) {
-    std::set<Bytes> present;
-    for (const Generation& generation : picture.generations) {
-        const Figure& keys = generation.measure.keys;
-        const bool known = !m_present || m_present->contains(generation.version);
-        // A first estimate misses small generations, which must not pass for deploys when they are found.
-        const bool noticeable = m_walked || (!picture.seen.walked && keys.margin < keys.value);
-        if (!known && (keys.value < fewestKeysToStore || !(noticeable || picture.seen.walked)))
-            continue;
-        present.insert(generation.version);
-        if (!known && noticeable && (!generation.verdict.idle || generation.verdict.quietIn))
-            changes.push_back({unixTime, Event::Kind::Deploy, generation.version});
-    }
-    m_present = std::move(present);
-    m_walked = picture.seen.walked;
-}
-
-void Timeline::noteReturn(const Picture& picture, double unixTime, std::vector<Event>& changes) {
-    // Two generations that are both in use take turns at being the most recent, which is no rollback.
-    constexpr double leftAlone = 3;
-    const std::vector<Bytes> current = picture.versions(State::Current);
-    if (current.size() != 1 || current.front() == m_current)
-        return;
-    const Generation* before = picture.find(m_current);
-    const auto born = [this](const Bytes& version) { return idOf({KeyKind::Generation, version}); };
-    const bool older = before != nullptr && born(current.front()) < born(m_current);
-    if (older && !(before->verdict.idle >= leftAlone && picture.find(current.front())->verdict.quietIn))
-        return;
-    if (older)
-        changes.push_back({unixTime - std::min(before->verdict.idle.value_or(0), longestStep), Event::Kind::Rollback,
-                           current.front()});
-    m_current = current.front();
 }
 
 void Timeline::addEvent(const Event& event) {

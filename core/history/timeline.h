@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/health/picture.h"
+#include "core/history/event.h"
 
 namespace tidemark {
 
@@ -25,16 +26,6 @@ public:
         std::vector<std::pair<LayerId, double>> layers;
         double lesserGenerations = 0; ///< those that are not in `layers`
     };
-    struct Event {
-        enum class Kind { Deploy, Rollback, Purge, Limit }; // stored by number
-
-        double unixTime = 0;
-        Kind kind = Kind::Deploy;
-        Bytes subject; ///< the version, or the new limit
-
-        [[nodiscard]] QString label() const;
-    };
-
     /// Returns what is new, as it would be stored.
     Archive add(const Picture& picture, double unixTime);
     /// Puts what was stored before what has been added.
@@ -55,9 +46,6 @@ private:
     LayerId admit(const GroupId& group);
     void addStorable(const Picture& picture, const Point& point, Archive& news) const;
     void addEvent(const Event& event);
-    void noteDeploys(const Picture& picture, double unixTime, std::vector<Event>& changes);
-    void noteReturn(const Picture& picture, double unixTime, std::vector<Event>& changes);
-    std::vector<Event> changesIn(const Picture& picture, double unixTime);
 
     std::vector<Point> m_points;
     std::vector<Event> m_events;
@@ -65,10 +53,7 @@ private:
     std::map<GroupId, LayerId> m_ids;
     bool m_interrupted = true;
 
-    Bytes m_current;
-    std::optional<std::set<Bytes>> m_present; ///< at the last picture
-    bool m_walked = false;
-    std::optional<std::int64_t> m_maxMemory;
+    EventSpotter m_spotter;
 };
 
 } // namespace tidemark

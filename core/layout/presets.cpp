@@ -2,14 +2,16 @@
 
 #include <array>
 
+#include <QtGlobal>
+
 namespace tidemark {
 
 std::span<const Preset> presets() {
     static constexpr std::array all{
-        Preset{"Fragment cache", "frag:{version}:{key}"},
-        Preset{"Fragment cache, hash-tagged", "frag:{{version}}:{key}"},
+        Preset{QT_TRANSLATE_NOOP("Tidemark", "Fragment cache"), "frag:{version}:{key}"},
+        Preset{QT_TRANSLATE_NOOP("Tidemark", "Fragment cache, hash-tagged"), "frag:{{version}}:{key}"},
         Preset{"Django", ":{version:int}:{key}"},
-        Preset{"Django with KEY_PREFIX", "shop:{version:int}:{key}"},
+        Preset{QT_TRANSLATE_NOOP("Tidemark", "Django with KEY_PREFIX"), "shop:{version:int}:{key}"},
         Preset{"Rails", "views/{version:hex}/{key}"},
         Preset{"Laravel", "shop-{version:hex}-{key}"},
         Preset{"Spring", "app-{version:semver}-{key}"},
@@ -19,7 +21,7 @@ std::span<const Preset> presets() {
         Preset{"Nextcloud", "{version:hex32}/{key}"},
         Preset{"Next.js", "next:{version:21}{key}"},
         Preset{"GitLab", "cache:gitlab:{key}:{version:hex11}"},
-        Preset{"Dated", "markup/{version}/{key}"},
+        Preset{QT_TRANSLATE_NOOP("Tidemark", "Dated"), "markup/{version}/{key}"},
     };
     return all;
 }

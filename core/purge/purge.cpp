@@ -2,101 +2,13 @@
 
 #include "core/job/failure.h"
 #include "core/job/wait.h"
-#include "core/log.h"
+#include "core/purge/attempt.h"
 #include "core/text/tr.h"
-
-#include <QScopeGuard>
 
 #include <cmath>
 
 namespace tidemark {
 namespace {
-
-QString incompleteText(const QString& gap) {
-    return Tr::tr("The purge is incomplete, because %1.").arg(gap);
-}
-
-void deleteChecked(Server& server, Check& check, const PurgeRequest& request, Report& report) {
-    Deletion deletion(server, check, request.order, request.rules, request.progress);
-    const auto record = qScopeGuard([&] { report.purged = deletion.purged(); });
-    try {
-        deletion.run();
-    } catch (const Cancelled&) {
-        report.end = Report::End::Cancelled;
-        deletion.windDown();
-    }
-    if (const auto& reprieve = deletion.reprieve()) {
-        report.end = Report::End::Stopped;
-        report.why = Tr::tr("%1 is now %2: %3.")
-                         .arg(printable(reprieve->version), stateText(reprieve->state).toLower(), reprieve->reason);
-        report.spared.insert(report.spared.begin(), *reprieve);
-    }
-    if (report.end == Report::End::Done)
-        server.reviewTopology();
-    server.windDown();
-    server.refreshInfo();
-    if (const auto gap = server.gap(); gap && report.end == Report::End::Done)
-        throw Failure(incompleteText(*gap));
-    report.usedAfter = server.info().usedMemory;
-}
-
-void carryOut(const PurgeRequest& request, const std::stop_token& stop, Report& report, double& start) {
-    const Rules rules = request.rules();
-    report.layouts = rules.scheme.layoutsText();
-    if (!rules.accepted)
-        throw Failure(Tr::tr("No layout has been accepted for this connection."), Failure::Kind::Refusal);
-    Server server(request.target, stop, request.ownReads);
-    Check check = checkKeys(server, rules, request.order, request.trustedSince, request.progress);
-    report.spared = check.plan.spared;
-    report.usedBefore = report.usedAfter = check.picture.memory.used;
-    if (check.plan.refusal)
-        throw Failure(*check.plan.refusal, server.gap() ? Failure::Kind::Fault : Failure::Kind::Refusal);
-
-    const double asked = clockNow();
-    const bool approved = request.approve(check);
-    const double pondered = clockNow() - asked;
-    start += pondered;
-    if (approved && pondered > idleResolution && request.order.kind == Order::Kind::Dead &&
-        !check.plan.doomed.empty()) {
-        // Any key may have been read while the person thought it over.
-        Order agreed;
-        for (const Generation& generation : check.plan.doomed)
-            agreed.versions.insert(generation.version);
-        server.refreshInfo();
-        check = checkKeys(server, request.rules(), agreed, request.trustedSince, request.progress);
-        report.spared = check.plan.spared;
-    }
-    if (!approved || check.plan.doomed.empty()) {
-        if (const auto gap = server.gap())
-            throw Failure(incompleteText(*gap));
-        return;
-    }
-    if (server.info().isReplica)
-        throw Failure(Tr::tr("This is a replica: connect to the primary to purge."));
-    deleteChecked(server, check, request, report);
-}
-
-Report attempt(const PurgeRequest& request, const std::stop_token& stop) {
-    Report report;
-    double start = clockNow();
-    try {
-        carryOut(request, stop, report, start);
-    } catch (const Cancelled&) {
-        report.end = Report::End::Cancelled;
-    } catch (const Failure& failure) {
-        report.usedAfter = report.purged.empty() ? report.usedAfter : std::nullopt;
-        if (report.end != Report::End::Cancelled) {
-            report.end = failure.kind() == Failure::Kind::Refusal ? Report::End::Refused : Report::End::Failed;
-            report.why = failure.message();
-        }
-    }
-    report.seconds = clockNow() - start;
-    report.unixTime = unixNow();
-    // The reason for a stop names a key, so it stays out of the log.
-    qCInfo(logTidemark).noquote() << request.target.label() << report.title() << report.detail()
-                                  << (report.end == Report::End::Stopped ? QString() : report.why);
-    return report;
-}
 
 /// Waits for the Sentinels to name a primary that answers and is not the one in `old`.
 bool awaitNewPrimary(const Target& target, const ServerInfo& old, const std::stop_token& stop) {
@@ -138,7 +50,7 @@ Report resumeAfterFailover(PurgeRequest request, Report first, const Plan& plan,
             check.plan.spared, [&](const Spared& spared) { return request.order.versions.contains(spared.version); });
         return true;
     };
-    const Report second = attempt(request, stop);
+    const Report second = attemptPurge(request, stop);
     first.append(second);
     // The old primary is not a replica yet, which alone makes everything unsure.
     if (first.end == Report::End::Refused || (first.end == Report::End::Done && !allDoomed)) {
@@ -159,7 +71,7 @@ Report purge(const PurgeRequest& request, const std::stop_token& stop) {
             approved.emplace(check.plan, check.picture.seen.server);
         return approved.has_value();
     };
-    Report report = attempt(watched, stop);
+    Report report = attemptPurge(watched, stop);
     if (request.target.sentinels.empty() || report.end != Report::End::Failed || !approved ||
         approved->first.doomed.empty())
         return report;

@@ -26,7 +26,7 @@ QString Report::versionsText() const {
     std::vector<Bytes> names;
     std::ranges::transform(purged, std::back_inserter(names), &Purged::version);
     constexpr qsizetype readable = 40;
-    const QString list = printableList(names, names.size());
+    const QString list = versionListText(names, names.size());
     return names.size() == 1 || list.size() <= readable ? list : Tr::tr("%1 generations").arg(names.size());
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/connection/server.h"
 
-// Putting a maxmemory in place: on the running server, and in the files that start it.
+// Setting maxmemory on a running server.
 namespace tidemark {
 
 struct LimitChange {
@@ -30,10 +30,5 @@ QString limitText(std::optional<std::int64_t> maxMemory);
 
 /// Sends CONFIG SET and reads it back. With `save`, also CONFIG REWRITE where there is a config file. Blocks.
 LimitChange applyLimit(Server& server, std::int64_t bytes, bool save);
-
-QString redisConfLines(std::int64_t bytes);
-/// A container needs more than maxmemory: for fragmentation and buffers, and for pages copied during a fork.
-std::int64_t containerBytes(std::int64_t limit, bool forks);
-QString composeLines(std::int64_t bytes, bool forks);
 
 } // namespace tidemark

@@ -110,11 +110,11 @@ std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::opti
 
     live.basis = onServer ? Tr::tr("%1, the largest generation on the server")
                           : Tr::tr("%1, the largest generation in the history");
-    live.basis = live.basis.arg(printable(known.version));
+    live.basis = live.basis.arg(versionText(known.version));
     if (picture.seen.primaries.size() > 1)
         live.basis += Tr::tr(", for a node that holds %1 of it").arg(percentText(live.nodeShare));
     live.input.atLeast = picture.seen.gap.has_value();
-    if (!onServer || (largest->verdict.state == State::Dead) || (largest->verdict.idle && !largest->verdict.quietIn))
+    if (!onServer || largest->verdict.isQuiet())
         return live;
     if (picture.memory.refusing || picture.seen.rates.evicted > 0) {
         live.input.atLeast = true;

@@ -5,6 +5,7 @@
 // Debian 12's spdlog exports an older copy of fmt's escaping, which would show \xff as \x7f.
 #define FMT_HEADER_ONLY
 #include <fmt/format.h>
+#include <ranges>
 
 namespace tidemark {
 
@@ -13,10 +14,10 @@ QString printable(BytesView bytes) {
     return QString::fromStdString(quoted.substr(1, quoted.size() - 2));
 }
 
-QString printableList(const std::vector<Bytes>& names, std::size_t most) {
+QString printableList(const std::vector<Bytes>& names, std::size_t most, QString (*textOf)(BytesView)) {
     QStringList shown;
-    for (std::size_t i = 0; i < std::min(names.size(), most); ++i)
-        shown << printable(names[i]);
+    for (const Bytes& name : names | std::views::take(most))
+        shown << textOf(name);
     const QString list = shown.join(", ");
     return names.size() <= most ? list : Tr::tr("%1 and %2 more").arg(list, QString::number(names.size() - most));
 }

@@ -16,7 +16,7 @@ using BytesView = std::string_view;
 QString printable(BytesView bytes);
 
 /// "a, b, c and 4 more"
-QString printableList(const std::vector<Bytes>& names, std::size_t most = 8);
+QString printableList(const std::vector<Bytes>& names, std::size_t most = 8, QString (*textOf)(BytesView) = printable);
 
 /// Without the ASCII white space at either end.
 BytesView trimmed(BytesView bytes);

@@ -4,6 +4,7 @@
 
 #include <QLocale>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -40,6 +41,11 @@ QString percentText(double ratio, int decimals) {
     return QString::number(ratio * 100, 'f', decimals) + '%';
 }
 
+QString fullnessText(double ratio, double redLine) {
+    const bool passesForRed = ratio < redLine && std::round(ratio * 100) >= std::round(redLine * 1000) / 10;
+    return passesForRed ? percentText(std::floor(ratio * 1000) / 1000, 1) : percentText(ratio);
+}
+
 QString durationText(double seconds) {
     constexpr double minute = 60;
     constexpr double hour = 60 * minute;
@@ -59,6 +65,17 @@ QString agoText(double seconds) {
 
 QString rateText(double perSecond) {
     return perSecond > 0 && perSecond < 0.95 ? QString::number(perSecond, 'g', 1) : countText(perSecond);
+}
+
+QString versionText(BytesView version) {
+    constexpr std::size_t longest = 16;
+    if (version.size() <= longest || !std::ranges::all_of(version, isHex) || std::ranges::all_of(version, isDigit))
+        return printable(version);
+    return printable(version.substr(0, 8)) + "…" + printable(version.substr(version.size() - 4));
+}
+
+QString versionListText(const std::vector<Bytes>& versions, std::size_t most) {
+    return printableList(versions, most, versionText);
 }
 
 } // namespace tidemark

@@ -67,6 +67,7 @@ struct Evidence {
     std::optional<Doubt> doubt;
     std::optional<Bytes> pointer; ///< the pointer key's value, if one is set up; empty if it is missing
 
+    [[nodiscard]] bool catchesIds() const { return doubt && doubt->kind == Doubt::Kind::Ids; }
     void merge(const Evidence& other);
 };
 

@@ -141,7 +141,7 @@ private:
             return as(State::Pinned, Tr::tr("kept warm for a rollback"));
         if (!seen)
             return as(State::Unsure, Tr::tr("none of its keys has a usable idle time"));
-        if (verdict.quietIn)
+        if (verdict.isInUse())
             return as(State::Live, Tr::tr("quiet in %1 if left alone").arg(durationText(std::ceil(quietIn))));
         if (quietIn > 0) {
             const QString cause =
@@ -151,7 +151,7 @@ private:
         }
         if (next == nullptr)
             return as(State::Unsure, Tr::tr("nothing has replaced it yet; traffic on another version would settle it"));
-        return as(State::Dead, Tr::tr("replaced by %1").arg(printable(*next->version)));
+        return as(State::Dead, Tr::tr("replaced by %1").arg(versionText(*next->version)));
     }
 
     const Evidence& m_evidence;

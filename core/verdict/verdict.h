@@ -20,6 +20,10 @@ struct Verdict {
     std::optional<double> quietIn;   ///< while in use: seconds until it can be dead, if nothing touches it
     std::optional<Bytes> witness;    ///< while in use: a key that shows it
     std::optional<Bytes> overtaken;  ///< named current, but this other version has replaced it
+
+    /// By the evidence alone, whatever it is named as. With no legible idle time, neither is true.
+    [[nodiscard]] bool isInUse() const { return quietIn.has_value(); }
+    [[nodiscard]] bool isQuiet() const { return idle && !quietIn; }
 };
 
 using Verdicts = std::map<Bytes, Verdict, std::less<>>;

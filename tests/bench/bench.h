@@ -19,6 +19,7 @@ void watching();
 void window();
 void margins();
 void oddInputs();
+void soak();
 
 void print(const QString& what, const QString& figures);
 QString seconds(double value);

@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
     // The window comes first, because its memory figure is this process's peak.
     const std::vector<std::pair<QString, void (*)()>> parts{
         {"window", window},   {"pictures", pictures}, {"purges", purges},   {"cluster", cluster}, {"busy", busyServer},
-        {"full", fullServer}, {"watching", watching}, {"margins", margins}, {"odd", oddInputs}};
+        {"full", fullServer}, {"watching", watching}, {"margins", margins}, {"odd", oddInputs},   {"soak", soak}};
     QStringList names;
     for (const auto& [name, run] : parts)
         names << name;
@@ -23,7 +23,7 @@ int main(int argc, char** argv) {
     }
     try {
         for (const auto& [name, run] : parts) {
-            if (!wanted.empty() && !wanted.contains(name))
+            if (wanted.empty() ? name == "soak" : !wanted.contains(name))
                 continue;
             const tidemark::ScratchHome home;
             std::cout << name.toStdString() << '\n';

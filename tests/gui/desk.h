@@ -67,7 +67,7 @@ public:
 
     /// From the window's own menu.
     void choose(const QString& caption) {
-        for (QAction* action : window.actions())
+        for (QAction* action : window.findChildren<QAction*>())
             if (action->text().remove('&') == caption)
                 action->trigger();
     }

@@ -12,7 +12,7 @@ namespace {
 
 QString eventsIn(Desk& desk) {
     QStringList labels;
-    for (const Timeline::Event& event : desk.find<MemoryChart>()->stack().events)
+    for (const Event& event : desk.find<MemoryChart>()->stack().events)
         labels << event.label();
     return labels.join(", ");
 }

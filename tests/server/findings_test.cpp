@@ -65,7 +65,8 @@ private slots:
         const Traffic traffic(server.target(), "frag:v1:");
         const CliResult result = cli({"check", server.address()});
         QCOMPARE(result.status, 0);
-        QVERIFY2(result.out.startsWith("TIDEMARK OK: All is well") && result.out.contains(" | used="),
+        QVERIFY2(result.out.startsWith("TIDEMARK OK: All is well") &&
+                     result.out.contains(QRegularExpression(R"( \| used=\d+B;;[1-9]\d+;0;[1-9]\d+ dead=0B)")),
                  qPrintable(result.out));
     }
 

@@ -1,3 +1,4 @@
+#include "core/sizing/config_lines.h"
 #include "core/sizing/new_limit.h"
 #include "core/sizing/sizing.h"
 #include "tests/support/test.h"

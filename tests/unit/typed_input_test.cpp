@@ -63,6 +63,12 @@ private slots:
         QCOMPARE(sizeText(99.97 * (1 << 20)), "100 MB");
         QCOMPARE(confSizeText(1536 << 20), "1536mb");
         QCOMPARE(confSizeText(1'000'000'001), "1000000001");
+        QCOMPARE(fullnessText(0.7499, 0.75), "74.9%");
+        QCOMPARE(fullnessText(0.744, 0.75), "74%");
+        QCOMPARE(fullnessText(0.75, 0.75), "75%");
+        QCOMPARE(versionText("4b2e392816d93bae3b562a1200b0c7a3f3fd76d4"), "4b2e3928…76d4");
+        QCOMPARE(versionText("20270104093000123"), "20270104093000123");
+        QCOMPARE(versionText("1.4.2-rc1+build.20270104"), "1.4.2-rc1+build.20270104");
         QCOMPARE(keysText(1), "1 key");
         QCOMPARE(keysText(45611), "45,611 keys");
     }

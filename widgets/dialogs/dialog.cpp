@@ -1,5 +1,7 @@
 #include "widgets/dialogs/dialog.h"
 
+#include <QDialogButtonBox>
+
 namespace tidemark {
 
 Dialog::Dialog(QWidget* parent, const QString& title, const QString& confirmCaption, const char* confirmRole)
@@ -8,18 +10,22 @@ Dialog::Dialog(QWidget* parent, const QString& title, const QString& confirmCapt
     setAttribute(Qt::WA_DeleteOnClose);
     QPushButton* cancel = button(tr("Cancel"));
     m_confirm->setObjectName("confirm");
-    QBoxLayout* buttons = row();
-    buttons->addStretch();
-    buttons->addWidget(cancel);
-    buttons->addWidget(m_confirm);
+    auto* buttons = new QDialogButtonBox; // orders them as the desktop does
+    buttons->addButton(cancel, QDialogButtonBox::RejectRole);
+    buttons->addButton(m_confirm, QDialogButtonBox::AcceptRole);
     QBoxLayout* layout = column(12, {20, 16, 20, 16});
     layout->addLayout(m_body, 1);
-    layout->addLayout(buttons);
+    layout->addWidget(buttons);
     setLayout(layout);
     // Enter must not be what deletes keys.
     (BytesView(confirmRole) == "danger" ? cancel : m_confirm)->setDefault(true);
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_confirm, &QPushButton::clicked, this, &QDialog::accept);
+}
+
+void Dialog::showEvent(QShowEvent* event) {
+    tabAsLaidOut(this);
+    QDialog::showEvent(event);
 }
 
 } // namespace tidemark

@@ -13,6 +13,8 @@ class Dialog : public QDialog {
 protected:
     Dialog(QWidget* parent, const QString& title, const QString& confirmCaption, const char* confirmRole);
 
+    void showEvent(QShowEvent* event) override;
+
     [[nodiscard]] QBoxLayout* body() const { return m_body; }
     [[nodiscard]] QPushButton* confirmButton() const { return m_confirm; }
 

@@ -23,7 +23,7 @@ ForceDialog::ForceDialog(QWidget* parent, Requests& requests, std::shared_ptr<co
     display(order.value_or(Order{.kind = Order::Kind::Force}));
     if (!order)
         say(m_warning, tr("Choose it, and the other generations are listed here to purge."), "muted");
-    resize(760, 400);
+    resize(900, 420);
     connect(this, &QDialog::accepted, &requests,
             [this, &requests] { emit requests.purge({Order::Kind::Force, m_doomed}); });
 }
@@ -58,7 +58,7 @@ void ForceDialog::display(const Order& order) {
                                                   byteCountText(generation.measure.bytes), lastUsedText(verdict),
                                                   stateText(verdict.state) + ": " + Picture::reason(generation)});
         unseen = unseen || verdict.state == State::Unsure;
-        if (verdict.quietIn) {
+        if (verdict.isInUse()) {
             inUse.push_back(generation.version);
             item->setForeground(3, theme().danger);
         }
@@ -70,7 +70,7 @@ void ForceDialog::display(const Order& order) {
     else if (!inUse.empty())
         say(m_warning,
             tr("Still in use: %1. Whatever reads those keys will get cache misses. Kept keys stay.")
-                .arg(printableList(inUse)),
+                .arg(versionListText(inUse)),
             "critical");
     else
         say(m_warning,
@@ -80,7 +80,7 @@ void ForceDialog::display(const Order& order) {
 
     std::vector<Bytes> spared;
     std::ranges::transform(plan.spared, std::back_inserter(spared), &Spared::version);
-    say(m_spared, spared.empty() ? QString() : tr("These stay: %1.").arg(printableList(spared)), "muted");
+    say(m_spared, spared.empty() ? QString() : tr("These stay: %1.").arg(versionListText(spared)), "muted");
     const auto bytes = plan.bytes();
     confirmButton()->setEnabled(!plan.doomed.empty());
     confirmButton()->setText(plan.doomed.empty() ? tr("Purge")

@@ -4,10 +4,13 @@
 #include "core/layout/near_miss.h"
 #include "core/layout/presets.h"
 #include "core/text/format.h"
+#include "core/text/tr.h"
 
 #include <QHeaderView>
 #include <QMenu>
 #include <QTreeWidget>
+
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -75,7 +78,7 @@ LayoutDialog::LayoutDialog(QWidget* parent, Requests& requests, const Dashboard&
     body()->addLayout(editors);
     body()->addWidget(m_status);
     body()->addWidget(m_catch, 1);
-    resize(840, 540);
+    resize(900, 540);
     m_layouts->setFocus();
 
     connect(m_layouts, &QPlainTextEdit::textChanged, this, &LayoutDialog::refresh);
@@ -95,7 +98,7 @@ QPushButton* LayoutDialog::makeSuggestions(const std::vector<Proposal>& proposal
     auto* menu = new QMenu(opener);
     for (const Proposal& proposal : proposals) {
         const QString caption =
-            printable(proposal.layout.text()) + '\t' + printableList(proposal.preview.versionNames(), 2);
+            printable(proposal.layout.text()) + '\t' + versionListText(proposal.preview.versionNames(), 2);
         menu->addAction(plainCaption(caption), this,
                         [this, text = textOf(withCompanions(proposal, proposals), &Layout::text)] {
                             m_layouts->setPlainText(text);
@@ -103,7 +106,7 @@ QPushButton* LayoutDialog::makeSuggestions(const std::vector<Proposal>& proposal
     }
     menu->addSeparator();
     for (const Preset& preset : presets()) {
-        menu->addAction(preset.name, this, [this, preset] {
+        menu->addAction(Tr::tr(preset.name), this, [this, preset] {
             m_layouts->setPlainText(preset.layouts);
             if (!m_keeps->toPlainText().contains(preset.keepGlobs))
                 m_keeps->appendPlainText(preset.keepGlobs);
@@ -156,8 +159,10 @@ void LayoutDialog::displayCatch(const Scheme& scheme) {
         item->setFont(2, codeFont());
         item->setToolTip(2, plainToolTip(item->text(2)));
     };
-    for (const Preview::Catch& version : std::span(preview.versions).first(std::min(preview.versions.size(), mostRows)))
+    for (const Preview::Catch& version : preview.versions | std::views::take(mostRows))
         addRow(printable(version.version), version, true);
+    if (preview.versions.size() > mostRows)
+        new QTreeWidgetItem(m_catch, {tr("and %1 more").arg(preview.versions.size() - mostRows)});
     addRow(tr("Kept"), preview.kept, false);
     addRow(tr("Other keys"), preview.other, false);
 

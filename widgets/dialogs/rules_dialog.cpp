@@ -20,7 +20,7 @@ RulesDialog::RulesDialog(QWidget* parent, Requests& requests, const Rules& rules
     }
     body()->addWidget(m_ignoreReplicas);
     setMinimumWidth(460);
-    m_limit->setFocus();
+    m_limit->edit()->setFocus();
     read();
     connect(this, &QDialog::accepted, &requests, [this, &requests] { emit requests.editRules(read().value()); });
 }

@@ -21,15 +21,11 @@ EvictionPage::EvictionPage() {
     QBoxLayout* charts = row(10);
     charts->addWidget(card(tr("Reads"), m_reads), 1);
     charts->addWidget(card(tr("Expired, evicted and refused"), m_losses), 1);
-    auto* scroller = new QScrollArea;
-    scroller->setWidgetResizable(true);
-    scroller->setWidget(m_ttls);
-    scroller->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-
     QBoxLayout* layout = column(10, {14, 10, 14, 0});
     layout->addWidget(frame("card", top));
     layout->addLayout(charts, 1);
-    layout->addWidget(card(tr("Time left, from a sample of each generation"), scroller), 1);
+    layout->addWidget(
+        card(tr("Time left, from a sample of each generation"), scrolling(m_ttls, m_ttls->accessibleName())), 1);
     setLayout(layout);
     connect(m_range, &RangePicker::changed, this, &EvictionPage::rangeChanged);
 }
@@ -42,8 +38,9 @@ void EvictionPage::display(const Dashboard& dashboard) {
     for (std::size_t i = 0; i + 1 < points.size(); ++i)
         if (!points[i].rates.hits && !points[i + 1].afterGap)
             points[i].rates = points[i + 1].rates;
-    m_reads->display(points);
-    m_losses->display(std::move(points));
+    const std::vector<Event>& events = dashboard.timeline.events();
+    m_reads->display(points, events);
+    m_losses->display(std::move(points), events);
     m_ttls->display(dashboard.snapshot.picture);
 }
 

@@ -21,9 +21,9 @@ signals:
 
 private:
     QLabel* m_policy = paragraph();
-    RangePicker* m_range = new RangePicker;
+    RangePicker* m_range = new RangePicker("ratesRange");
     RateChart* m_reads =
-        new RateChart({{tr("hits"), &Rates::hits, &Theme::accent}, {tr("misses"), &Rates::misses, &Theme::warning}});
+        new RateChart({{tr("hits"), &Rates::hits, &Theme::accent}, {tr("misses"), &Rates::misses, &Theme::violet}});
     RateChart* m_losses = new RateChart({{tr("expired"), &Rates::expired, &Theme::muted},
                                          {tr("evicted"), &Rates::evicted, &Theme::warning},
                                          {tr("refused writes"), &Rates::refusedWrites, &Theme::danger}});

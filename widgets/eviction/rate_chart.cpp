@@ -12,7 +12,8 @@ RateChart::RateChart(std::vector<Series> series) : TimeChart(series.size()), m_s
     setAccessibleName(tr("Per second: %1").arg(names.join(", ")));
 }
 
-void RateChart::display(std::vector<Timeline::Point> points) {
+void RateChart::display(std::vector<Timeline::Point> points, std::vector<Event> events) {
+    m_events = std::move(events);
     m_points = std::move(points);
     std::vector<Area> areas;
     std::vector<double> totals(m_points.size());
@@ -25,7 +26,7 @@ void RateChart::display(std::vector<Timeline::Point> points) {
         spoken << series.name + ' ' + rateText(area.values.empty() ? 0 : area.values.back());
     }
     setAccessibleDescription(spoken.join(", "));
-    plot(m_points, areas, std::max(4.0, totals.empty() ? 0 : std::ranges::max(totals) * 1.1), 12);
+    plot(m_points, areas, std::max(4.0, totals.empty() ? 0 : std::ranges::max(totals) * 1.2), 12);
 }
 
 void RateChart::drawBackground(QPainter* painter, const QRectF& exposed) {
@@ -39,6 +40,7 @@ void RateChart::drawBackground(QPainter* painter, const QRectF& exposed) {
 void RateChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
     if (m_points.empty())
         return;
+    paintEvents(*painter, scale(), m_events, scale().plot.top(), &Event::kindText);
     // The legend gives the newest values, or those that are pointed at.
     const auto pointed = pointedAt();
     const Timeline::Point& point = m_points.at(pointed.value_or(m_points.size() - 1));

@@ -17,7 +17,7 @@ public:
     };
 
     explicit RateChart(std::vector<Series> series);
-    void display(std::vector<Timeline::Point> points);
+    void display(std::vector<Timeline::Point> points, std::vector<Event> events);
 
 protected:
     void drawBackground(QPainter* painter, const QRectF& exposed) override;
@@ -26,6 +26,7 @@ protected:
 private:
     std::vector<Series> m_series;
     std::vector<Timeline::Point> m_points;
+    std::vector<Event> m_events;
 };
 
 } // namespace tidemark

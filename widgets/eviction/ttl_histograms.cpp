@@ -10,7 +10,7 @@ namespace {
 
 constexpr int headingHeight = 24;
 constexpr int histogramHeight = 46;
-constexpr double nameWidth = 170;
+constexpr double nameWidth = 200;
 constexpr double summaryWidth = 230;
 
 QString summaryOf(const Measure& measure, double now) {
@@ -79,7 +79,7 @@ void TtlHistograms::paintRow(QPainter& painter, const QRectF& area, const Genera
     painter.fillRect(QRectF(0, area.bottom() - 1, area.width(), 1), theme().line);
     painter.setFont(scaledFont(1, QFont::DemiBold));
     paintText(painter, {0, area.top(), nameWidth - 70, area.height()}, Qt::AlignLeft, theme().text,
-              printable(generation.version));
+              versionText(generation.version));
     painter.setFont(font());
     paintText(painter, {nameWidth - 64, area.top(), 60, area.height()}, Qt::AlignLeft,
               theme().of(generation.verdict.state), stateText(generation.verdict.state));

@@ -3,6 +3,7 @@
 #include <QDateTime>
 
 #include <cmath>
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -43,6 +44,35 @@ void paintText(QPainter& painter, const QRectF& box, Qt::Alignment alignment, co
 void paintCrosshair(QPainter& painter, const ChartScale& scale, double unixTime) {
     painter.setPen(QPen(theme().text, 1));
     painter.drawLine(QPointF(scale.x(unixTime), scale.plot.top()), QPointF(scale.x(unixTime), scale.plot.bottom()));
+}
+
+void paintEvents(QPainter& painter, const ChartScale& scale, std::span<const Event> events, double labelTop,
+                 QString (Event::*label)() const) {
+    constexpr double gap = 8;
+    painter.setFont(scaledFont(0.88));
+    const QFontMetricsF metrics(painter.font());
+    double labelsStart = painter.window().width() + gap;
+    double lastLine = std::numeric_limits<double>::max();
+    // Newest first. A label moves aside for a newer one for as long as it still reaches its line.
+    for (const Event& event : events | std::views::reverse) {
+        if (event.unixTime < scale.start)
+            break;
+        const double x = std::round(scale.x(std::min(event.unixTime, scale.end))) + 0.5;
+        if (lastLine - x >= 3) {
+            lastLine = x;
+            painter.setPen(QPen(theme().muted, 1, Qt::DotLine));
+            painter.drawLine(QPointF(x, scale.plot.top()), QPointF(x, scale.plot.bottom()));
+        }
+        if (x - 2 * gap > labelsStart)
+            continue;
+        const QString text = (event.*label)();
+        const double width = std::min(170.0, metrics.horizontalAdvance(text) + 2);
+        const double left = std::min(std::max(x - width / 2, scale.plot.left()), labelsStart - gap - width);
+        if (left < scale.plot.left())
+            continue;
+        paintText(painter, {left, labelTop, width, metrics.height()}, Qt::AlignHCenter, theme().muted, text);
+        labelsStart = left;
+    }
 }
 
 void paintAxes(QPainter& painter, const ChartScale& scale, double step, QString (*label)(double)) {

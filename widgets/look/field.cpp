@@ -16,7 +16,6 @@ Field::Field(const QString& caption, const QString& hint) : m_hint(hint) {
     layout->addWidget(m_note);
     layout->addStretch();
     setLayout(layout);
-    setFocusProxy(m_edit);
     showHint();
     connect(m_edit, &QLineEdit::textEdited, this, &Field::edited);
 }

@@ -6,7 +6,9 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QHelpEvent>
+#include <QMessageBox>
 #include <QPainter>
+#include <QScrollArea>
 #include <QStyle>
 #include <QTimer>
 #include <QToolTip>
@@ -46,8 +48,16 @@ bool ElidedLabel::event(QEvent* event) {
 void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setPen(palette().windowText().color());
+    // Of a list of facts, the last ones go whole.
+    QString shown = text();
+    while (shown.contains(" · ") && fontMetrics().horizontalAdvance(shown) > contentsRect().width())
+        shown.truncate(shown.lastIndexOf(" · "));
     painter.drawText(contentsRect(), static_cast<int>(alignment()),
-                     fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1));
+                     fontMetrics().elidedText(shown, Qt::ElideRight, contentsRect().width() + 1));
+}
+
+QIcon applicationIcon() {
+    return QIcon(":/resources/icon.png");
 }
 
 QLabel* plainLabel(const QString& text, const char* tone, const QFont& font) {
@@ -94,6 +104,32 @@ QFrame* frame(const char* role, QLayout* content) {
     return made;
 }
 
+QFrame* centred(QLayout* content, const QSize& most) {
+    QFrame* inner = frame("", content);
+    inner->setMaximumSize(most);
+    auto* grid = new QGridLayout;
+    grid->setContentsMargins({});
+    grid->setSpacing(0);
+    grid->addWidget(inner, 0, 1);
+    // The margins get only what the content cannot take.
+    constexpr int nearlyAll = 10'000;
+    for (const int column : {0, 1, 2})
+        grid->setColumnStretch(column, column == 1 ? nearlyAll : 1);
+    grid->setRowStretch(0, nearlyAll);
+    grid->setRowStretch(1, 1);
+    return frame("", grid);
+}
+
+QScrollArea* scrolling(QWidget* content, const QString& accessibleName) {
+    auto* area = new QScrollArea;
+    area->setWidgetResizable(true);
+    area->setWidget(content);
+    area->setAccessibleName(accessibleName);
+    area->setFocusPolicy(accessibleName.isEmpty() ? Qt::NoFocus : Qt::StrongFocus);
+    area->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    return area;
+}
+
 QTreeWidget* listView(const QStringList& headings, const QString& accessibleName) {
     auto* list = new QTreeWidget;
     list->setHeaderLabels(headings);
@@ -116,6 +152,26 @@ QBoxLayout* column(int spacing, const QMargins& margins) {
     return box(QBoxLayout::TopToBottom, spacing, margins);
 }
 
+void tabAsLaidOut(QWidget* widget) {
+    QWidget* previous = nullptr;
+    for (QObjectList todo{widget}; !todo.empty();) {
+        QObject* next = todo.takeLast();
+        if (const auto* layout = qobject_cast<QLayout*>(next))
+            for (int i = layout->count() - 1; i >= 0; --i)
+                todo << layout->itemAt(i)->layout() << layout->itemAt(i)->widget();
+        auto* part = qobject_cast<QWidget*>(next);
+        if (part == nullptr)
+            continue;
+        const auto* area = qobject_cast<QScrollArea*>(part);
+        todo << (area != nullptr ? static_cast<QObject*>(area->widget()) : part->layout());
+        if (part->focusPolicy() == Qt::NoFocus)
+            continue;
+        if (previous != nullptr)
+            QWidget::setTabOrder(previous, part);
+        previous = part;
+    }
+}
+
 void restyle(QWidget* widget, const char* property, const char* value) {
     if (widget->property(property).toString() == value)
         return;
@@ -129,6 +185,14 @@ void say(QLabel* label, const QString& text, const char* tone) {
     label->setText(text);
     restyle(label, "tone", tone);
     label->setVisible(!text.isEmpty());
+}
+
+void openMessage(QWidget* parent, const QString& title, const QString& text) {
+    auto* message = new QMessageBox(QMessageBox::NoIcon, title, text, QMessageBox::Ok, parent);
+    message->setIconPixmap(applicationIcon().pixmap(QSize(48, 48), parent->devicePixelRatioF()));
+    message->setTextFormat(Qt::PlainText);
+    message->setAttribute(Qt::WA_DeleteOnClose);
+    message->open();
 }
 
 QString plainToolTip(const QString& text) {

@@ -7,6 +7,7 @@
 #include <QLabel>
 #include <QPushButton>
 
+class QScrollArea;
 class QTreeWidget;
 
 // The small parts that every page is made of. Text from a server or a person must reach the screen through these,
@@ -24,6 +25,8 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
+QIcon applicationIcon();
+
 QLabel* plainLabel(const QString& text = {}, const char* tone = "", const QFont& font = scaledFont(1));
 QLabel* paragraph(const QString& text = {}, const char* tone = "");
 QLabel* heading(const QString& text);
@@ -31,16 +34,24 @@ QPushButton* button(const QString& text, const char* role = "");
 /// Puts the text on the clipboard, and says so for a moment.
 QPushButton* copyButton(const QString& accessibleName, const std::function<QString()>& text);
 QFrame* frame(const char* role, QLayout* content);
+/// Keeps a page from being spread thinly over a large screen.
+QFrame* centred(QLayout* content, const QSize& most);
+/// With a name it is a Tab stop, for content that has none and must scroll by the keyboard.
+QScrollArea* scrolling(QWidget* content, const QString& accessibleName = {});
 /// A flat list with column headings.
 QTreeWidget* listView(const QStringList& headings, const QString& accessibleName);
 
 QBoxLayout* row(int spacing = 8, const QMargins& margins = {});
 QBoxLayout* column(int spacing = 8, const QMargins& margins = {});
 
+/// Makes Tab go through everything in the widget as it is laid out: left to right, and top to bottom.
+void tabAsLaidOut(QWidget* widget);
 /// Sets a property that the style sheet goes by, and has the widget styled again.
 void restyle(QWidget* widget, const char* property, const char* value);
 /// Shows the text in that tone, or hides the label if there is none.
 void say(QLabel* label, const QString& text, const char* tone);
+
+void openMessage(QWidget* parent, const QString& title, const QString& text);
 
 QString plainToolTip(const QString& text);
 /// For buttons and menus, where & marks a shortcut.

@@ -1,10 +1,11 @@
 #include "widgets/look/range_picker.h"
 
 #include "widgets/look/parts.h"
+#include "widgets/window_settings.h"
 
 namespace tidemark {
 
-RangePicker::RangePicker() {
+RangePicker::RangePicker(const QString& name) {
     constexpr int minute = 60;
     constexpr int day = 24 * 60 * minute;
     QBoxLayout* layout = row(2);
@@ -25,7 +26,12 @@ RangePicker::RangePicker() {
         layout->addWidget(choice);
     }
     setLayout(layout);
-    connect(&m_choices, &QButtonGroup::idToggled, this, &RangePicker::changed);
+    if (QAbstractButton* remembered = m_choices.button(WindowSettings().rangeSeconds(name)))
+        remembered->setChecked(true);
+    connect(&m_choices, &QButtonGroup::idToggled, this, [this, name] {
+        WindowSettings().setRangeSeconds(name, m_choices.checkedId());
+        emit changed();
+    });
 }
 
 } // namespace tidemark

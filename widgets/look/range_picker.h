@@ -10,7 +10,8 @@ class RangePicker : public QWidget {
     Q_OBJECT
 
 public:
-    RangePicker();
+    /// Its choice is remembered under this name.
+    explicit RangePicker(const QString& name);
     [[nodiscard]] double seconds() const { return m_choices.checkedId(); }
 
 signals:

@@ -32,7 +32,7 @@ QPushButton[role=choice]:checked { background: $wash; color: $accent; }
 QPushButton[role=link]:focus, QPushButton[role=choice]:focus { border-color: $accent; }
 
 QTabBar { outline: none; }
-QTabBar::tab { background: transparent; color: $muted; padding: 13px 4px 11px; margin: 0 7px; border: none; border-bottom: 3px solid transparent; }
+QTabBar::tab { background: transparent; color: $muted; padding: 10px 4px 10px; margin: 0 7px; border: none; border-bottom: 3px solid transparent; }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $accent; border-bottom-color: $accent; }
 QTabBar::tab:focus { background: $wash; }
@@ -41,7 +41,6 @@ QLineEdit, QPlainTextEdit { background: $card; border: 1px solid $edge; border-r
 QPlainTextEdit[readOnly=true] { background: $page; border-color: $line; }
 QLineEdit:focus, QPlainTextEdit:focus { border-color: $accent; }
 QLineEdit:disabled { color: $faint; border-color: $line; }
-QCheckBox::indicator:unchecked { width: 12px; height: 12px; border: 1px solid $muted; border-radius: 2px; background: $card; }
 QProgressBar { background: $edge; border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }
 
@@ -59,6 +58,13 @@ QScrollBar::handle { background: $edge; border-radius: 3px; margin: 2px; min-hei
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 
+QListWidget, QTextBrowser { border: none; outline: none; }
+QListWidget { background: $page; padding: 8px; }
+QListWidget::item { padding: 7px 8px; border-radius: 4px; }
+QListWidget::item:selected { background: $wash; color: $text; }
+QMenuBar { background: $card; padding: 1px 8px 0; }
+QMenuBar::item { padding: 2px 8px; border-radius: 4px; }
+QMenuBar::item:selected { background: $wash; }
 QMenu { background: $card; border: 1px solid $edge; padding: 4px; }
 QMenu::item { padding: 6px 22px 6px 14px; border-radius: 4px; }
 QMenu::item:selected { background: $wash; }

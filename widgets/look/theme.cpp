@@ -1,15 +1,14 @@
 #include "widgets/look/theme.h"
 
 #include "core/settings/saved_connection.h"
+#include "widgets/look/calm_style.h"
 #include "widgets/look/style_sheet.h"
 
 #include <QApplication>
 #include <QFontDatabase>
-#include <QKeyEvent>
 #include <QPainter>
-#include <QPainterPath>
 #include <QPixmapCache>
-#include <QProxyStyle>
+#include <QStyleHints>
 #include <QToolTip>
 
 namespace tidemark {
@@ -25,6 +24,7 @@ Theme lightTheme() {
             .muted = 0x5f6a7d,
             .accent = 0x2563eb,
             .good = 0x15803d,
+            .violet = 0x7040d0,
             .warning = 0xa85a00,
             .danger = 0xcf222e,
             .dangerFill = 0xcf222e};
@@ -40,39 +40,25 @@ Theme darkTheme() {
             .muted = 0x9aa5b7,
             .accent = 0x6ea2ff,
             .good = 0x4cc783,
+            .violet = 0xb99cff,
             .warning = 0xf0b04e,
             .danger = 0xff7079,
             .dangerFill = 0xd42f3b};
 }
 
-/// Fusion, with shortcut letters underlined only in menus and while Alt is held.
-class CalmStyle : public QProxyStyle {
-public:
-    CalmStyle() : QProxyStyle("Fusion") { qApp->installEventFilter(this); }
-
-    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
-                  QStyleHintReturn* result) const override {
-        if (hint == SH_UnderlineShortcut)
-            return m_altHeld || QApplication::activePopupWidget() != nullptr ? 1 : 0;
-        return QProxyStyle::styleHint(hint, option, widget, result);
-    }
-
-    bool eventFilter(QObject* watched, QEvent* event) override {
-        const bool key = event->type() == QEvent::KeyPress || event->type() == QEvent::KeyRelease;
-        if (key && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Alt && QApplication::activeWindow() != nullptr) {
-            m_altHeld = event->type() == QEvent::KeyPress;
-            QApplication::activeWindow()->update();
-        }
-        return QProxyStyle::eventFilter(watched, event);
-    }
-
-private:
-    bool m_altHeld = false;
-};
-
 Theme& current() {
     static Theme chosen = lightTheme();
     return chosen;
+}
+
+bool desktopIsDark() {
+    // The palette is the desktop's only until ours is set.
+    static const bool paletteWasDark = QApplication::palette().window().color().lightness() < 128;
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+    if (const Qt::ColorScheme scheme = QApplication::styleHints()->colorScheme(); scheme != Qt::ColorScheme::Unknown)
+        return scheme == Qt::ColorScheme::Dark;
+#endif
+    return paletteWasDark;
 }
 
 QPalette paletteOf(const Theme& t) {
@@ -103,7 +89,6 @@ QColor Theme::of(Severity severity) const {
 }
 
 QColor Theme::of(State state) const {
-    const QColor violet = dark ? 0xb99cff : 0x7040d0;
     return std::array{good, accent, violet, warning, muted}.at(static_cast<std::size_t>(state));
 }
 
@@ -157,14 +142,19 @@ const Theme& theme() {
 }
 
 void applyTheme(Theme::Mode mode) {
-    static const bool systemIsDark = [] {
-        const bool dark = QApplication::palette().window().color().lightness() < 128;
+    static std::optional<Theme::Mode> chosen;
+    const bool dark = desktopIsDark();
+    if (!std::exchange(chosen, mode)) {
         QApplication::setStyle(new CalmStyle);
         if (QFontDatabase::hasFamily("Inter"))
             QApplication::setFont(QFont("Inter", std::max(10, QApplication::font().pointSize())));
-        return dark;
-    }();
-    current() = mode == Theme::Mode::Dark || (mode == Theme::Mode::System && systemIsDark) ? darkTheme() : lightTheme();
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+        QObject::connect(
+            QApplication::styleHints(), &QStyleHints::colorSchemeChanged, qApp, [] { applyTheme(*chosen); },
+            Qt::QueuedConnection);
+#endif
+    }
+    current() = mode == Theme::Mode::Dark || (mode == Theme::Mode::System && dark) ? darkTheme() : lightTheme();
     QApplication::setPalette(paletteOf(theme()));
     QToolTip::setPalette(paletteOf(theme()));
     qApp->setStyleSheet(styleSheetOf(theme()));
@@ -181,24 +171,6 @@ QFont codeFont() {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     font.setPointSizeF(QApplication::font().pointSizeF() * 0.95);
     return font;
-}
-
-QIcon applicationIcon(const QColor& water) {
-    QPixmap pixmap(128, 128);
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    painter.setRenderHint(QPainter::Antialiasing);
-    QPainterPath tank;
-    tank.addRoundedRect(QRectF(6, 6, 116, 116), 26, 26);
-    painter.fillPath(tank, QColor(0x1b, 0x25, 0x3a));
-    QPainterPath wave(QPointF(0, 76));
-    wave.cubicTo(44, 46, 78, 96, 128, 58);
-    wave.lineTo(128, 128);
-    wave.lineTo(0, 128);
-    painter.fillPath(wave.intersected(tank), water);
-    painter.fillRect(QRectF(6, 34, 116, 8), QColor(0xff, 0x4d, 0x5a));
-    painter.end();
-    return pixmap;
 }
 
 } // namespace tidemark

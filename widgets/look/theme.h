@@ -6,7 +6,6 @@
 #include <QBrush>
 #include <QColor>
 #include <QFont>
-#include <QIcon>
 
 namespace tidemark {
 
@@ -15,7 +14,7 @@ struct Theme {
     enum class Mode { System, Light, Dark };
 
     bool dark = false;
-    QColor page, card, line, well, text, muted, accent, good, warning, danger, dangerFill;
+    QColor page, card, line, well, text, muted, accent, good, violet, warning, danger, dangerFill;
 
     /// By its name in a saved connection; transparent for none.
     static QColor connectionColour(const QString& name);
@@ -30,11 +29,11 @@ struct Theme {
 };
 
 const Theme& theme();
+/// Under Mode::System it goes on following the desktop, where Qt reports changes.
 void applyTheme(Theme::Mode mode);
 
 /// The application's font at another size.
 QFont scaledFont(double factor, QFont::Weight weight = QFont::Normal);
 QFont codeFont();
-QIcon applicationIcon(const QColor& water = QColor(0x3f, 0x7d, 0xf0));
 
 } // namespace tidemark

@@ -10,6 +10,7 @@ Banner::Banner(Requests& requests) : m_requests(requests) {
     m_detail->setObjectName("verdictDetail");
     m_purge->setObjectName("purge");
     m_offer->setObjectName("offer");
+    m_progress->setAccessibleName(tr("Progress of the purge"));
     m_progress->setTextVisible(false);
     m_progress->setRange(0, 1000);
     m_progress->setFixedWidth(220);
@@ -57,7 +58,7 @@ Banner::Offer Banner::displayText(const Dashboard& dashboard) {
         QStringList detail{report->why, report->detail()};
         if (report->end == Report::End::Done && !report->spared.empty())
             detail
-                << tr("Spared %1: %2.").arg(printable(report->spared.front().version), report->spared.front().reason);
+                << tr("Spared %1: %2.").arg(versionText(report->spared.front().version), report->spared.front().reason);
         detail.removeAll(QString());
         const bool failed = report->end == Report::End::Failed;
         const bool clean = report->end == Report::End::Done && report->spared.empty();
@@ -115,9 +116,9 @@ void Banner::displayPurgeButton(const Dashboard& dashboard) {
     const QString caption =
         dead.size() == 1 ? tr("Purge 1 dead generation") : tr("Purge %1 dead generations").arg(dead.size());
     m_purge->setText(bytes > 0 ? caption + " · " + sizeText(bytes) : caption);
-    m_purge->setToolTip(plainToolTip(dashboard.readOnly
-                                         ? tr("This connection is read-only.")
-                                         : tr("Checks every key of %1, then deletes them.").arg(printableList(dead))));
+    m_purge->setToolTip(
+        plainToolTip(dashboard.readOnly ? tr("This connection is read-only.")
+                                        : tr("Checks every key of %1, then deletes them.").arg(versionListText(dead))));
     restyle(m_purge, "role", "danger");
     m_purgeAction = [this, dead] { emit m_requests.purge({.versions = {dead.begin(), dead.end()}}); };
 }

@@ -19,26 +19,6 @@ ChartOverlay::ChartOverlay(QPainter& painter, const ChartScale& scale, const Sta
     painter.setFont(scaledFont(0.88));
 }
 
-void ChartOverlay::paintEvents() {
-    // Where labels would overlap, the newer one is written.
-    double labelsEnd = std::numeric_limits<double>::max();
-    double lastLine = labelsEnd;
-    for (const auto& event : m_stack.events | std::views::reverse) {
-        const double x = std::round(m_scale.x(std::min(event.unixTime, m_scale.end))) + 0.5;
-        if (std::abs(lastLine - x) < 3)
-            continue;
-        lastLine = x;
-        m_painter.setPen(QPen(theme().muted, 1, Qt::DotLine));
-        m_painter.drawLine(QPointF(x, m_scale.plot.top()), QPointF(x, m_scale.plot.bottom()));
-        const double width = std::min(170.0, QFontMetricsF(m_painter.font()).horizontalAdvance(event.label()) + 2);
-        if (x + width / 2 > labelsEnd)
-            continue;
-        paintText(m_painter, {x - width / 2, m_scale.plot.top() - m_lineHeight - 1, width, m_lineHeight},
-                  Qt::AlignHCenter, theme().muted, event.label());
-        labelsEnd = x - width / 2 - gap;
-    }
-}
-
 /// Steps where the limit changed. A time with no limit is measured against the present one.
 void ChartOverlay::paintLimit(double share, const QPen& pen) {
     const auto heightAt = [&](const Timeline::Point& point) {
@@ -59,57 +39,70 @@ void ChartOverlay::paintLimits() {
         return;
     paintLimit(1, QPen(theme().tint(theme().text, 0.7), 1, Qt::DashLine));
     paintLimit(m_memory.redLine, QPen(theme().danger, 2));
-    const double limit = m_stack.points.front().limit.value_or(static_cast<double>(*m_memory.limit));
+    // The tags are for the present limit, so they start where it does.
+    constexpr double tagsWidth = 160;
+    const auto limit = static_cast<double>(*m_memory.limit);
+    double left = m_scale.plot.left();
+    for (const Timeline::Point& point : m_stack.points)
+        if (point.limit.value_or(limit) != limit)
+            left = std::min(m_scale.x(point.unixTime), m_scale.plot.right() - tagsWidth);
+    const double end = paintTag({left + gap, m_scale.y(limit * m_memory.redLine)}, percentText(m_memory.redLine),
+                                theme().dangerFill, Qt::white);
+    const bool crowded = m_scale.y(limit * m_memory.redLine) - m_scale.y(limit) < m_lineHeight * 1.5 + 4;
+    // It hangs below its line, because the events' labels are above.
+    paintTag({(crowded ? end : left) + gap, m_scale.y(limit) + m_lineHeight / 2 + 3},
+             m_memory.limitIsTyped ? Tr::tr("your limit") : "maxmemory", theme().card, theme().text);
+}
 
+double ChartOverlay::paintTag(const QPointF& left, const QString& text, const QColor& fill, const QColor& ink) {
     m_painter.save();
     m_painter.setFont(scaledFont(0.88, QFont::DemiBold));
-    const QString text = percentText(m_memory.redLine);
-    const QRectF tag(m_scale.plot.left() + gap, m_scale.y(limit * m_memory.redLine) - m_lineHeight / 2 - 1,
+    const QRectF tag(left.x(), left.y() - m_lineHeight / 2 - 1,
                      QFontMetricsF(m_painter.font()).horizontalAdvance(text) + 12, m_lineHeight + 2);
     m_painter.setPen(Qt::NoPen);
-    m_painter.setBrush(theme().dangerFill);
+    m_painter.setBrush(fill);
     m_painter.drawRoundedRect(tag, tag.height() / 2, tag.height() / 2);
-    paintText(m_painter, tag, Qt::AlignHCenter, Qt::white, text);
+    paintText(m_painter, tag, Qt::AlignHCenter, ink, text);
     m_painter.restore();
+    return tag.right();
 }
 
 void ChartOverlay::paintLayerNames(double right) {
     struct Label {
         double y = 0;
-        QString text;
+        double bytes = 0;
         const LayerLook* look = nullptr;
     };
     std::vector<Label> labels;
-    double below = 0;
-    for (const Stack::Layer& layer : m_stack.layers) {
-        const double bytes = layer.bytes.back();
-        if (bytes > 0 || m_scale.plot.height() > m_lineHeight * static_cast<double>(m_stack.layers.size() + 2))
-            labels.push_back(
-                {m_scale.y(below + bytes / 2), (layer.look.name + ' ' + layer.look.note).trimmed(), &layer.look});
-        below += bytes;
+    for (double below = 0; const Stack::Layer& layer : m_stack.layers) {
+        labels.push_back({m_scale.y(below + layer.bytes.back() / 2), layer.bytes.back(), &layer.look});
+        below += layer.bytes.back();
     }
-    if (m_memory.limit)
-        labels.push_back({m_scale.y(static_cast<double>(*m_memory.limit)),
-                          m_memory.limitIsTyped ? Tr::tr("your limit") : "maxmemory"});
-    std::ranges::stable_sort(labels, std::greater(), &Label::y);
+    // In a low chart the smallest dead layers go unnamed. The row above the plot is the events'.
+    const double top = m_scale.plot.top() + m_lineHeight / 2;
+    const double bottom = m_scale.plot.bottom() + m_lineHeight / 2;
+    while (labels.size() > 1 && static_cast<double>(labels.size() - 1) * m_lineHeight > bottom - top)
+        labels.erase(std::ranges::min_element(labels, {}, [](const Label& label) {
+            return std::pair(label.look->fill == LayerLook::Fill::Coloured, label.bytes);
+        }));
 
     // Push crowded labels up from the bottom, then back down from the top.
     double edge = m_scale.plot.bottom() + m_lineHeight * 0.6;
     for (Label& label : labels)
         edge = label.y = std::min(label.y, edge - m_lineHeight);
-    edge = -m_lineHeight / 2;
+    edge = top - m_lineHeight;
     for (auto& label : labels | std::views::reverse)
         edge = label.y = std::max(label.y, edge + m_lineHeight);
 
-    for (const Label& label : labels) {
-        QRectF box(QPointF(m_scale.plot.right() + gap, label.y - m_lineHeight / 2),
-                   QPointF(right, label.y + m_lineHeight / 2));
-        if (label.look != nullptr) {
-            m_painter.fillRect(QRectF(box.left(), label.y - 4, 8, 8), theme().colourOf(*label.look));
-            box.setLeft(box.left() + 13);
-        }
-        const bool strong = label.look == nullptr || label.look->fill == LayerLook::Fill::Coloured;
-        paintText(m_painter, box, Qt::AlignLeft, strong ? theme().text : theme().muted, label.text);
+    const QFontMetricsF metrics(m_painter.font());
+    const double left = m_scale.plot.right() + gap;
+    for (const auto& [y, bytes, look] : labels) {
+        const QRectF box(QPointF(left + 13, y - m_lineHeight / 2), QPointF(right, y + m_lineHeight / 2));
+        const QString note = look->note.isEmpty() ? QString() : ' ' + look->note;
+        m_painter.fillRect(QRectF(left, y - 4, 8, 8), theme().colourOf(*look));
+        paintText(m_painter, box, Qt::AlignLeft, look->fill == LayerLook::Fill::Coloured ? theme().text : theme().muted,
+                  metrics.elidedText(look->name, Qt::ElideMiddle, box.width() - metrics.horizontalAdvance(note)) +
+                      note);
     }
 }
 
@@ -133,7 +126,8 @@ void ChartOverlay::paintReadOut(std::size_t point) {
     paintText(m_painter, line, Qt::AlignLeft, theme().muted,
               timeText(moment.unixTime, m_scale.end - m_scale.start > 86400 ? "d MMM HH:mm" : "HH:mm:ss"));
     paintText(m_painter, line, Qt::AlignRight, theme().text,
-              sizeText(moment.used) + (moment.limit ? " · " + percentText(moment.used / *moment.limit) : QString()));
+              sizeText(moment.used) +
+                  (moment.limit ? " · " + fullnessText(moment.used / *moment.limit, m_memory.redLine) : QString()));
     for (const auto& layer : m_stack.layers | std::views::reverse) {
         if (layer.bytes[point] <= 0)
             continue;

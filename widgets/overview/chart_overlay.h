@@ -10,13 +10,14 @@ class ChartOverlay {
 public:
     ChartOverlay(QPainter& painter, const ChartScale& scale, const Stack& stack, const Memory& memory);
 
-    void paintEvents();
     void paintLimits();
     void paintLayerNames(double right);
     void paintReadOut(std::size_t point);
 
 private:
     void paintLimit(double share, const QPen& pen);
+    /// Returns where it ends.
+    double paintTag(const QPointF& left, const QString& text, const QColor& fill, const QColor& ink);
 
     QPainter& m_painter;
     const ChartScale& m_scale;

@@ -1,5 +1,6 @@
 #include "widgets/overview/generation_delegate.h"
 
+#include "core/text/format.h"
 #include "widgets/look/theme.h"
 #include "widgets/overview/gauges.h"
 
@@ -91,9 +92,14 @@ void GenerationDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
         break;
     }
     const auto elision = index.column() == GenerationModel::Name ? Qt::ElideMiddle : Qt::ElideRight;
+    const QFontMetricsF metrics(painter->font());
+    QString text = index.data().toString();
+    if (index.column() == GenerationModel::Name && row.generation != nullptr &&
+        metrics.horizontalAdvance(text) > cell.width())
+        text = versionText(row.generation->version);
     painter->setPen(colour);
     painter->drawText(cell, index.data(Qt::TextAlignmentRole).toInt(),
-                      QFontMetricsF(painter->font()).elidedText(index.data().toString(), elision, cell.width() + 1));
+                      metrics.elidedText(text, elision, cell.width() + 1));
     painter->restore();
 }
 

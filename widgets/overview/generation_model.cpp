@@ -4,6 +4,8 @@
 #include "core/text/format.h"
 #include "widgets/look/parts.h"
 
+#include <ranges>
+
 namespace tidemark {
 namespace {
 
@@ -72,8 +74,7 @@ std::vector<GenerationModel::Row> GenerationModel::makeRows() const {
          .bytes = overhead ? Figure{.value = overhead->value + picture.other.byteCount()} : picture.other.bytes});
     if (!isUnfolded())
         return rows;
-    for (const auto& [prefix, measure] :
-         std::span(picture.prefixes).first(std::min(picture.prefixes.size(), mostPrefixes)))
+    for (const auto& [prefix, measure] : picture.prefixes | std::views::take(mostPrefixes))
         rows.push_back(
             {.kind = Kind::Prefix, .group = {KeyKind::Other, prefix}, .keys = measure.keys, .bytes = measure.bytes});
     rows.push_back({.kind = Kind::Overhead, .bytes = overhead});
@@ -157,6 +158,8 @@ QVariant GenerationModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
         return text(row, index.column());
     case Qt::AccessibleTextRole:
+        if (index.column() == Actions)
+            return toolTip(row, Actions);
         return index.column() == Status && row.generation != nullptr
                    ? stateText(row.generation->verdict.state) + ", " + text(row, Status)
                    : text(row, index.column());

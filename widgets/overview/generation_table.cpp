@@ -1,8 +1,11 @@
 #include "widgets/overview/generation_table.h"
 
+#include "core/text/format.h"
 #include "widgets/look/parts.h"
 #include "widgets/overview/generation_delegate.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QContextMenuEvent>
 #include <QHeaderView>
 #include <QMenu>
@@ -59,22 +62,34 @@ int GenerationTable::heightWithin(int most) const {
 
 void GenerationTable::fitColumns() {
     constexpr int padding = 22;
-    const QFontMetrics bold(scaledFont(1, QFont::DemiBold));
-    const auto widthOf = [this](const char* sample) { return fontMetrics().horizontalAdvance(sample) + padding; };
-    const auto longest =
-        std::ranges::max_element(m_model->rows(), {}, [](const Row& row) { return row.group.name.size(); });
-    int name = fontMetrics().horizontalAdvance(tr("Other and overhead")) + 14;
-    if (longest != m_model->rows().end())
-        name = std::max(name, std::min(bold.horizontalAdvance(printable(longest->group.name)) + 14, width() / 5));
-    setColumnWidth(GenerationModel::Name, name + 24 + padding);
-    setColumnWidth(GenerationModel::Keys, widthOf("8,888,888 ±8%"));
-    setColumnWidth(GenerationModel::Size, widthOf("88.8 MB ±88%"));
-    setColumnWidth(GenerationModel::Share, std::clamp((width() - 760) / 3, widthOf("Share of limit") + 4, 240));
-    setColumnWidth(GenerationModel::LastUsed, widthOf("118 min ago"));
-    setColumnWidth(GenerationModel::Expires, widthOf("in 888 days"));
-    setColumnWidth(GenerationModel::Actions, 36);
-    // The reason matters more than the bar.
-    setColumnHidden(GenerationModel::Share, width() - name < 830);
+    const auto widthOf = [this](const QString& sample) { return fontMetrics().horizontalAdvance(sample) + padding; };
+    const auto& rows = m_model->rows();
+    const bool millions = std::ranges::any_of(rows, [](const Row& row) { return row.keys && row.keys->value >= 1e6; });
+    int room = viewport()->width();
+    for (const auto& [column, wide] :
+         {std::pair{GenerationModel::Keys, widthOf(millions ? "88,888,888 ±8%" : "888,888 ±8%")},
+          {GenerationModel::Size, widthOf("88.8 MB ±88%")},
+          {GenerationModel::LastUsed, widthOf(agoText(118 * 60))},
+          {GenerationModel::Expires, widthOf(tr("in 888 days"))},
+          {GenerationModel::Actions, 36}}) {
+        setColumnWidth(column, wide);
+        room -= wide;
+    }
+
+    // What is left goes to the reason first, then to the whole name, then to the bar.
+    room -= widthOf(stateText(tidemark::State::Current) + tr("~88,888 keys in use; quiet in 88 s…")) + 24;
+    const int narrow = widthOf(tr("Other and overhead")) + 38;
+    const auto longest = std::ranges::max_element(rows, {}, [](const Row& row) { return row.group.name.size(); });
+    const int whole =
+        longest == rows.end()
+            ? 0
+            : QFontMetrics(scaledFont(1, QFont::DemiBold)).horizontalAdvance(printable(longest->group.name)) + padding +
+                  52;
+    const int name = std::max(narrow, std::min({whole, room, width() / 3}));
+    const int bar = widthOf(tr("Share of limit")) + 4;
+    setColumnWidth(GenerationModel::Name, name);
+    setColumnWidth(GenerationModel::Share, std::clamp((room - name) / 2, bar, 240));
+    setColumnHidden(GenerationModel::Share, room - name < bar && !rows.empty() && rows.front().generation != nullptr);
 }
 
 void GenerationTable::resizeEvent(QResizeEvent* event) {
@@ -107,14 +122,14 @@ void GenerationTable::act(int row) {
     const Row& chosen = m_model->rows().at(row);
     if (chosen.generation != nullptr)
         openMenu(*chosen.generation,
-                 viewport()->mapToGlobal(visualRect(m_model->index(row, GenerationModel::LastUsed)).bottomLeft()));
+                 viewport()->mapToGlobal(visualRect(m_model->index(row, GenerationModel::Keys)).bottomLeft()));
     else if (chosen.kind == Row::Kind::Rest)
         m_model->toggleRest();
 }
 
 void GenerationTable::openMenu(const Generation& generation, const QPoint& where) {
     const Bytes version = generation.version;
-    const QString name = plainCaption(fontMetrics().elidedText(printable(version), Qt::ElideMiddle, 160));
+    const QString name = plainCaption(fontMetrics().elidedText(versionText(version), Qt::ElideMiddle, 220));
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     const auto addEdit = [&](const QString& caption, const RulesEdit& edit) {
@@ -128,6 +143,7 @@ void GenerationTable::openMenu(const Generation& generation, const QPoint& where
         addEdit(tr("Un&pin %1").arg(name), [version](Rules& rules) { rules.pinned.erase(version); });
     else
         addEdit(tr("&Pin %1").arg(name), [version](Rules& rules) { rules.pinned.insert(version); });
+    menu->addAction(tr("Copy the &version"), [version] { QApplication::clipboard()->setText(printable(version)); });
     menu->addSeparator();
 
     if (!m_rules.accepted) {

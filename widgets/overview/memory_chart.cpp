@@ -47,7 +47,7 @@ void MemoryChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
         return;
     }
     ChartOverlay overlay(*painter, scale(), m_stack, m_memory);
-    overlay.paintEvents();
+    paintEvents(*painter, scale(), m_stack.events, 1, &Event::label);
     overlay.paintLimits();
     overlay.paintLayerNames(width());
     if (const auto point = pointedAt())

@@ -84,6 +84,17 @@ void OverviewPage::displayChart() {
         m_chartNote->setText(tr("no limit, so no red line"));
 }
 
+QPixmap OverviewPage::chartPicture() {
+    setFocus(); // or it could pass to the chart, which would show its read-out
+    m_range->hide();
+    m_chartNote->setText(m_dashboard->name + " · " + timeText(m_dashboard->snapshot.unixTime, "d MMM yyyy HH:mm:ss t"));
+    m_chart->parentWidget()->layout()->activate();
+    const QPixmap picture = m_chart->parentWidget()->grab();
+    m_range->show();
+    displayChart();
+    return picture;
+}
+
 void OverviewPage::fitTable() {
     constexpr int fixedParts = 190;
     m_table->setFixedHeight(m_table->heightWithin((height() - fixedParts) * 45 / 100));

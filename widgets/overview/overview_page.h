@@ -21,8 +21,8 @@ public:
     /// For progress, which changes far more often than the figures.
     void displayBanner(const Dashboard& dashboard) { m_banner->display(dashboard); }
 
-    /// The chart with its heading, as it is on the screen.
-    [[nodiscard]] QPixmap chartPicture() const { return m_chart->parentWidget()->grab(); }
+    /// The chart under a heading that says which server it shows, and when.
+    [[nodiscard]] QPixmap chartPicture();
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -37,7 +37,7 @@ private:
     Tiles* m_tiles;
     QLabel* m_chartTitle = heading({});
     ElidedLabel* m_chartNote = new ElidedLabel("muted", scaledFont(0.92));
-    RangePicker* m_range = new RangePicker;
+    RangePicker* m_range = new RangePicker("memoryRange");
     ElidedLabel* m_deploy = new ElidedLabel("info", scaledFont(0.95, QFont::Medium));
     MemoryChart* m_chart = new MemoryChart;
     ProposalList* m_proposals;

@@ -1,6 +1,7 @@
 #include "widgets/overview/proposal_list.h"
 
 #include "core/health/wording.h"
+#include "core/text/format.h"
 
 #include <QScrollArea>
 
@@ -9,19 +10,12 @@ namespace tidemark {
 ProposalList::ProposalList(Requests& requests) : m_requests(requests) {
     setProperty("role", "card");
     setFixedWidth(400);
-    auto* content = new QWidget;
-    content->setLayout(m_list);
-    auto* scroller = new QScrollArea;
-    scroller->setWidgetResizable(true);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setWidget(content);
-    scroller->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
     QBoxLayout* layout = column(4, {15, 10, 7, 8});
     layout->addWidget(heading(tr("Layouts that fit your keys")));
     layout->addWidget(
         plainLabel(tr("Accept one only if its versions change with a deploy."), "muted", scaledFont(0.92)));
     layout->addSpacing(4);
-    layout->addWidget(scroller, 1);
+    layout->addWidget(scrolling(frame("", m_list)), 1);
     setLayout(layout);
 }
 
@@ -32,8 +26,13 @@ void ProposalList::display(const std::vector<Proposal>& proposals) {
     for (std::size_t i = 0; i < proposals.size(); ++i) {
         const Preview& preview = proposals[i].preview;
         m_entries[i].catches->setText(catchText(preview.total(), preview.exact));
-        m_entries[i].versions->setText(tr("Versions: %1").arg(printableList(preview.versionNames())));
-        m_entries[i].examples->setText(printableList(preview.total().examples));
+        m_entries[i].versions->setText(tr("Versions (%1): %2")
+                                           .arg(countText(static_cast<double>(preview.versions.size())),
+                                                versionListText(preview.versionNames(), 6)));
+        QStringList examples;
+        for (const Bytes& key : preview.total().examples)
+            examples << m_entries[i].examples->fontMetrics().elidedText(printable(key), Qt::ElideMiddle, width() - 44);
+        m_entries[i].examples->setText(examples.join('\n'));
     }
 }
 
@@ -50,10 +49,11 @@ void ProposalList::rebuild(const std::vector<Proposal>& proposals) {
         auto* name = new ElidedLabel("", strong);
         name->setText(printable(proposals[i].layout.text()));
         const Entry& entry =
-            m_entries.emplace_back(Entry{new ElidedLabel, new ElidedLabel, new ElidedLabel("muted", scaledFont(0.92))});
+            m_entries.emplace_back(Entry{new ElidedLabel, paragraph(), plainLabel({}, "muted", scaledFont(0.92))});
         QBoxLayout* text = column(1);
-        for (QLabel* line : std::initializer_list<QLabel*>{entry.versions, entry.catches, entry.examples})
-            text->addWidget(line);
+        entry.versions->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        text->addWidget(entry.catches);
+        text->addWidget(entry.versions);
 
         QPushButton* accept = button(tr("Accept"), i == 0 ? "primary" : "");
         accept->setObjectName("acceptProposal");
@@ -70,9 +70,11 @@ void ProposalList::rebuild(const std::vector<Proposal>& proposals) {
         QBoxLayout* card = column(2);
         card->addWidget(name);
         card->addLayout(line);
+        card->addWidget(entry.examples);
         m_list->addWidget(frame("", card));
     }
     m_list->addStretch();
+    tabAsLaidOut(window());
 }
 
 } // namespace tidemark

@@ -32,9 +32,9 @@ void Tiles::display(const Dashboard& dashboard) {
 
 void Tiles::displayMemory(const Picture& picture) {
     const Memory& memory = picture.memory;
-    const bool alarming = memory.overRedLine() && !memory.evicts;
-    if (const auto ratio = memory.ratio())
-        m_memory->display(percentText(*ratio), memoryText(picture), alarming ? "critical" : "");
+    const bool alarming = memory.isAlarming();
+    if (memory.ratio())
+        m_memory->display(memory.ratioText(), memoryText(picture), alarming ? "critical" : "");
     else if (memory.used)
         m_memory->display(sizeText(static_cast<double>(*memory.used)),
                           picture.seen.server.maxMemory ? tr("no maxmemory is set") : tr("the limit is unknown"));
@@ -50,7 +50,7 @@ void Tiles::displayForecast(const Picture& picture, const std::optional<Forecast
                           picture.memory.limit ? tr("no generation to go by") : tr("needs a limit to tell"));
         return;
     }
-    const QString note = (forecast->atLeast ? tr("needs %1 or more, %2 free") : tr("needs %1, %2 free"))
+    const QString note = (forecast->atLeast ? tr("needs %1+, %2 free") : tr("needs %1, %2 free"))
                              .arg(sizeText(forecast->needed), sizeText(forecast->free));
     if (forecast->answer == Forecast::Answer::Fits)
         m_deploy->display(forecast->atLeast ? tr("Fits so far") : tr("Fits"), note, "ok");
@@ -89,7 +89,7 @@ void Tiles::displayRates(const Picture& picture, const Timeline& timeline, doubl
 
     const QString note =
         recent.evicted && recent.expired
-            ? tr("%1 evicted · %2 expired per second").arg(rateText(*recent.evicted), rateText(*recent.expired))
+            ? tr("evicted %1/s · expired %2/s").arg(rateText(*recent.evicted), rateText(*recent.expired))
             : early;
     m_refusals->display(recent.refusedWrites ? tr("%1/s").arg(rateText(*recent.refusedWrites)) : Tile::unknown, note,
                         recent.refusedWrites > 0 ? "critical" : "");

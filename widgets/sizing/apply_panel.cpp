@@ -1,5 +1,6 @@
 #include "widgets/sizing/apply_panel.h"
 
+#include "core/sizing/config_lines.h"
 #include "core/text/format.h"
 #include "core/text/parse.h"
 
@@ -9,25 +10,23 @@ ApplyPanel::ApplyPanel(Requests& requests) {
     setProperty("role", "card");
     m_apply->setObjectName("apply");
     m_status->setObjectName("applyStatus");
-    m_limit->setFixedWidth(205);
     m_save->setChecked(true);
     m_container->setFont(scaledFont(0.9));
 
     QBoxLayout* action = column(6);
     action->addWidget(m_limit);
     action->addWidget(m_apply);
+    action->addWidget(m_save);
+    action->addWidget(m_status);
     action->addStretch(1);
     QBoxLayout* lines = column(2);
     lines->addLayout(snippet("redis.conf", m_conf));
     lines->addLayout(snippet("docker-compose.yml", m_compose));
     lines->addWidget(m_container);
-    QBoxLayout* top = row(14);
-    top->addLayout(action);
-    top->addLayout(lines, 1);
-    QBoxLayout* layout = column(6, {16, 12, 16, 12});
-    layout->addLayout(top);
-    layout->addWidget(m_save);
-    layout->addWidget(m_status);
+    lines->addStretch();
+    QBoxLayout* layout = row(16, {16, 10, 16, 10});
+    layout->addLayout(action, 1);
+    layout->addLayout(lines, 1);
     setLayout(layout);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
 
@@ -99,8 +98,8 @@ void ApplyPanel::refreshLines() {
                                     {m_compose, m_bytes ? composeLines(*m_bytes, forks) : QString()}})
         if (box->toPlainText() != text)
             box->setPlainText(text);
-    const QString need = forks ? tr("The container needs %1, to have room for a background save.")
-                               : tr("The container needs %1, to have room for buffers and fragmentation.");
+    const QString need =
+        forks ? tr("%1 leaves room for a background save.") : tr("%1 leaves room for buffers and fragmentation.");
     m_container->setText(m_bytes ? need.arg(sizeText(static_cast<double>(containerBytes(*m_bytes, forks)))) : " ");
 }
 
@@ -109,8 +108,8 @@ void ApplyPanel::refresh() {
     refreshLines();
     const auto objection = m_server && m_bytes ? objectionToLimit(m_primaries, *m_bytes) : std::nullopt;
     const bool changes = m_server && m_bytes && m_server->maxMemory != m_bytes;
-    m_apply->setText(changes ? tr("&Apply: %1 → %2").arg(limitText(m_server->maxMemory), limitText(m_bytes))
-                             : tr("&Apply"));
+    m_apply->setText(changes ? tr("App&ly: %1 → %2").arg(limitText(m_server->maxMemory), limitText(m_bytes))
+                             : tr("App&ly"));
     m_apply->setEnabled(changes && m_mayChange && !objection && !m_applying);
     m_save->setVisible(m_server && m_server->hasConfigFile && m_mayChange);
 

@@ -29,8 +29,8 @@ private:
     void refreshLines();
 
     Field* m_limit = new Field(tr("New &maxmemory"));
-    QPushButton* m_apply = button(tr("&Apply"), "primary");
-    QCheckBox* m_save = new QCheckBox(tr("Also save it in the server's config &file"));
+    QPushButton* m_apply = button(tr("App&ly"), "primary");
+    QCheckBox* m_save = new QCheckBox(tr("Also save &it in the server's config file"));
     QLabel* m_status = paragraph();
     QPlainTextEdit* m_conf = new QPlainTextEdit;
     QPlainTextEdit* m_compose = new QPlainTextEdit;

@@ -36,9 +36,9 @@ private:
     Field* m_other = new Field(tr("&Other memory"), tr("sessions and overhead"));
     Field* m_limit = new Field(tr("&Present limit"), tr("none"));
     Field* m_generations = new Field(tr("&Generations at the peak"), tr("old, new and pinned"));
-    Field* m_headroom = new Field(tr("&Headroom"), tr("multiplies the peak"));
+    Field* m_headroom = new Field(tr("He&adroom"), tr("multiplies the peak"));
     QCheckBox* m_noPurging = new QCheckBox(tr("&Nobody purges; keys only expire"));
-    Field* m_deploys = new Field(tr("&Deploys per day"));
+    Field* m_deploys = new Field(tr("Deploys per da&y"));
     Field* m_ttl = new Field(tr("&TTL"), tr("such as 7 days"));
 
     std::optional<LiveSizing> m_live;

@@ -7,11 +7,11 @@ namespace tidemark {
 SizingPage::SizingPage(Requests& requests) : m_apply(new ApplyPanel(requests)) {
     m_answer->setObjectName("recommendation");
     m_verdict->setObjectName("sizingVerdict");
-    QBoxLayout* result = column(3, {16, 12, 16, 10});
+    QBoxLayout* result = column(3, {16, 10, 16, 6});
     result->addWidget(m_answer);
     result->addWidget(m_verdict);
     result->addWidget(m_now);
-    result->addSpacing(6);
+    result->addSpacing(2);
     result->addWidget(m_chart, 10);
     result->addStretch();
     QBoxLayout* right = column(10);
@@ -24,19 +24,19 @@ SizingPage::SizingPage(Requests& requests) : m_apply(new ApplyPanel(requests)) {
     QBoxLayout* layout = row(10, {14, 10, 14, 0});
     layout->addWidget(m_form);
     layout->addLayout(right, 1);
-    setWidget(frame("", layout));
+    setWidget(centred(layout, {1400, 800}));
     setWidgetResizable(true);
-    setFocusPolicy(Qt::NoFocus);
     connect(m_form, &SizingForm::changed, this, &SizingPage::calculate);
 }
 
 void SizingPage::display(const Dashboard& dashboard) {
     const Picture* picture = dashboard.picture();
     m_redLine = dashboard.rules.redLine;
+    m_perNode = picture != nullptr && picture->seen.primaries.size() > 1;
     const bool clogged = picture != nullptr && picture->memory.overRedLine() && !picture->versions(State::Dead).empty();
     say(m_now,
         clogged ? tr("Right now memory is at %1, and %2 of it is dead: purge on the Overview page.")
-                      .arg(percentText(picture->memory.ratio().value_or(0)), sizeText(picture->footprint(State::Dead)))
+                      .arg(picture->memory.ratioText(), sizeText(picture->footprint(State::Dead)))
                 : QString(),
         "critical");
     m_apply->display(dashboard);
@@ -64,8 +64,9 @@ void SizingPage::calculate() {
             step->display(Tile::unknown, " ");
         return;
     }
-    m_answer->setText((input->atLeast ? tr("Recommended: at least %1") : tr("Recommended: %1"))
-                          .arg(limitText(sizing->recommendedBytes)));
+    m_answer->setText(
+        (input->atLeast ? tr("Recommended: at least %1") : tr("Recommended: %1"))
+            .arg((m_perNode ? tr("%1 for each primary") : "%1").arg(limitText(sizing->recommendedBytes))));
     say(m_verdict, fitText(*input, *sizing),
         sizing->fit ? std::array{"ok", "warning", "critical"}.at(static_cast<std::size_t>(*sizing->fit)) : "muted");
     m_generation->display(sizeText(sizing->generationBytes), keysText(input->keys) + " × " + sizeText(input->keyBytes));

@@ -32,6 +32,7 @@ private:
     Tile* m_minimum = new Tile(tr("Minimum limit"), {});
     PeakChart* m_chart = new PeakChart;
     ApplyPanel* m_apply;
+    bool m_perNode = false;
     double m_redLine = Rules().redLine;
 };
 

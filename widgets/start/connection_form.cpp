@@ -14,12 +14,14 @@ ConnectionForm::ConnectionForm(Requests& requests) {
         secret->edit()->setEchoMode(QLineEdit::Password);
     m_colour->setAccessibleName(tr("Colour"));
     m_colour->addItem(tr("No colour"));
+    const QStringList names{tr("Red"), tr("Amber"), tr("Green"), tr("Blue"), tr("Violet")};
     for (const QString& colour : connectionColours()) {
         QPixmap swatch(12, 12);
         swatch.fill(Theme::connectionColour(colour));
-        m_colour->addItem(swatch, colour.front().toUpper() + colour.mid(1), colour);
+        m_colour->addItem(swatch, names.value(m_colour->count() - 1), colour);
     }
-    m_colour->setMinimumHeight(m_name->edit()->sizeHint().height() + 6);
+    m_name->edit()->ensurePolished();
+    m_colour->setFixedHeight(m_name->edit()->sizeHint().height());
 
     QBoxLayout* login = row(12);
     login->addWidget(m_user);
@@ -45,7 +47,6 @@ ConnectionForm::ConnectionForm(Requests& requests) {
     layout->addStretch();
     layout->addLayout(makeButtons(requests));
     setLayout(layout);
-    setFocusProxy(m_address);
     displayProblem({});
 
     connect(m_address, &Field::edited, this, &ConnectionForm::takePastedUrl);
@@ -90,7 +91,8 @@ QLayout* ConnectionForm::makeButtons(Requests& requests) {
     add(button(tr("&Test")), "test", &Requests::testConnection);
     add(button(tr("&Save")), "save", &Requests::saveConnection);
     const QPushButton* go = add(button(tr("&Connect"), "primary"), "connect", &Requests::connectTo);
-    for (const Field* field : {m_address, m_user, m_password, m_name, m_ssh, m_sentinelPassword})
+    for (const Field* field : {m_address, m_user, m_password, m_name, m_ssh, m_sentinelPassword, m_caFile,
+                               m_fingerprint, m_certificate, m_key})
         connect(field->edit(), &QLineEdit::returnPressed, go, &QPushButton::click);
     return buttons;
 }
@@ -159,13 +161,14 @@ void ConnectionForm::displayProblem(const QString& sentence, const WayIn& wayIn)
     // A fingerprint has nowhere to wrap.
     QString wrapped = sentence;
     if (const QString& digits = wayIn.untrustedFingerprint; !digits.isEmpty())
-        wrapped.replace(digits, QByteArray::fromHex(digits.toLatin1()).toHex(':').toUpper().insert(48, ' '));
+        wrapped.replace(digits,
+                        QByteArray::fromHex(digits.toLatin1()).toHex(':').toUpper().insert(48, '\n').prepend('\n'));
     say(m_problem, wrapped, "critical");
     m_steps->hide();
     m_untrusted = wayIn.untrustedFingerprint;
     m_trust->setVisible(!m_untrusted.isEmpty());
     if (wayIn.wantsPassword)
-        (wayIn.forSentinel ? m_sentinelPassword : m_password)->setFocus();
+        (wayIn.forSentinel ? m_sentinelPassword : m_password)->edit()->setFocus();
 }
 
 void ConnectionForm::displayNote(const QString& sentence) {

@@ -19,6 +19,7 @@ public:
 
     /// Passwords go to their own boxes, where they are hidden.
     void fill(const SavedConnection& connection);
+    void focusAddress() { m_address->edit()->setFocus(); }
     void displayProblem(const QString& sentence, const WayIn& wayIn = {});
     void displayNote(const QString& sentence);
     void displayDiagnosis(const Diagnosis& diagnosis);
@@ -39,7 +40,7 @@ private:
     QComboBox* m_colour = new QComboBox;
     QCheckBox* m_readOnly = new QCheckBox(tr("&Read-only"));
     QPushButton* m_more = button(tr("TLS, SSH and Sentinel &options"), "link");
-    Field* m_ssh = new Field(tr("Through SSH &host"));
+    Field* m_ssh = new Field(tr("Throu&gh SSH host"));
     Field* m_sentinelPassword = new Field(tr("Sentinel password"));
     Field* m_caFile = new Field(tr("CA file"));
     Field* m_fingerprint = new Field(tr("Or pinned SHA-256"));

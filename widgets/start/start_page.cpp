@@ -35,7 +35,6 @@ StartPage::StartPage(Requests& requests) : m_form(new ConnectionForm(requests)) 
     layout->addStretch(3);
     setWidget(frame("", layout));
     setWidgetResizable(true);
-    setFocusProxy(m_form);
     displaySaved({});
 }
 

@@ -14,6 +14,7 @@ public:
     explicit StartPage(Requests& requests);
 
     [[nodiscard]] ConnectionForm& form() const { return *m_form; }
+    [[nodiscard]] const std::vector<SavedConnection>& saved() const { return m_saved; }
     void displaySaved(std::vector<SavedConnection> connections);
 
 private:

@@ -1,22 +1,9 @@
-#include "core/health/hand_over.h"
+#include "core/health/metrics.h"
 
-#include "core/health/wording.h"
-#include "core/text/format.h"
-#include "core/text/tr.h"
-
-#include <QDateTime>
-#include <QRegularExpression>
+#include <cmath>
 
 namespace tidemark {
 namespace {
-
-/// An invisible joiner after @ and in :// keeps a chat from making a mention or a link of a name.
-QString plainMarkdown(QString text) {
-    static const QRegularExpression marks(R"([\\`*_\[\]<>|~&!#$])");
-    for (qsizetype at = text.size(); at > 0 && (at = text.lastIndexOf(marks, at - 1)) >= 0;)
-        text.insert(at, '\\');
-    return text.replace('@', "@\u2060").replace("://", ":\u2060//").replace("www.", "www\u2060.");
-}
 
 class Metrics {
 public:
@@ -51,43 +38,6 @@ std::optional<double> valueOf(const std::optional<Figure>& figure) {
 }
 
 } // namespace
-
-QString markdownOf(const QString& name, const Picture& picture, const std::vector<Finding>& findings) {
-    constexpr std::size_t mostRows = 15;
-    const Finding headline = headlineOf(picture, findings);
-    const auto ratio = picture.memory.ratio();
-    QStringList lines{
-        "**" + plainMarkdown(name + ": " + headline.title) + "**",
-        {},
-        plainMarkdown(headline.detail),
-        {},
-        "- " + plainMarkdown(
-                   Tr::tr("Memory: %1").arg((ratio ? percentText(*ratio) + ", " : QString()) + memoryText(picture)))};
-    if (const auto hits = picture.seen.rates.hitRatio())
-        lines << "- " + Tr::tr("Hit ratio: %1; refused writes: %2/s")
-                            .arg(percentText(*hits, 1), rateText(picture.seen.rates.refusedWrites.value_or(0)));
-    for (std::size_t i = 1; i < findings.size(); ++i)
-        lines << "- " + plainMarkdown(findings[i].remedy == headline.remedy && findings[i].remedy == Remedy::Purge
-                                          ? findings[i].title
-                                          : findings[i].message());
-    if (!picture.generations.empty())
-        lines << QString() << Tr::tr("| Generation | State | Keys | Memory | Last used |")
-              << "| --- | --- | ---: | ---: | --- |";
-    for (const Generation& generation :
-         std::span(picture.generations).first(std::min(picture.generations.size(), mostRows)))
-        lines << "| " +
-                     QStringList{plainMarkdown(printable(generation.version)), stateText(generation.verdict.state),
-                                 keyCountText(generation.measure.keys), byteCountText(generation.measure.bytes),
-                                 lastUsedText(generation.verdict)}
-                         .join(" | ") +
-                     " |";
-    if (picture.generations.size() > mostRows)
-        lines << Tr::tr("| and %1 more | | | | |").arg(picture.generations.size() - mostRows);
-    lines << QString()
-          << plainMarkdown(serverText(picture)) + " · " +
-                 QDateTime::currentDateTimeUtc().toString("yyyy-MM-dd HH:mm:ss 'UTC'");
-    return lines.join('\n') + '\n';
-}
 
 QString metricsOf(const Picture& picture, const std::vector<Finding>& findings,
                   const std::optional<Forecast>& forecast) {

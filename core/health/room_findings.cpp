@@ -1,0 +1,125 @@
+#include "core/health/room_findings.h"
+
+#include "core/text/format.h"
+#include "core/text/tr.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+QString deadText(const Picture& picture) {
+    const std::size_t count = picture.versions(State::Dead).size();
+    const double bytes = picture.footprint(State::Dead);
+    if (bytes == 0)
+        return count == 1 ? Tr::tr("One generation is dead.") : Tr::tr("%1 generations are dead.").arg(count);
+    return count == 1
+               ? Tr::tr("One dead generation holds %1.").arg(sizeText(bytes))
+               : Tr::tr("%1 dead generations hold %2.").arg(countText(static_cast<double>(count)), sizeText(bytes));
+}
+
+QString afterPurgeText(const Picture& picture) {
+    const double bytes = picture.footprint(State::Dead);
+    if (!picture.memory.used || bytes == 0)
+        return Tr::tr("Nothing reads those keys any more.");
+    std::optional<double> ratio;
+    for (const NodeLoad& node : picture.memory.nodes)
+        if (node.limit)
+            ratio = std::max(ratio.value_or(0), (node.used - node.deadBytes) / *node.limit);
+    const QString left =
+        ratio ? percentText(*ratio) : sizeText(std::max(0.0, static_cast<double>(*picture.memory.used) - bytes));
+    return (ratio && picture.memory.nodes.size() > 1 ? Tr::tr("A purge brings the fullest node down to %1.")
+                                                     : Tr::tr("A purge brings memory down to %1."))
+        .arg(left);
+}
+
+/// Completes a finding about a lack of room with the best way to make some.
+Finding withWayOut(Finding finding, const Picture& picture) {
+    const auto soonest = std::ranges::min_element(picture.generations, {}, [](const Generation& g) {
+        return g.verdict.state == State::Live ? g.verdict.quietIn.value_or(0) : std::numeric_limits<double>::max();
+    });
+    const auto& doubt = picture.seen.evidence.doubt;
+    const auto add = [&](const QString& text, Remedy remedy) {
+        finding.detail = (finding.detail + ' ' + text).trimmed();
+        finding.remedy = remedy;
+        return finding;
+    };
+    if (!picture.versions(State::Dead).empty())
+        return add(deadText(picture) + ' ' + afterPurgeText(picture), Remedy::Purge);
+    if (picture.generations.empty() || picture.seen.evidence.catchesIds())
+        return add(Tr::tr("The layout finds no generations to purge. Correct it, or raise the limit."),
+                   Remedy::EditLayout);
+    if (picture.memory.refusing)
+        return add(Tr::tr("No generation is known to be dead. Say which version is deployed and purge the others, or "
+                          "raise the limit."),
+                   Remedy::ChooseDeployed);
+    if (doubt && doubt->kind == Doubt::Kind::Replica)
+        return add(Tr::tr("Nothing can be called dead, because %1.").arg(doubt->cause), Remedy::IgnoreReplicas);
+    if (soonest->verdict.state == State::Live)
+        return add(
+            Tr::tr("%1 is still in use, and can be purged once it has gone quiet.").arg(versionText(soonest->version)),
+            Remedy::OpenSizing);
+    return add(Tr::tr("Nothing is dead: raise the limit, or use allkeys-lfu if the server holds only cache."),
+               Remedy::OpenSizing);
+}
+
+} // namespace
+
+std::optional<Finding> writesRefused(const Picture& picture) {
+    if (!picture.memory.refusing)
+        return std::nullopt;
+    return withWayOut({.id = "writes_refused",
+                       .severity = Severity::Critical,
+                       .title = Tr::tr("Redis is full and is refusing writes.")},
+                      picture);
+}
+
+std::optional<Finding> overRedLine(const Picture& picture, const std::optional<Forecast>& forecast) {
+    if (!picture.memory.overRedLine())
+        return std::nullopt;
+    const QString ratio = picture.memory.ratioText();
+    if (picture.memory.evicts)
+        return Finding{.id = "over_red_line",
+                       .title = Tr::tr("Memory is at %1, which is normal for a cache that evicts.").arg(ratio),
+                       .detail =
+                           Tr::tr("At the limit, %1 makes room by itself.").arg(printable(picture.seen.server.policy))};
+    if (picture.memory.nodes.size() > 1)
+        return withWayOut(
+            {.id = "over_red_line",
+             .severity = Severity::Critical,
+             .title =
+                 Tr::tr("The node at %1 is over the red line, at %2.").arg(picture.memory.fullest()->address, ratio)},
+            picture);
+    const std::array titles{Tr::tr("Memory is over the red line, at %1.").arg(ratio),
+                            Tr::tr("Memory is over the red line, and the next deploy needs a purge first."),
+                            Tr::tr("Memory is over the red line, and the next deploy will not fit.")};
+    return withWayOut({.id = "over_red_line",
+                       .severity = Severity::Critical,
+                       .title = titles.at(static_cast<std::size_t>(forecast.value_or(Forecast()).answer))},
+                      picture);
+}
+
+std::optional<Finding> deployWontFit(const Picture& picture, const std::optional<Forecast>& forecast) {
+    if (!forecast || forecast->answer == Forecast::Answer::Fits || picture.memory.evicts)
+        return std::nullopt;
+    return withWayOut(
+        {.id = "deploy_wont_fit",
+         .severity = Severity::Warning,
+         .title = forecast->answer == Forecast::Answer::FitsAfterPurge
+                      ? Tr::tr("The next deploy fits only after a purge.")
+                      : Tr::tr("The next deploy will not fit."),
+         .detail = Tr::tr("It needs %1, and %2 is free.").arg(sizeText(forecast->needed), sizeText(forecast->free))},
+        picture);
+}
+
+std::optional<Finding> deadGenerations(const Picture& picture) {
+    if (picture.versions(State::Dead).empty())
+        return std::nullopt;
+    return Finding{.id = "dead_generations",
+                   .severity = Severity::Warning,
+                   .title = deadText(picture),
+                   .detail = afterPurgeText(picture),
+                   .remedy = Remedy::Purge};
+}
+
+} // namespace tidemark

@@ -1,0 +1,69 @@
+#include "core/history/event.h"
+
+#include "core/text/format.h"
+#include "core/text/tr.h"
+
+namespace tidemark {
+
+QString Event::kindText() const {
+    return std::array{Tr::tr("deploy"), Tr::tr("rollback"), Tr::tr("purge"), Tr::tr("limit")}.at(
+        static_cast<std::size_t>(kind));
+}
+
+QString Event::label() const {
+    const QString name = versionText(subject);
+    return kind == Kind::Rollback ? Tr::tr("rollback to %1").arg(name) : (kindText() + ' ' + name).trimmed();
+}
+
+std::vector<Event> EventSpotter::changesIn(const Picture& picture, double unixTime, const BirthOrder& born) {
+    std::vector<Event> changes;
+    if (picture.seen.gap)
+        return changes;
+    const auto maxMemory = picture.seen.server.maxMemory;
+    if (m_maxMemory && maxMemory && m_maxMemory != maxMemory)
+        changes.push_back(
+            {unixTime, Event::Kind::Limit,
+             (*maxMemory == 0 ? Tr::tr("off") : sizeText(static_cast<double>(*maxMemory))).toStdString()});
+    m_maxMemory = maxMemory;
+    if (picture.seen.evidence.catchesIds())
+        return changes;
+    noteDeploys(picture, unixTime, changes);
+    noteReturn(picture, unixTime, born, changes);
+    return changes;
+}
+
+void EventSpotter::noteDeploys(const Picture& picture, double unixTime, std::vector<Event>& changes) {
+    std::set<Bytes> present;
+    for (const Generation& generation : picture.generations) {
+        const Figure& keys = generation.measure.keys;
+        const bool known = !m_present || m_present->contains(generation.version);
+        // A first estimate misses small generations, which must not pass for deploys when they are found.
+        const bool noticeable = m_walked || (!picture.seen.walked && keys.margin < keys.value);
+        if (!known && (keys.value < fewestKeysToStore || !(noticeable || picture.seen.walked)))
+            continue;
+        present.insert(generation.version);
+        if (!known && noticeable && !generation.verdict.isQuiet())
+            changes.push_back({unixTime, Event::Kind::Deploy, generation.version});
+    }
+    m_present = std::move(present);
+    m_walked = picture.seen.walked;
+}
+
+void EventSpotter::noteReturn(const Picture& picture, double unixTime, const BirthOrder& born,
+                              std::vector<Event>& changes) {
+    // Two generations that are both in use take turns at being the most recent, which is no rollback.
+    constexpr double leftAlone = 3;
+    const std::vector<Bytes> current = picture.versions(State::Current);
+    if (current.size() != 1 || current.front() == m_current)
+        return;
+    const Generation* before = picture.find(m_current);
+    const bool older = before != nullptr && born(current.front()) < born(m_current);
+    if (older && !(before->verdict.idle >= leftAlone && picture.find(current.front())->verdict.isInUse()))
+        return;
+    if (older)
+        changes.push_back({unixTime - std::min(before->verdict.idle.value_or(0), longestStep), Event::Kind::Rollback,
+                           current.front()});
+    m_current = current.front();
+}
+
+} // namespace tidemark
