@@ -24,7 +24,6 @@ TopBar::TopBar(Requests& requests, QMenu* menu, const QStringList& pages) {
     m_connection->setMenu(menu);
     m_connection->setFont(scaledFont(1, QFont::DemiBold));
     m_connection->setAccessibleDescription(tr("Switch to another server"));
-    m_tabs->setAccessibleName(tr("Pages"));
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
     m_tabs->setUsesScrollButtons(false);

@@ -52,9 +52,13 @@ QString DeployWatch::text() const {
         parts << Tr::tr("red line in %1").arg(durationText(std::ceil(*secondsToRedLine)));
     if (secondsToRefusal)
         parts << Tr::tr("writes refused in %1 at this rate").arg(durationText(std::ceil(*secondsToRefusal)));
+    constexpr double noticeable = 0.015;
     if (hitRatioBefore && lowestHitRatio && hitRatioNow)
-        parts << Tr::tr("hit ratio was %1, dipped to %2, now %3")
-                     .arg(percentText(*hitRatioBefore), percentText(*lowestHitRatio), percentText(*hitRatioNow));
+        parts << (*lowestHitRatio > *hitRatioBefore - noticeable
+                      ? Tr::tr("hit ratio %1, with no dip").arg(percentText(*hitRatioNow))
+                      : Tr::tr("hit ratio was %1, dipped to %2, now %3")
+                            .arg(percentText(*hitRatioBefore), percentText(*lowestHitRatio),
+                                 percentText(*hitRatioNow)));
     return parts.join(" · ");
 }
 
@@ -86,6 +90,9 @@ std::optional<DeployWatch> watchDeploy(const Picture& picture, const Timeline& t
         watch.warmth = fresh->footprint / fullSize;
     if (witnessed)
         followHitRatio(timeline, latest->unixTime, watch);
+    constexpr double warm = 0.95;
+    if (!watch.growing && watch.warmth >= warm) // what growth there is has another cause
+        return watch;
     // One that has outgrown the others gives no clue to where it will stop.
     constexpr double allowance = 1.1;
     projectMemory(picture,

@@ -122,13 +122,13 @@ private slots:
             std::ranges::rotate(names, std::ranges::find(names, first));
             return names.join('|').remove(QRegularExpression(" · [^|]*"));
         };
-        QCOMPARE(order("Pages"),
-                 "Pages|Address|User, for an ACL|Password|Name, to save it|No colour|Read-only|TLS, SSH and Sentinel "
+        QCOMPARE(order("Start"),
+                 "Start|Address|User, for an ACL|Password|Name, to save it|No colour|Read-only|TLS, SSH and Sentinel "
                  "options|Test|Save|Connect|Start the demo|Work out maxmemory without a server|Not connected");
         desk.connectTo(server.target());
-        QCOMPARE(order("Pages"), "Pages|Edit the layout|Rules…|1 more|Purge 2 dead generations|Show up to 30 "
-                                 "min|Memory over time|Generations|" +
-                                     server.address());
+        QCOMPARE(order("Overview"), "Overview|Edit the layout|Rules…|1 more|Purge 2 dead generations|Show up to 30 "
+                                    "min|Memory over time|Generations|" +
+                                        server.address());
 
         // Coming back to the overview must not put a stray Space on the purge button.
         desk.choose("Sizing");

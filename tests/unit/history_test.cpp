@@ -165,7 +165,7 @@ private slots:
         const Picture now = deploying(200, 0.7, 10);
         timeline.add(now, 3);
         QCOMPARE(watchDeploy(now, timeline, 3, std::nullopt).value().text(),
-                 "v2 is 50% warm · hit ratio was 96%, dipped to 40%, now 70% · red line in 15 s");
+                 "v2 is 50% warm · red line in 15 s · hit ratio was 96%, dipped to 40%, now 70%");
         // If an earlier generation was larger, this one is colder, and will not level off before the limit.
         const DeployWatch larger = watchDeploy(now, timeline, 3, KnownGeneration{"v0", 1, 800}).value();
         QCOMPARE(larger.warmth, 0.25);
