@@ -15,6 +15,12 @@ QString emptyValue(const char* option) {
     return Tr::tr("%1 is empty: check that the shell variable in it is set.").arg(option);
 }
 
+/// A .env file saved on Windows leaves a carriage return in each value.
+Bytes passwordIn(const char* variable) {
+    const QByteArray value = qgetenv(variable);
+    return (value.endsWith('\r') ? value.chopped(1) : value).toStdString();
+}
+
 Result<void> readScheme(const SharedOptions& options, Rules& rules) {
     if (!options.layouts.empty()) {
         rules.scheme.layouts.clear();
@@ -95,9 +101,9 @@ Result<SavedConnection> SharedOptions::connection() const {
             if (chosen.inKeychain) // the environment's may be meant for another server
                 return chosen;
             if (routed.password.empty())
-                chosen.target.password = qgetenv("REDISCLI_AUTH").toStdString();
+                chosen.target.password = passwordIn("REDISCLI_AUTH");
             if (routed.sentinelPassword.empty())
-                chosen.target.sentinelPassword = qgetenv("TIDEMARK_SENTINEL_AUTH").toStdString();
+                chosen.target.sentinelPassword = passwordIn("TIDEMARK_SENTINEL_AUTH");
             return chosen;
         });
 }
@@ -164,8 +170,16 @@ std::optional<int> parseArguments(CLI::App& program, int argc, char** argv) {
     program.failure_message([](const CLI::App* app, const CLI::Error& problem) {
         // A misplaced URL is quoted back, and may hold a password.
         static const QRegularExpression login(R"(\S*@|password=\S*)");
-        const QString message = printable(problem.what()).replace(login, "…");
-        return Tr::tr("%1. Try %2 --help.\n").arg(message, app->get_name().c_str()).toStdString();
+        QString message = printable(problem.what()).replace(login, "…");
+        QStringList verbs;
+        for (const CLI::App* verb : app->get_subcommands({}))
+            verbs << verb->get_name().c_str();
+        QString command = app->get_name().c_str();
+        if (!app->get_subcommands().empty())
+            command += ' ' + QString::fromStdString(app->get_subcommands().front()->get_name());
+        else if (!verbs.empty())
+            message = Tr::tr("Start with one of the commands %1").arg(verbs.join(", "));
+        return Tr::tr("%1. Try %2 --help.\n").arg(message, command).toStdString();
     });
     try {
         program.parse(argc, argv);

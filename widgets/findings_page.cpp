@@ -1,5 +1,7 @@
 #include "widgets/findings_page.h"
 
+#include "widgets/look/tab_order.h"
+
 namespace tidemark {
 
 FindingsPage::FindingsPage() {

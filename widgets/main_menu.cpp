@@ -20,12 +20,12 @@ void MainMenu::addFileMenu(Requests& requests) {
     m_needConnection << menu->addAction(tr("&Connect to another server…"), QKeySequence::Open, &requests,
                                         &Requests::leave);
     menu->addAction(tr("Start the &demo"), &requests, &Requests::startDemo);
+    m_waysOut = menu->actions();
     menu->addSeparator();
     m_needFigures << menu->addAction(tr("&Save the chart…"), QKeySequence::Save, &requests, &Requests::saveChart);
     menu->addSeparator();
-    QAction* quit = menu->addAction(tr("&Quit"), this, [this] { window()->close(); });
-    quit->setShortcuts({Qt::CTRL | Qt::Key_Q, Qt::CTRL | Qt::Key_W});
-    quit->setMenuRole(QAction::QuitRole);
+    menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, [this] { window()->close(); })
+        ->setMenuRole(QAction::QuitRole);
 }
 
 void MainMenu::addEditMenu(Requests& requests) {

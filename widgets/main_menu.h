@@ -16,6 +16,8 @@ public:
     MainMenu(Requests& requests, QTabBar& pages);
 
     void display(const Dashboard& dashboard);
+    /// Those that lead to another server or to the demo.
+    [[nodiscard]] const QList<QAction*>& waysOut() const { return m_waysOut; }
 
 private:
     void addFileMenu(Requests& requests);
@@ -26,6 +28,7 @@ private:
     void turnPage(int step);
 
     QTabBar& m_pages;
+    QList<QAction*> m_waysOut;
     QList<QAction*> m_pageActions;
     QList<QAction*> m_needConnection;
     QList<QAction*> m_needFigures;

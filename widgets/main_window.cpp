@@ -5,6 +5,7 @@
 #include "widgets/dialogs/force_dialog.h"
 #include "widgets/dialogs/layout_dialog.h"
 #include "widgets/dialogs/rules_dialog.h"
+#include "widgets/look/tab_order.h"
 #include "widgets/manual_window.h"
 #include "widgets/window_settings.h"
 
@@ -64,12 +65,14 @@ QMenu* MainWindow::makeSwitcher() {
     auto* menu = new QMenu(this);
     connect(menu, &QMenu::aboutToShow, this, [this, menu] {
         menu->clear();
-        for (const SavedConnection& saved : m_start->saved())
-            menu->addAction(plainCaption(saved.target.label()), this,
-                            [this, saved] { emit m_requests.connectTo(saved); });
+        for (const SavedConnection& saved : m_start->saved()) {
+            QAction* action = menu->addAction(plainCaption(saved.target.label()), this,
+                                              [this, saved] { emit m_requests.connectTo(saved); });
+            action->setCheckable(true);
+            action->setChecked(saved.target.label() == m_dashboard->name);
+        }
         menu->addSeparator();
-        menu->addAction(tr("&Connect to another server…"), &m_requests, &Requests::leave);
-        menu->addAction(tr("Start the &demo"), &m_requests, &Requests::startDemo);
+        menu->addActions(m_menu->waysOut());
     });
     return menu;
 }

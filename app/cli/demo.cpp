@@ -39,7 +39,7 @@ void watchItFill(Console& console, const Demo& demo) {
             const auto hitRatio = picture.seen.rates.hitRatio();
             console.print(Tr::tr("%1  serving %2  memory %3  hit ratio %4  refused writes %5/s")
                               .arg(durationText(clockNow() - start).rightJustified(6), printable(demo.version()),
-                                   percentText(picture.memory.ratio().value_or(0)).rightJustified(4),
+                                   picture.memory.ratioText().rightJustified(4),
                                    (hitRatio ? percentText(*hitRatio) : "–").rightJustified(4),
                                    rateText(picture.seen.rates.refusedWrites.value_or(0))));
         }

@@ -152,10 +152,9 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
         report.end = Report::End::Cancelled;
         report.spared.clear();
     }
-    if (subject.stored)
-        appendToPurgeLog(historyPath(subject.target), report).map_error([&](const QString& problem) {
-            console.tell(problem);
-        });
+    if (const auto logged = subject.stored ? appendToPurgeLog(historyPath(subject.target), report) : Result<void>();
+        !logged)
+        console.tell(logged.error());
     printReport(console, subject, report, dryRun);
     if (report.end == Report::End::Refused)
         return exitRefused;

@@ -10,7 +10,7 @@ namespace tidemark {
 namespace {
 
 QString serverProgram() {
-    if (const QString chosen = qEnvironmentVariable("TIDEMARK_REDIS_SERVER"); !chosen.isEmpty())
+    if (const QString chosen = qEnvironmentVariable("TIDEMARK_REDIS_SERVER").trimmed(); !chosen.isEmpty())
         return QStandardPaths::findExecutable(chosen);
     // Debian's redis-tools has the server under the last name, and it is the server when called by the first.
     for (const char* name : {"redis-server", "valkey-server", "redis-check-rdb"})

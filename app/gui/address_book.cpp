@@ -33,6 +33,17 @@ void AddressBook::withPasswords(const SavedConnection& connection, const std::fu
         done(connection.target);
 }
 
+bool AddressBook::admit(const SavedConnection& connection) {
+    const auto taken = std::ranges::find_if(m_page.saved(), [&](const SavedConnection& saved) {
+        return saved.target.name == connection.target.name && saved.target.route() != connection.target.route();
+    });
+    if (taken == m_page.saved().end())
+        return record(connection);
+    m_page.form().displayProblem(tr("%1 is saved for %2. Change or clear the name, or press Save to point it here.")
+                                     .arg(taken->target.label(), taken->target.route()));
+    return false;
+}
+
 bool AddressBook::record(const SavedConnection& connection) {
     const auto saved = SettingsStore().save(connection);
     reload();

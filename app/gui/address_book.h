@@ -19,12 +19,14 @@ public:
 
     /// Calls `done`, at once or when the keychain has answered.
     void withPasswords(const SavedConnection& connection, const std::function<void(const Target&)>& done);
-    /// All but its passwords. False if that failed, which the form then says.
-    bool record(const SavedConnection& connection);
+    /// Puts it on record, unless its name is saved for another server. If not, the form says why.
+    bool admit(const SavedConnection& connection);
     /// `done` learns whether there was a keychain to take them.
     void rememberPasswords(const SavedConnection& connection, const std::function<void(bool)>& done);
 
 private:
+    /// All but its passwords. False if that failed, which the form then says.
+    bool record(const SavedConnection& connection);
     void save(const SavedConnection& connection);
     void forget(const SavedConnection& connection);
     void test(const SavedConnection& connection);

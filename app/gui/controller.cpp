@@ -10,7 +10,7 @@ Controller::Controller(MainWindow& window, RulesEdit options)
     const Requests* requests = &window.requests();
     connect(requests, &Requests::connectTo, this, [this](const SavedConnection& connection) {
         // A name stands for rules and history, so what it leads to must be on record before they are used.
-        if (connection.target.name.isEmpty() || m_addressBook.record(connection))
+        if (connection.target.name.isEmpty() || m_addressBook.admit(connection))
             connectTo(connection);
     });
     connect(requests, &Requests::startDemo, this, &Controller::startDemo);

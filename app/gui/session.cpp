@@ -21,6 +21,8 @@ Session::Session(const SavedConnection& connection, Storage storage, const Rules
         m_dashboard.rules = saved.value_or(Rules());
         m_dashboard.notice = saved ? QString() : saved.error();
     }
+    if (storage == Storage::None)
+        m_target.name.clear(); // tidemark-cli would not know it
     adjust(m_dashboard.rules);
     // Without its saved pins and keep rules, nothing may be deleted until a person has looked at the rules again.
     m_dashboard.rules.accepted = m_dashboard.rules.accepted && m_dashboard.notice.isEmpty();
@@ -79,10 +81,8 @@ void Session::editRules(const RulesEdit& edit) {
     }
     if (m_watch)
         m_watch->setRules(m_dashboard.rules);
-    if (!m_historyPath.isEmpty())
-        SettingsStore().edit(m_target, edit).map_error([this](const QString& problem) {
-            m_dashboard.notice = problem;
-        });
+    if (const auto saved = m_historyPath.isEmpty() ? Result<void>() : SettingsStore().edit(m_target, edit); !saved)
+        m_dashboard.notice = saved.error();
     emit changed();
 }
 
@@ -107,8 +107,8 @@ void Session::purge(const Order& order) {
         // A person is only told about generations that they meant to remove.
         std::erase_if(outcome.report.spared,
                       [&](const Spared& spared) { return !request.order.concerns(spared.version); });
-        if (!path.isEmpty())
-            appendToPurgeLog(path, outcome.report).map_error([&](const QString& problem) { outcome.notice = problem; });
+        if (const auto logged = path.isEmpty() ? Result<void>() : appendToPurgeLog(path, outcome.report); !logged)
+            outcome.notice = logged.error();
         m_purgeOutcome.put(std::move(outcome));
     });
     emit changed();

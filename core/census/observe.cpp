@@ -66,9 +66,9 @@ void takeRates(const RateMeter& meter, Observation& seen) {
 }
 
 Observation outlineOf(const Server& server) {
-    const Target& target = server.target();
-    Observation seen{.targetText = target.name.isEmpty() ? target.url() : target.name,
-                     .sshHost = target.sshHost,
+    Target target = server.target();
+    target.password = target.sentinelPassword = {};
+    Observation seen{.target = std::move(target),
                      .server = server.info(),
                      .primaries = server.primaries(),
                      .otherNodes = server.otherNodes(),

@@ -28,7 +28,8 @@ void projectMemory(const Picture& picture, std::optional<double> stillToCome, De
     constexpr double horizon = 6 * 3600;
     const NodeLoad* node = picture.memory.fullest();
     const double growth = picture.seen.trend.memoryGrowth.value_or(0);
-    if (node == nullptr || !node->limit || growth <= 0 || picture.memory.evicts || picture.memory.refusing)
+    const bool stopped = growth <= 0 || picture.seen.rates.memoryGrowth.value_or(growth) < growth / 10;
+    if (node == nullptr || !node->limit || stopped || picture.memory.evicts || picture.memory.refusing)
         return;
     // The fullest node is taken to get the share of the growth that it has of the memory.
     const double share = node->used / static_cast<double>(picture.memory.used.value_or(1));

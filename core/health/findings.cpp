@@ -119,6 +119,22 @@ Maybe noLimit(const Picture& picture) {
         .remedy = Remedy::TypeLimit};
 }
 
+Maybe limitAboveMaxMemory(const Picture& picture) {
+    const auto lower = std::ranges::find_if(picture.seen.primaries, [&](const ServerInfo& node) {
+        return node.maxMemory > 0 && node.maxMemory < picture.rules.limit;
+    });
+    if (lower == picture.seen.primaries.end())
+        return std::nullopt;
+    return Finding{.id = "limit_above_maxmemory",
+                   .severity = Severity::Warning,
+                   .title = Tr::tr("Your limit of %1 is above the server's maxmemory of %2.")
+                                .arg(sizeText(static_cast<double>(*picture.rules.limit)),
+                                     sizeText(static_cast<double>(*lower->maxMemory))),
+                   .detail =
+                       Tr::tr("The server is full before these figures say so. Clear your limit, or raise maxmemory."),
+                   .remedy = Remedy::TypeLimit};
+}
+
 Maybe commandDenied(const Picture& picture) {
     const bool unsized =
         std::ranges::any_of(picture.seen.census, [](const auto& entry) { return !entry.second.bytes; });
@@ -141,9 +157,9 @@ const char* severityId(Severity severity) {
 std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Forecast>& forecast) {
     std::vector<Finding> findings;
     for (const Maybe& finding :
-         {incomplete(picture), writesRefused(picture), overRedLine(picture, forecast), staleCurrent(picture),
-          deployWontFit(picture, forecast), deadGenerations(picture), unknownCurrent(picture), useUnseen(picture),
-          noKeys(picture), layoutMisses(picture), commandDenied(picture), noLimit(picture)})
+         {incomplete(picture), writesRefused(picture), overRedLine(picture, forecast), limitAboveMaxMemory(picture),
+          staleCurrent(picture), deployWontFit(picture, forecast), deadGenerations(picture), unknownCurrent(picture),
+          useUnseen(picture), noKeys(picture), layoutMisses(picture), commandDenied(picture), noLimit(picture)})
         if (finding)
             findings.push_back(*finding);
     std::ranges::copy(policyFindingsOf(picture), std::back_inserter(findings));

@@ -2,24 +2,64 @@
 
 #include "core/text/tr.h"
 
+#include <cmath>
+
 namespace tidemark {
 namespace {
 
+/// The shell gives back these very bytes, and nothing in it can act on a terminal.
 QString shellWord(BytesView text) {
-    return '\'' + printable(text).replace('\'', R"('\'')") + '\'';
+    const QByteArray bytes = QByteArrayView(text).toByteArray();
+    if (const Bytes rest = QByteArray(bytes).replace('\\', "").replace('"', "").toStdString();
+        printable(rest).toStdString() != rest)
+        return "$'" + bytes.toPercentEncoding().replace('%', "\\x") + '\'';
+    return '\'' + QString::fromUtf8(bytes).replace('\'', R"('\'')") + '\'';
+}
+
+/// Nothing if the value is empty.
+QString option(const char* name, BytesView value) {
+    return value.empty() ? QString() : QString(" %1 %2").arg(name, shellWord(value));
+}
+
+QString targetWords(const Target& target) {
+    if (!target.name.isEmpty())
+        return shellWord(target.name.toStdString());
+    QString words = shellWord(target.url().toStdString());
+    for (const auto& [name, value] : {std::pair{"--ssh", target.sshHost},
+                                      {"--cacert", target.tls.caFile},
+                                      {"--cert", target.tls.certificateFile},
+                                      {"--key", target.tls.keyFile},
+                                      {"--fingerprint", target.tls.fingerprint}})
+        words += option(name, value.toStdString());
+    return words;
+}
+
+/// Rules that were given as options are saved nowhere, and a purge without them would delete what they keep.
+QString ruleWords(const Rules& rules) {
+    QString words;
+    for (const Layout& layout : rules.scheme.layouts)
+        words += option("--layout", layout.text());
+    for (const Bytes& glob : rules.scheme.keepGlobs)
+        words += option("--keep", glob);
+    for (const auto& [name, versions] : {std::pair{"--current", &rules.current}, {"--pin", &rules.pinned}})
+        for (const Bytes& version : *versions)
+            words += option(name, version);
+    words += option("--current-key", rules.scheme.currentKey);
+    if (rules.keepPrevious > 0)
+        words += QString(" --keep-previous %1").arg(rules.keepPrevious);
+    if (rules.quietSeconds != Rules().quietSeconds)
+        words += QString(" --quiet-for %1s").arg(std::ceil(rules.quietSeconds), 0, 'f', 0);
+    if (!rules.scheme.keepWords)
+        words += " --no-keep-words";
+    return rules.ignoreReplicas ? words + " --ignore-replicas" : words;
 }
 
 } // namespace
 
 QString fixFor(const Finding& finding, const Picture& picture) {
-    QString target = shellWord(picture.seen.targetText.toStdString());
-    if (!picture.seen.sshHost.isEmpty())
-        target += " --ssh " + shellWord(picture.seen.sshHost.toStdString());
-    QString layouts;
-    for (const Layout& layout : picture.rules.scheme.layouts)
-        layouts += " --layout " + shellWord(layout.text());
-    QString purge = "tidemark-cli purge " + target + layouts;
-    QString raise = "tidemark-cli size " + target + layouts + " --apply";
+    const QString target = targetWords(picture.seen.target);
+    QString purge = "tidemark-cli purge " + target + ruleWords(picture.rules);
+    QString raise = "tidemark-cli size " + target + ruleWords(picture.rules) + " --apply";
     // The alternatives are comments, so that pasting all of it does one thing.
     const bool aboutRoom = QStringList{"writes_refused", "over_red_line", "deploy_wont_fit"}.contains(finding.id);
     if (aboutRoom && finding.severity > Severity::Info)

@@ -13,8 +13,10 @@ std::optional<Forecast> forecastDeploy(const Picture& picture, const std::option
         freeAfterPurge = std::min(freeAfterPurge, node.limit.value_or(0) - node.used + node.deadBytes);
     }
     const double generation = live->input.keys * live->input.keyBytes;
-    Forecast forecast{
-        .needed = generation, .free = std::max(0.0, free), .atLeast = live->input.atLeast, .basis = live->basis};
+    Forecast forecast{.needed = generation,
+                      .free = picture.memory.refusing ? 0 : std::max(0.0, free),
+                      .atLeast = live->input.atLeast,
+                      .basis = live->basis};
     if (!picture.versions(State::Current).empty())
         forecast.needed += std::max(0.0, generation - picture.footprint(State::Current) * live->nodeShare);
     if (forecast.needed > forecast.free)

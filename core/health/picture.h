@@ -10,8 +10,7 @@ namespace tidemark {
 
 /// What was learnt from a server, before any rule is applied.
 struct Observation {
-    QString targetText; ///< as tidemark-cli takes it, with no login
-    QString sshHost;
+    Target target;     ///< with no passwords
     ServerInfo server; ///< the primaries added up
     std::vector<ServerInfo> primaries;
     std::vector<QString> missingNodes;

@@ -27,12 +27,13 @@ std::vector<Event> EventSpotter::changesIn(const Picture& picture, double unixTi
     m_maxMemory = maxMemory;
     if (picture.seen.evidence.catchesIds())
         return changes;
-    noteDeploys(picture, unixTime, changes);
+    noteDeploys(picture, unixTime, born, changes);
     noteReturn(picture, unixTime, born, changes);
     return changes;
 }
 
-void EventSpotter::noteDeploys(const Picture& picture, double unixTime, std::vector<Event>& changes) {
+void EventSpotter::noteDeploys(const Picture& picture, double unixTime, const BirthOrder& born,
+                               std::vector<Event>& changes) {
     std::set<Bytes> present;
     for (const Generation& generation : picture.generations) {
         const Figure& keys = generation.measure.keys;
@@ -42,7 +43,9 @@ void EventSpotter::noteDeploys(const Picture& picture, double unixTime, std::vec
         if (!known && (keys.value < fewestKeysToStore || !(noticeable || picture.seen.walked)))
             continue;
         present.insert(generation.version);
-        if (!known && noticeable && !generation.verdict.isQuiet())
+        // A purged version that comes back is a rollback or a straggler, which its use will tell.
+        const bool returned = generation.verdict.idle && born(generation.version) < born(m_current);
+        if (!known && noticeable && !returned && !generation.verdict.isQuiet())
             changes.push_back({unixTime, Event::Kind::Deploy, generation.version});
     }
     m_present = std::move(present);

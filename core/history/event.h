@@ -34,7 +34,7 @@ public:
     [[nodiscard]] bool hasLooked() const { return m_present.has_value(); }
 
 private:
-    void noteDeploys(const Picture& picture, double unixTime, std::vector<Event>& changes);
+    void noteDeploys(const Picture& picture, double unixTime, const BirthOrder& born, std::vector<Event>& changes);
     void noteReturn(const Picture& picture, double unixTime, const BirthOrder& born, std::vector<Event>& changes);
 
     Bytes m_current;

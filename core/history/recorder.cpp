@@ -35,8 +35,10 @@ void Recorder::store() {
 void Recorder::run(const std::stop_token& stop) {
     constexpr double storeInterval = 3;
     constexpr double thinInterval = 1800;
-    const auto report = [this](const QString& problem) { m_problem.put(problem); };
-    readArchive(m_path, m_scheme).map([this](Archive archive) { m_archive.put(std::move(archive)); }).map_error(report);
+    if (auto archive = readArchive(m_path, m_scheme))
+        m_archive.put(std::move(*archive));
+    else
+        m_problem.put(archive.error());
     std::optional<std::size_t> purges;
     double nextThinning = clockNow() + storeInterval;
     for (Mailbox<bool> nothing; !stop.stop_requested(); store()) {
@@ -44,7 +46,8 @@ void Recorder::run(const std::stop_token& stop) {
             m_log.put(std::move(*log));
         if (clockNow() >= nextThinning) {
             nextThinning = clockNow() + thinInterval;
-            thinArchive(m_path, unixNow()).map_error(report);
+            if (const auto thinned = thinArchive(m_path, unixNow()); !thinned)
+                m_problem.put(thinned.error());
         }
         nothing.await(storeInterval, stop);
     }

@@ -19,7 +19,8 @@ std::optional<QString> refusalOf(const Picture& picture, const Order& order) {
         return Tr::tr("Nothing was deleted: the check is incomplete, because %1. Run it again when every node is up "
                       "and settled.")
             .arg(*picture.seen.gap);
-    if (doubt && (doubt->kind == Doubt::Kind::Ids || (order.kind == Order::Kind::Dead && !picture.generations.empty())))
+    if (picture.seen.evidence.catchesIds() ||
+        (doubt && order.kind == Order::Kind::Dead && !picture.generations.empty()))
         return Tr::tr("Nothing was deleted, because %1. %2").arg(doubt->cause, doubt->remedy);
     if (order.kind != Order::Kind::AllBut)
         return std::nullopt;
@@ -36,16 +37,40 @@ std::optional<QString> refusalOf(const Picture& picture, const Order& order) {
     return std::nullopt;
 }
 
-/// "42" was surely meant to pin v42, but a purge does not guess.
-std::optional<QString> mistypedPin(const Picture& picture, const Plan& plan) {
-    const auto loosely = [](const Bytes& version) {
-        return printable(version).toLower().remove(QRegularExpression("^v"));
+/// Whether a name that has no keys was surely meant for this version: "42" for v42, a hash cut shorter or longer or as
+/// Tidemark shortens it, or the version inside quotes or a list.
+bool wasMeantFor(const Bytes& name, const Bytes& version) {
+    static const QRegularExpression between(R"([\s,;"'`\[\]()\x{feff}\x{2018}-\x{201f}]+)");
+    static const QRegularExpression hash("^(?=.*[a-f])[0-9a-f]{7,}$");
+    constexpr qsizetype fewestDigits = 4;
+    const auto loosely = [](const QString& text) {
+        return text.toLower().mid(text.startsWith('v', Qt::CaseInsensitive) ? 1 : 0);
     };
-    for (const Bytes& pin : picture.rules.pinned)
-        for (const Generation& generation : picture.find(pin) == nullptr ? plan.doomed : std::vector<Generation>())
-            if (loosely(pin) == loosely(generation.version))
-                return Tr::tr("Nothing was deleted: %1 is pinned and has no keys, but %2 has. Correct the pin.")
-                    .arg(printable(pin), printable(generation.version));
+    const QString real = loosely(QString::fromStdString(version));
+    const QString typed = QString::fromStdString(name).replace("...", "…");
+    return std::ranges::any_of(typed.split(between, Qt::SkipEmptyParts) << typed, [&](const QString& part) {
+        const QString word = loosely(part);
+        if (word.contains("…"))
+            return real.startsWith(word.section("…", 0, 0)) && real.endsWith(word.section("…", -1));
+        const auto& [shorter, longer] = word.size() < real.size() ? std::tie(word, real) : std::tie(real, word);
+        return word == real || (shorter.size() >= fewestDigits && longer.startsWith(shorter) && longer.contains(hash));
+    });
+}
+
+/// A purge does not guess, and neither does it delete what a person tried to keep.
+std::optional<QString> mistypedName(const Picture& picture, const Plan& plan) {
+    for (const auto& [names, sentence] :
+         {std::pair{picture.rules.pinned,
+                    Tr::tr("Nothing was deleted: %1 is pinned and has no keys, but %2 has. Correct the pin.")},
+          {namedCurrent(picture.seen.evidence, picture.rules),
+           Tr::tr("Nothing was deleted: %1 is named as current and has no keys, but %2 has. Correct the name.")}}) {
+        for (const Bytes& name : names) {
+            const auto meant =
+                std::ranges::find_if(plan.doomed, [&](const Generation& g) { return wasMeantFor(name, g.version); });
+            if (meant != plan.doomed.end() && picture.find(name) == nullptr)
+                return sentence.arg(printable(name), printable(meant->version));
+        }
+    }
     return std::nullopt;
 }
 
@@ -112,7 +137,7 @@ Plan planPurge(const Picture& picture, const Order& order) {
         else
             plan.doomed.push_back(generation);
     }
-    if (const auto mistake = mistypedPin(picture, plan))
+    if (const auto mistake = mistypedName(picture, plan))
         return {.spared = plan.spared, .refusal = mistake};
     std::ranges::stable_sort(plan.doomed, std::greater(), [](const Generation& g) { return g.verdict.idle; });
     return plan;

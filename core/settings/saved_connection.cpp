@@ -5,10 +5,6 @@
 
 namespace tidemark {
 
-QStringList connectionColours() {
-    return {"red", "amber", "green", "blue", "violet"};
-}
-
 QJsonObject toJson(const SavedConnection& connection) {
     const Target& target = connection.target;
     return {{"url", target.url()},

@@ -9,13 +9,11 @@ namespace tidemark {
 /// A connection under a name, which is the target's. Its passwords are never part of it.
 struct SavedConnection {
     Target target;
-    QString colour;          ///< one of connectionColours(), or empty
+    QString colour;          ///< such as "red", or empty
     bool inKeychain = false; ///< its passwords are in the system's keychain
 
     bool operator==(const SavedConnection&) const = default;
 };
-
-QStringList connectionColours();
 
 QJsonObject toJson(const SavedConnection& connection);
 Result<SavedConnection> connectionFromJson(const QString& name, const QJsonObject& json);

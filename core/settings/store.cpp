@@ -48,6 +48,25 @@ QString SettingsStore::usualPath() {
 }
 
 Result<Rules> SettingsStore::load(const Target& target) const {
+    auto rules = loadOwn(target);
+    if (!rules || !target.name.isEmpty())
+        return rules;
+    const auto saved = connections();
+    if (!saved)
+        return error(saved.error());
+    for (const SavedConnection& connection : *saved) {
+        const auto theirs = connection.target.route() == target.route() ? loadOwn(connection.target) : Rules();
+        if (!theirs)
+            return theirs;
+        rules->pinned.insert(theirs->pinned.begin(), theirs->pinned.end());
+        for (const Bytes& glob : theirs->scheme.keepGlobs)
+            if (std::ranges::count(rules->scheme.keepGlobs, glob) == 0)
+                rules->scheme.keepGlobs.push_back(glob);
+    }
+    return rules;
+}
+
+Result<Rules> SettingsStore::loadOwn(const Target& target) const {
     return readFile(m_path).and_then([&](const QJsonObject& root) {
         return rulesFromJson(root["rules"][target.identity()]).map_error([&](const QString& cause) {
             return damaged(m_path, cause);
@@ -57,7 +76,7 @@ Result<Rules> SettingsStore::load(const Target& target) const {
 
 Result<void> SettingsStore::edit(const Target& target, const std::function<void(Rules&)>& change) const {
     return update([&](QJsonObject& all, QJsonObject&) {
-        return load(target).map([&](Rules rules) {
+        return loadOwn(target).map([&](Rules rules) {
             change(rules);
             all[target.identity()] = toJson(rules);
         });

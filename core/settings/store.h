@@ -14,7 +14,8 @@ public:
     explicit SettingsStore(QString path = usualPath());
     static QString usualPath();
 
-    /// The defaults if nothing is saved for this target.
+    /// The defaults if nothing is saved for this target. An address also gets the pins and keep rules of the saved
+    /// connections that lead to it.
     [[nodiscard]] Result<Rules> load(const Target& target) const;
     [[nodiscard]] Result<void> edit(const Target& target, const std::function<void(Rules&)>& change) const;
 
@@ -27,6 +28,7 @@ public:
 
 private:
     using Change = std::function<Result<void>(QJsonObject& rules, QJsonObject& connections)>;
+    [[nodiscard]] Result<Rules> loadOwn(const Target& target) const;
     [[nodiscard]] Result<void> update(const Change& change) const;
 
     QString m_path;

@@ -71,6 +71,8 @@ Result<double> parseDuration(const QString& text) {
         R"(\G([\d.,]+) ?(ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|$)(?![a-z]) ?)");
     static const std::map<QChar, double> units{{'s', 1}, {'m', 60}, {'h', 3600}, {'d', 86400}, {'w', 604800}};
     const QString complaint = Tr::tr("%1 is not a duration: write it like 90s, 2m or 1h30m.").arg(quoted(text));
+    if (fits(text.simplified(), R"([\d.,]+ ?M)"))
+        return error(Tr::tr("%1 could mean minutes or months: write it like 2m or 60d.").arg(quoted(text)));
     const QString tidy = text.simplified().toLower();
     double seconds = 0;
     qsizetype read = 0;
@@ -93,6 +95,8 @@ Result<double> parseDuration(const QString& text) {
 
 Result<std::int64_t> parseCount(const QString& text) {
     QString digits = text.simplified();
+    if (fits(digits, R"(\d{1,6}([.,]\d{1,2})? ?[kKmM])")) // thousands and millions, as in a size with no b
+        return parseSize(digits);
     if (fits(digits, R"([1-9]\d{0,2}([,. _']\d{3})+)"))
         digits.remove(QRegularExpression(R"(\D)"));
     if (!fits(digits, R"(\d{1,12})"))

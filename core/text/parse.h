@@ -13,7 +13,7 @@ Result<std::int64_t> parseSize(const QString& text);
 Result<std::int64_t> parseLimit(const QString& text);
 /// Seconds, from "90", "90 s", "2m", "1h30m" or "1.5 days". Always above zero.
 Result<double> parseDuration(const QString& text);
-/// A whole number, which may have its thousands grouped.
+/// A whole number, which may have its thousands grouped, or be written like 500k or 2M.
 Result<std::int64_t> parseCount(const QString& text);
 /// A factor such as "1.5" or "1,5x".
 Result<double> parseFactor(const QString& text);

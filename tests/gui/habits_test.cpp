@@ -1,3 +1,4 @@
+#include "core/settings/store.h"
 #include "tests/gui/desk.h"
 #include "widgets/window_settings.h"
 
@@ -154,6 +155,22 @@ private slots:
         QCOMPARE(WindowSettings().themeMode(), Theme::Mode::Dark);
         QCOMPARE(WindowSettings().lastTarget(), server.target().url());
         QVERIFY(!desk.everything().contains("MARKER"));
+    }
+
+    void connectingDoesNotPointASavedNameElsewhere() {
+        const TestServer first;
+        const TestServer second;
+        Desk desk;
+        desk.type("Address", first.address());
+        desk.type("Name, to save it", "production");
+        desk.click("connect");
+        desk.choose("Connect to another server…");
+        desk.type("Address", second.address());
+        desk.click("connect");
+        QCONTAINS(desk.text("connectProblem"), "production is saved for " + first.target().url());
+        QCOMPARE(SettingsStore().connections().value().at(0).target.port, first.port());
+        desk.click("save");
+        QCOMPARE(SettingsStore().connections().value().at(0).target.port, second.port());
     }
 
     void optionsDoNotFollowAPersonToAnotherServer() {

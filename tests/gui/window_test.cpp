@@ -100,6 +100,7 @@ private slots:
         QTRY_VERIFY(!desk.shows("forceWarning"));
         QVERIFY(!desk.controller.dashboard()->purging);
         desk.chooseInRow("v3", "Purge all but v3…");
+        QCOMPARE(desk.find<QDialog>()->focusWidget()->property("text"), "Cancel");
         desk.snap("all-but");
         desk.click("confirm");
         QTRY_CONTAINS(desk.verdict(), "Removed 230 keys");
@@ -223,6 +224,11 @@ private slots:
         desk.click("apply");
         QTRY_CONTAINS(desk.text("applyStatus"), "It will survive a restart");
         QCOMPARE(server.info().maxMemory, 48 << 20);
+        desk.type("Keys per generation", "100k");
+        QCOMPARE(desk.text("New maxmemory"), "1536mb");
+        emit desk.window.requests().editRules([](Rules& rules) { rules.limit = 1 << 30; });
+        desk.openTab("Overview");
+        QTRY_CONTAINS(desk.verdict(), "Your limit of 1 GB is above the server's maxmemory of 48 MB");
     }
 
     void aSilentLinkIsStaleAndLeavesAGap() {

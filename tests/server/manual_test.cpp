@@ -69,18 +69,23 @@ private slots:
     }
 
     void theManPageAndTheManualNameEveryOption() {
-        QString help;
+        QString help = cli({"--help"}).out;
         for (const char* verb : {"status", "purge", "size", "layouts", "check"})
             help += cli({verb, "--help"}).out;
         const auto optionsIn = [](const QString& text) {
             const QStringList all = allMatches(text, "(--[a-z][a-z-]+)");
-            return QSet(all.begin(), all.end()) << "--version";
+            return QSet(all.begin(), all.end());
         };
         QCOMPARE(optionsIn(manPage("tidemark-cli")), optionsIn(help));
         QString manual;
         for (const QString& page : pages())
             manual += readFile(source + page);
         QCOMPARE((optionsIn(help) - optionsIn(manual)).values(), QStringList());
+    }
+
+    void aUsageErrorPointsToTheRightHelp() {
+        QCONTAINS(cli({"stauts"}).err, "commands status, purge,");
+        QCONTAINS(cli({"size", "--nope"}).err, "Try tidemark-cli size --help");
     }
 
     void everyLinkLeadsSomewhere() {

@@ -131,6 +131,51 @@ private slots:
         QCOMPARE(server.keys("frag:v1:"), std::vector<Bytes>{"frag:v1:lock:a"});
     }
 
+    void aNameThatWasSurelyMeantStopsThePurge() {
+        const QString hash = "4b2e392816d93bae3b562a1200b0c7a3f3fd76d4";
+        TestServer server;
+        server.fillUsual();
+        server.fill({.prefix = "frag:" + hash.toStdString() + ':', .idle = 3600});
+        server.fill({.prefix = "frag:9f8e7d6:", .idle = 3600});
+        for (const char* option : {"--pin", "--current"})
+            for (const QString& name :
+                 QStringList{"v1,v2", "v0 v1", "\"v1\"", QChar(QChar::ByteOrderMark) + QString("v1"), "V2", "4b2e392",
+                             "4b2e3928…76d4", "4b2e3928...76d4", "9f8e7d6c5b4a"})
+                QVERIFY2(purge(server.address(), {option, name}).status == 3, qPrintable(name));
+        QCOMPARE(server.count(), 820);
+        QCOMPARE(purge(server.address(), {"--pin", "v10", "--pin", "4b2e393", "--current", "v1.1"})["removed_keys"],
+                 700);
+    }
+
+    void aFindingsFixKeepsWhatTheRulesKept() {
+        TestServer server;
+        server.fillUsual();
+        server.fill({.prefix = "frag:v0:", .count = 7, .idle = 9000});
+        for (const char* key : {"frag:v0:it's*", "frag:v0:\xff\x1b"})
+            server.put(key, 9000);
+        const QJsonArray findings = status(server.address(), {"--pin", "v1", "--current", "v2", "--keep", R"(*it's\*)",
+                                                              "--keep", "*\x1b"})["findings"]
+                                        .toArray();
+        const auto dead = std::ranges::find(findings, "dead_generations",
+                                            [](const QJsonValue& finding) { return finding["id"].toString(); });
+        runProgram("bash", {"-c", TIDEMARK_BIN "/" + QJsonValue(*dead)["fix"].toString() + " --yes"});
+        QCOMPARE(server.count("frag:v0:"), 2);
+        QCOMPARE(server.count(), 622);
+    }
+
+    void anAddressHasThePinsAndKeepRulesOfItsName() {
+        TestServer server({"requirepass secret"});
+        server.fillUsual();
+        const ScratchHome home;
+        const Target named{.name = "production", .port = server.port()};
+        QVERIFY(SettingsStore().save({named}));
+        QVERIFY(SettingsStore().edit(
+            named, [](Rules& rules) { rules = {.scheme = {.keepGlobs = {"*:v2:7"}}, .pinned = {"v1"}}; }));
+        qputenv("REDISCLI_AUTH", "secret\r"); // as from a .env file saved on Windows
+        const auto forget = qScopeGuard([] { qunsetenv("REDISCLI_AUTH"); });
+        QCOMPARE(purge(server.address())["removed_keys"], 199);
+    }
+
     void ctrlCStopsCleanlyAndASecondRunFinishes() {
         TestServer server;
         server.fill({.prefix = "frag:v1:", .count = 60'000, .idle = 3600});
@@ -200,8 +245,7 @@ private slots:
         TestServer server;
         server.fillUsual();
         const ScratchHome home;
-        for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"})
-            qputenv(variable, "/dev/null/nowhere");
+        ScratchHome::pointAt("/dev/null/nowhere");
         const CliResult result = purge(server.address());
         QCOMPARE(result.status, 0);
         QCOMPARE(result["removed_keys"], 500);

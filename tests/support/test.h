@@ -2,6 +2,8 @@
 
 #include "core/text/bytes.h"
 
+#include <QDir>
+#include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -18,11 +20,19 @@ namespace tidemark {
 class ScratchHome {
 public:
     ScratchHome() {
-        for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"})
-            qputenv(variable, m_folder.path().toUtf8());
+        pointAt(m_folder.path().toUtf8());
         qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + m_folder.filePath("no-bus").toUtf8()); // so no keychain
         for (const char* variable : {"REDISCLI_AUTH", "REDIS_URL", "TIDEMARK_SENTINEL_AUTH"})
             qunsetenv(variable);
+        if (!QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation).contains(QDir(path()).dirName()))
+            qFatal("This system's settings cannot be redirected, and the tests would write over the real ones.");
+    }
+
+    static void pointAt(const QByteArray& folder) {
+        // macOS goes by the last, and not by HOME.
+        for (const char* variable :
+             {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR", "CFFIXED_USER_HOME"})
+            qputenv(variable, folder);
     }
 
     [[nodiscard]] QString path() const { return m_folder.path(); }

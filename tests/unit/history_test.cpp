@@ -193,6 +193,25 @@ private slots:
         QCOMPARE(look(0, 4, 100).events.at(0).label(), "rollback to v1");
     }
 
+    void aPurgedVersionThatComesBackIsNoDeploy() {
+        Timeline timeline;
+        double now = 1000;
+        const auto look = [&](const std::map<Bytes, double>& idleTimes) {
+            Observation seen{.walked = true, .evidence = {.now = ++now}};
+            for (const auto& [version, idle] : idleTimes) {
+                seen.census[{KeyKind::Generation, version}].keys.value = 100;
+                seen.evidence.generations[version].byLayout[0].note("a", now - idle);
+            }
+            timeline.add(compose(seen, {}), now);
+        };
+        look({{"v1", 600}, {"v2", 0}});
+        look({{"v2", 0}});
+        look({{"v1", 0}, {"v2", 1}});
+        look({{"v1", 0}, {"v2", 4}});
+        QCOMPARE(timeline.events().size(), 1U);
+        QCOMPARE(timeline.events().front().label(), "rollback to v1");
+    }
+
     void theAlarmDoesNotFlap() {
         Alarm alarm;
         double now = 0;

@@ -51,6 +51,9 @@ private slots:
         for (const char* text : {"32269", "32,269", "32.269", " 32 269 "})
             QCOMPARE(parseCount(text).value_or(-1), 32269);
         QVERIFY(!parseCount("3.5"));
+        QCOMPARE(parseCount("2M").value(), 2'000'000);
+        QCOMPARE(parseCount("1,5 k").value(), 1500);
+        QCONTAINS(parseDuration("1M").error(), "minutes or months");
         QCOMPARE(parseFactor("1,5x").value(), 1.5);
         QCOMPARE(parsePercent("80 %").value(), 0.8);
         QVERIFY(!parsePercent("0.75"));

@@ -1,5 +1,7 @@
 #include "widgets/dialogs/dialog.h"
 
+#include "widgets/look/tab_order.h"
+
 #include <QDialogButtonBox>
 
 namespace tidemark {
@@ -17,8 +19,11 @@ Dialog::Dialog(QWidget* parent, const QString& title, const QString& confirmCapt
     layout->addLayout(m_body, 1);
     layout->addWidget(buttons);
     setLayout(layout);
-    // Enter must not be what deletes keys.
-    (BytesView(confirmRole) == "danger" ? cancel : m_confirm)->setDefault(true);
+    // Neither Enter nor Space must be what deletes keys.
+    const bool deletes = BytesView(confirmRole) == "danger";
+    (deletes ? cancel : m_confirm)->setDefault(true);
+    if (deletes)
+        cancel->setFocus();
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_confirm, &QPushButton::clicked, this, &QDialog::accept);
 }

@@ -36,6 +36,7 @@ void ForceDialog::askWhichIsDeployed() {
         choice->addItem(printable(generation.version));
     choice->addItem(tr("A newer one, which has not been able to store any key"));
     body()->addWidget(choice);
+    choice->setFocus();
     connect(choice, &QComboBox::currentIndexChanged, this, [this](int chosen) {
         Order order{.kind = Order::Kind::Force};
         for (int i = 0; const Generation& generation : m_picture->generations)

@@ -10,7 +10,6 @@ namespace {
 
 constexpr int headingHeight = 24;
 constexpr int histogramHeight = 46;
-constexpr double nameWidth = 200;
 constexpr double summaryWidth = 230;
 
 QString summaryOf(const Measure& measure, double now) {
@@ -35,6 +34,12 @@ void TtlHistograms::display(std::shared_ptr<const Picture> picture) {
     m_picture = std::move(picture);
     setMinimumHeight(headingHeight +
                      histogramHeight * static_cast<int>(std::max<std::size_t>(1, m_picture->generations.size())));
+    const auto longest = std::ranges::max_element(m_picture->generations, {},
+                                                  [](const Generation& g) { return versionText(g.version).size(); });
+    m_longestName =
+        longest == m_picture->generations.end()
+            ? 0
+            : QFontMetricsF(scaledFont(1, QFont::DemiBold)).horizontalAdvance(versionText(longest->version));
     QStringList spoken;
     for (const Generation& generation : m_picture->generations)
         if (spoken.size() < 10)
@@ -44,9 +49,13 @@ void TtlHistograms::display(std::shared_ptr<const Picture> picture) {
     update();
 }
 
+double TtlHistograms::nameWidth() const {
+    return std::clamp(m_longestName + 90, 150.0, std::max(150.0, width() * 0.3));
+}
+
 QRectF TtlHistograms::bucketIn(const QRectF& area, std::size_t bucket) const {
-    const double step = (width() - nameWidth - summaryWidth) / std::tuple_size_v<TtlHistogram>;
-    return {nameWidth + step * static_cast<double>(bucket), area.top(), step, area.height()};
+    const double step = (width() - nameWidth() - summaryWidth) / std::tuple_size_v<TtlHistogram>;
+    return {nameWidth() + step * static_cast<double>(bucket), area.top(), step, area.height()};
 }
 
 void TtlHistograms::paintEvent(QPaintEvent* event) {
@@ -78,10 +87,10 @@ void TtlHistograms::paintRow(QPainter& painter, const QRectF& area, const Genera
     constexpr double labelHeight = 15;
     painter.fillRect(QRectF(0, area.bottom() - 1, area.width(), 1), theme().line);
     painter.setFont(scaledFont(1, QFont::DemiBold));
-    paintText(painter, {0, area.top(), nameWidth - 70, area.height()}, Qt::AlignLeft, theme().text,
+    paintText(painter, {0, area.top(), nameWidth() - 70, area.height()}, Qt::AlignLeft, theme().text,
               versionText(generation.version));
     painter.setFont(font());
-    paintText(painter, {nameWidth - 64, area.top(), 60, area.height()}, Qt::AlignLeft,
+    paintText(painter, {nameWidth() - 64, area.top(), 60, area.height()}, Qt::AlignLeft,
               theme().of(generation.verdict.state), stateText(generation.verdict.state));
     paintText(painter, area.adjusted(width() - summaryWidth + 16, 0, 0, 0), Qt::AlignLeft, theme().text,
               summaryOf(generation.measure, m_picture->seen.evidence.now));

@@ -21,9 +21,11 @@ protected:
 
 private:
     void paintRow(QPainter& painter, const QRectF& area, const Generation& generation) const;
+    [[nodiscard]] double nameWidth() const;
     [[nodiscard]] QRectF bucketIn(const QRectF& area, std::size_t bucket) const;
 
     std::shared_ptr<const Picture> m_picture;
+    double m_longestName = 0; ///< in pixels
 };
 
 } // namespace tidemark

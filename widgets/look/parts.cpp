@@ -125,6 +125,7 @@ QScrollArea* scrolling(QWidget* content, const QString& accessibleName) {
     area->setWidgetResizable(true);
     area->setWidget(content);
     area->setAccessibleName(accessibleName);
+    area->setProperty("role", "stop");
     area->setFocusPolicy(accessibleName.isEmpty() ? Qt::NoFocus : Qt::StrongFocus);
     area->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     return area;
@@ -150,26 +151,6 @@ QBoxLayout* row(int spacing, const QMargins& margins) {
 
 QBoxLayout* column(int spacing, const QMargins& margins) {
     return box(QBoxLayout::TopToBottom, spacing, margins);
-}
-
-void tabAsLaidOut(QWidget* widget) {
-    QWidget* previous = nullptr;
-    for (QObjectList todo{widget}; !todo.empty();) {
-        QObject* next = todo.takeLast();
-        if (const auto* layout = qobject_cast<QLayout*>(next))
-            for (int i = layout->count() - 1; i >= 0; --i)
-                todo << layout->itemAt(i)->layout() << layout->itemAt(i)->widget();
-        auto* part = qobject_cast<QWidget*>(next);
-        if (part == nullptr)
-            continue;
-        const auto* area = qobject_cast<QScrollArea*>(part);
-        todo << (area != nullptr ? static_cast<QObject*>(area->widget()) : part->layout());
-        if (part->focusPolicy() == Qt::NoFocus)
-            continue;
-        if (previous != nullptr)
-            QWidget::setTabOrder(previous, part);
-        previous = part;
-    }
 }
 
 void restyle(QWidget* widget, const char* property, const char* value) {

@@ -44,8 +44,6 @@ QTreeWidget* listView(const QStringList& headings, const QString& accessibleName
 QBoxLayout* row(int spacing = 8, const QMargins& margins = {});
 QBoxLayout* column(int spacing = 8, const QMargins& margins = {});
 
-/// Makes Tab go through everything in the widget as it is laid out: left to right, and top to bottom.
-void tabAsLaidOut(QWidget* widget);
 /// Sets a property that the style sheet goes by, and has the widget styled again.
 void restyle(QWidget* widget, const char* property, const char* value);
 /// Shows the text in that tone, or hides the label if there is none.

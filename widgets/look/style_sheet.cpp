@@ -10,6 +10,7 @@ QFrame[role=well] { background: $page; border-radius: 6px; }
 QFrame[role=veil] { background: $veil; }
 QLabel[tone=muted] { color: $muted; }
 QScrollArea, QScrollArea > QWidget > QWidget { background: transparent; border: none; }
+QScrollArea[role=stop] { border: 1px solid transparent; border-radius: 6px; }
 
 QPushButton { background: $card; color: $text; border: 1px solid $edge; border-radius: 6px; padding: 6px 14px; outline: none; }
 QPushButton:hover, QPushButton:checked { background: $well; }
@@ -26,6 +27,7 @@ QPushButton[role=primary]:focus, QPushButton[role=danger]:focus { border-color: 
 QPushButton[role=primary]:disabled, QPushButton[role=danger]:disabled { background: $well; color: $faint; }
 QPushButton[role=link], QPushButton[role=choice] { background: transparent; border-color: transparent; padding: 2px 8px; }
 QPushButton[role=link] { color: $accent; }
+QPushButton[role=link]:disabled { color: $faint; }
 QPushButton[role=choice] { color: $muted; }
 QPushButton[role=link]:hover, QPushButton[role=choice]:hover { background: $well; }
 QPushButton[role=choice]:checked { background: $wash; color: $accent; }
@@ -47,6 +49,7 @@ QProgressBar::chunk { background: $accent; border-radius: 3px; }
 QTableView { selection-background-color: $card; }
 QTableView, QTreeView { background: $card; border: none; outline: none; }
 QTreeView[role=framed] { border: 1px solid $line; border-radius: 6px; }
+QTreeView[role=framed]:focus, QScrollArea[role=stop]:focus { border-color: $accent; }
 QTreeView::item { padding: 5px 14px 5px 8px; border: none; }
 QTreeView::item:selected { background: $wash; color: $text; }
 QHeaderView { background: $card; }

@@ -1,6 +1,6 @@
 #include "widgets/look/theme.h"
 
-#include "core/settings/saved_connection.h"
+#include "core/text/tr.h"
 #include "widgets/look/calm_style.h"
 #include "widgets/look/style_sheet.h"
 
@@ -79,9 +79,18 @@ QPalette paletteOf(const Theme& t) {
 
 } // namespace
 
+std::vector<ConnectionColour> connectionColours() {
+    return {{"red", Tr::tr("Red"), 0xd42f3b},
+            {"amber", Tr::tr("Amber"), 0xe08a00},
+            {"green", Tr::tr("Green"), 0x1f9d55},
+            {"blue", Tr::tr("Blue"), 0x2563eb},
+            {"violet", Tr::tr("Violet"), 0x8b5cf6}};
+}
+
 QColor Theme::connectionColour(const QString& name) {
-    const QList<QColor> colours{0xd42f3b, 0xe08a00, 0x1f9d55, 0x2563eb, 0x8b5cf6};
-    return colours.value(connectionColours().indexOf(name), Qt::transparent);
+    const auto all = connectionColours();
+    const auto found = std::ranges::find(all, name, &ConnectionColour::name);
+    return found == all.end() ? Qt::transparent : found->colour;
 }
 
 QColor Theme::of(Severity severity) const {

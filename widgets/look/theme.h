@@ -28,6 +28,13 @@ struct Theme {
     [[nodiscard]] QBrush brushOf(const LayerLook& look, double pixelRatio) const;
 };
 
+struct ConnectionColour {
+    QString name; ///< as it is saved
+    QString caption;
+    QColor colour;
+};
+std::vector<ConnectionColour> connectionColours();
+
 const Theme& theme();
 /// Under Mode::System it goes on following the desktop, where Qt reports changes.
 void applyTheme(Theme::Mode mode);

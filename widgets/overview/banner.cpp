@@ -131,7 +131,7 @@ Banner::Offer Banner::offerFor(Remedy remedy) {
     case Remedy::OpenSizing:
         return {tr("Work out maxmemory"), [this] { emit m_requests.openSizing(); }};
     case Remedy::TypeLimit:
-        return {tr("Give a limit…"), [this] { emit m_requests.openRules(); }};
+        return {tr("Set the limit…"), [this] { emit m_requests.openRules(); }};
     case Remedy::EditLayout:
         return {tr("Edit the layout…"), [this] { emit m_requests.openLayoutEditor(); }};
     case Remedy::IgnoreReplicas:

@@ -39,13 +39,20 @@ void ChartOverlay::paintLimits() {
         return;
     paintLimit(1, QPen(theme().tint(theme().text, 0.7), 1, Qt::DashLine));
     paintLimit(m_memory.redLine, QPen(theme().danger, 2));
-    // The tags are for the present limit, so they start where it does.
-    constexpr double tagsWidth = 160;
-    const auto limit = static_cast<double>(*m_memory.limit);
+    // The tags go on the latest stretch of one limit that is long enough for them.
+    constexpr double tagsWidth = 110;
+    const auto limitAt = [&](const Timeline::Point& point) {
+        return point.limit.value_or(static_cast<double>(*m_memory.limit));
+    };
+    double limit = limitAt(m_stack.points.front());
     double left = m_scale.plot.left();
-    for (const Timeline::Point& point : m_stack.points)
-        if (point.limit.value_or(limit) != limit)
-            left = std::min(m_scale.x(point.unixTime), m_scale.plot.right() - tagsWidth);
+    for (const Timeline::Point* first = &m_stack.points.front(); const Timeline::Point& point : m_stack.points) {
+        first = limitAt(point) == limitAt(*first) ? first : &point;
+        if (m_scale.x(point.unixTime) - m_scale.x(first->unixTime) >= tagsWidth) {
+            limit = limitAt(point);
+            left = m_scale.x(first->unixTime);
+        }
+    }
     const double end = paintTag({left + gap, m_scale.y(limit * m_memory.redLine)}, percentText(m_memory.redLine),
                                 theme().dangerFill, Qt::white);
     const bool crowded = m_scale.y(limit * m_memory.redLine) - m_scale.y(limit) < m_lineHeight * 1.5 + 4;

@@ -91,7 +91,10 @@ void GenerationDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
     default:
         break;
     }
-    const auto elision = index.column() == GenerationModel::Name ? Qt::ElideMiddle : Qt::ElideRight;
+    // A version differs from the others at its end, and a dead generation's reason ends in one.
+    const bool endsInName = index.column() == GenerationModel::Name ||
+                            (row.generation != nullptr && row.generation->verdict.state == State::Dead);
+    const auto elision = endsInName ? Qt::ElideMiddle : Qt::ElideRight;
     const QFontMetricsF metrics(painter->font());
     QString text = index.data().toString();
     if (index.column() == GenerationModel::Name && row.generation != nullptr &&

@@ -48,8 +48,11 @@ void GenerationTable::display(const Dashboard& dashboard) {
     const auto& rows = m_model->rows();
     const auto found = std::ranges::find_if(rows, [&](const Row& row) { return selected && row.isSameAs(*selected); });
     const auto now = static_cast<int>(found - rows.begin());
-    if (selected && now != currentIndex().row())
+    if (selected && now != currentIndex().row()) {
+        setAutoScroll(false); // following it would take the new current generation out of sight
         setCurrentIndex(m_model->index(now, 0));
+        setAutoScroll(true);
+    }
     fitColumns();
 }
 

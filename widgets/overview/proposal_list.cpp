@@ -2,6 +2,7 @@
 
 #include "core/health/wording.h"
 #include "core/text/format.h"
+#include "widgets/look/tab_order.h"
 
 #include <QScrollArea>
 

@@ -25,6 +25,7 @@ SizingForm::SizingForm() {
         ++place;
         connect(field, &Field::edited, this, [this, field] {
             m_typed.insert(field);
+            emit edited();
             fill();
         });
     }
@@ -37,6 +38,10 @@ SizingForm::SizingForm() {
     layout->addWidget(m_example, 0, Qt::AlignLeft);
     layout->addStretch(1);
     setLayout(layout);
+    connect(m_noPurging, &QCheckBox::clicked, this, [this] {
+        emit edited();
+        emit changed();
+    });
     connect(m_noPurging, &QCheckBox::toggled, this, &SizingForm::fill);
     connect(m_useServer, &QPushButton::clicked, this, &SizingForm::reset);
     connect(m_example, &QPushButton::clicked, this, [this] {

@@ -20,9 +20,12 @@ public:
     void reset();
     /// Empty while some field is blank or wrong, which that field then says.
     std::optional<SizingInput> read();
+    [[nodiscard]] bool lacksGeneration() const { return m_keys->isBlank() || m_keySize->isBlank(); }
 
 signals:
     void changed();
+    /// By a person. changed() follows.
+    void edited();
 
 private:
     void fill();

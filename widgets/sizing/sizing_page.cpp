@@ -26,6 +26,7 @@ SizingPage::SizingPage(Requests& requests) : m_apply(new ApplyPanel(requests)) {
     layout->addLayout(right, 1);
     setWidget(centred(layout, {1400, 800}));
     setWidgetResizable(true);
+    connect(m_form, &SizingForm::edited, m_apply, &ApplyPanel::reset);
     connect(m_form, &SizingForm::changed, this, &SizingPage::calculate);
 }
 
@@ -53,8 +54,10 @@ void SizingPage::reset() {
 
 void SizingPage::calculate() {
     const auto input = m_form->read();
-    const auto sizing =
-        input ? computeSizing(*input) : error(tr("Give the number of keys in one generation, and their average size."));
+    const auto sizing = input ? computeSizing(*input)
+                              : error(m_form->lacksGeneration()
+                                          ? tr("Give the number of keys in one generation, and their average size.")
+                                          : tr("Correct the figure that is blank or marked on the left."));
     m_chart->display(input.value_or(SizingInput()), sizing ? std::optional(*sizing) : std::nullopt, m_redLine);
     m_apply->recommend(sizing ? std::optional(sizing->recommendedBytes) : std::nullopt);
     if (!input || !sizing) {

@@ -14,11 +14,10 @@ ConnectionForm::ConnectionForm(Requests& requests) {
         secret->edit()->setEchoMode(QLineEdit::Password);
     m_colour->setAccessibleName(tr("Colour"));
     m_colour->addItem(tr("No colour"));
-    const QStringList names{tr("Red"), tr("Amber"), tr("Green"), tr("Blue"), tr("Violet")};
-    for (const QString& colour : connectionColours()) {
+    for (const auto& [name, caption, colour] : connectionColours()) {
         QPixmap swatch(12, 12);
-        swatch.fill(Theme::connectionColour(colour));
-        m_colour->addItem(swatch, names.value(m_colour->count() - 1), colour);
+        swatch.fill(colour);
+        m_colour->addItem(swatch, caption, name);
     }
     m_name->edit()->ensurePolished();
     m_colour->setFixedHeight(m_name->edit()->sizeHint().height());
@@ -29,9 +28,10 @@ ConnectionForm::ConnectionForm(Requests& requests) {
     QBoxLayout* looks = row(12);
     looks->addWidget(m_colour, 1);
     looks->addWidget(m_readOnly);
-    QBoxLayout* beside = column();
-    beside->addStretch();
+    QBoxLayout* beside = column(3);
+    beside->addWidget(plainLabel(tr("Colour of the top bar")));
     beside->addLayout(looks);
+    beside->addStretch();
     QBoxLayout* naming = row(12);
     naming->addWidget(m_name, 1);
     naming->addLayout(beside, 1);
