@@ -40,7 +40,7 @@ double peakOfCli(const QStringList& arguments, double& time) {
         Cli program(arguments);
         const std::jthread gauge([&, id = program.processId()](const std::stop_token& stop) {
             for (; !stop.stop_requested(); QTest::qSleep(20))
-                peak = std::max(peak, peakMegabytes(id));
+                peak = std::max(peak, megabytes(id));
         });
         if (program.finish().status != 0)
             throw std::runtime_error("tidemark-cli failed");
@@ -119,7 +119,7 @@ void watching() {
                   QString("server %1 of a core; window %2 and %3 MB")
                       .arg(percentText((cpuSeconds(id) - serverBefore) / span, 1),
                            percentText((cpuSeconds(window.id()) - windowBefore) / span, 1))
-                      .arg(peakMegabytes(window.id()), 0, 'f', 0));
+                      .arg(megabytes(window.id()), 0, 'f', 0));
         };
     };
     {

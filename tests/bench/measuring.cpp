@@ -65,9 +65,9 @@ double cpuSeconds(qint64 process) {
     return (fields.value(12).toDouble() + fields.value(13).toDouble()) / static_cast<double>(sysconf(_SC_CLK_TCK));
 }
 
-double peakMegabytes(qint64 process) {
+double megabytes(qint64 process, const QString& field) {
     return QString(readFile(QString("/proc/%1/status").arg(process)))
-               .section("VmHWM:", 1)
+               .section(field + ':', 1)
                .section("kB", 0, 0)
                .toDouble() /
            1024;

@@ -60,8 +60,8 @@ void soak() {
             std::ranges::transform(least, now, least.begin(), std::ranges::min);
         }
         print(QString("minute %1, after %2 purges").arg(std::exchange(due, due + 5)).arg(round + 1),
-              QString("%1 MB at most; %2 threads; %3 descriptors; %4 connections")
-                  .arg(peakMegabytes(QCoreApplication::applicationPid()), 0, 'f', 1)
+              QString("%1 MB; %2 threads; %3 descriptors; %4 connections")
+                  .arg(megabytes(QCoreApplication::applicationPid(), "VmRSS"), 0, 'f', 1)
                   .arg(least[0])
                   .arg(least[1])
                   .arg(least[2]));

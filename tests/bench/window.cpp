@@ -87,7 +87,7 @@ void window() {
     print("longest stall while purging at 10 million keys",
           seconds(stall) + "; " + desk.controller.dashboard()->report.value().title());
     print("peak memory of this process, window included",
-          QString("%1 MB").arg(peakMegabytes(QCoreApplication::applicationPid()), 0, 'f', 0));
+          QString("%1 MB").arg(megabytes(QCoreApplication::applicationPid()), 0, 'f', 0));
 }
 
 } // namespace tidemark::bench

@@ -36,7 +36,8 @@ class ManualTest : public QObject {
 
 private slots:
     void initTestCase() {
-        runProgram(TIDEMARK_CMAKE, {"--install", TIDEMARK_BIN "/..", "--component", "cli", "--prefix", m_home.path()});
+        runProgram(TIDEMARK_CMAKE,
+                   {"--install", QString(TIDEMARK_BIN) + "/..", "--component", "cli", "--prefix", m_home.path()});
         qputenv("PATH", m_home.path().toUtf8() + "/bin:" + qgetenv("PATH"));
     }
 
