@@ -62,7 +62,7 @@ void Site::switchPolicy(int version, BytesView policy) {
     m_connection.ask({"CONFIG", "SET", "maxmemory-policy", policy});
     Commands browsing;
     for (int page = 0; page < pages; ++page)
-        browsing.add({"TOUCH", fragmentKey(version, page)});
+        browsing.add({"EXPIRE", fragmentKey(version, page), week}); // a use that is not a hit, so it makes no spike
     for (int round = 0; round < (policy.ends_with("lfu") ? rounds : 1); ++round)
         m_connection.call(browsing);
 }

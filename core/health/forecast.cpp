@@ -1,5 +1,8 @@
 #include "core/health/forecast.h"
 
+#include "core/text/format.h"
+#include "core/text/tr.h"
+
 namespace tidemark {
 
 std::optional<Forecast> forecastDeploy(const Picture& picture, const std::optional<KnownGeneration>& largestKnown) {
@@ -18,11 +21,20 @@ std::optional<Forecast> forecastDeploy(const Picture& picture, const std::option
                       .atLeast = live->input.atLeast,
                       .basis = live->basis};
     if (!picture.versions(State::Current).empty())
-        forecast.needed += std::max(0.0, generation - picture.footprint(State::Current) * live->nodeShare);
+        forecast.growth = std::max(0.0, generation - picture.footprint(State::Current) * live->nodeShare);
+    forecast.needed += forecast.growth;
     if (forecast.needed > forecast.free)
         forecast.answer =
             forecast.needed <= freeAfterPurge ? Forecast::Answer::FitsAfterPurge : Forecast::Answer::DoesNotFit;
     return forecast;
+}
+
+QString roomText(const Forecast& forecast) {
+    constexpr double worthNaming = 0.05;
+    if (forecast.growth < forecast.needed * worthNaming)
+        return Tr::tr("It needs %1, and %2 is free.").arg(sizeText(forecast.needed), sizeText(forecast.free));
+    return Tr::tr("It needs %1, the current generation may grow by %2, and %3 is free.")
+        .arg(sizeText(forecast.needed - forecast.growth), sizeText(forecast.growth), sizeText(forecast.free));
 }
 
 } // namespace tidemark

@@ -9,7 +9,8 @@ struct Forecast {
     enum class Answer { Fits, FitsAfterPurge, DoesNotFit };
 
     Answer answer = Answer::Fits;
-    double needed = 0; ///< a generation as large as the largest known, and what the current one has yet to add
+    double needed = 0; ///< a generation as large as the largest known, and `growth`
+    double growth = 0; ///< what the current generation would add on reaching that size
     double free = 0;
     bool atLeast = false;
     QString basis; ///< which generation it goes by
@@ -17,5 +18,8 @@ struct Forecast {
 
 /// Empty with no limit or no generation to go by. A pure function.
 std::optional<Forecast> forecastDeploy(const Picture& picture, const std::optional<KnownGeneration>& largestKnown);
+
+/// One sentence on what the deploy needs and what is free.
+QString roomText(const Forecast& forecast);
 
 } // namespace tidemark

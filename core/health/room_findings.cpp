@@ -102,14 +102,13 @@ std::optional<Finding> overRedLine(const Picture& picture, const std::optional<F
 std::optional<Finding> deployWontFit(const Picture& picture, const std::optional<Forecast>& forecast) {
     if (!forecast || forecast->answer == Forecast::Answer::Fits || picture.memory.evicts)
         return std::nullopt;
-    return withWayOut(
-        {.id = "deploy_wont_fit",
-         .severity = Severity::Warning,
-         .title = forecast->answer == Forecast::Answer::FitsAfterPurge
-                      ? Tr::tr("The next deploy fits only after a purge.")
-                      : Tr::tr("The next deploy will not fit."),
-         .detail = Tr::tr("It needs %1, and %2 is free.").arg(sizeText(forecast->needed), sizeText(forecast->free))},
-        picture);
+    return withWayOut({.id = "deploy_wont_fit",
+                       .severity = Severity::Warning,
+                       .title = forecast->answer == Forecast::Answer::FitsAfterPurge
+                                    ? Tr::tr("The next deploy fits only after a purge.")
+                                    : Tr::tr("The next deploy will not fit."),
+                       .detail = roomText(*forecast)},
+                      picture);
 }
 
 std::optional<Finding> deadGenerations(const Picture& picture) {

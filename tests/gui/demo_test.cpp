@@ -46,8 +46,7 @@ private slots:
             desk.click(policy);
             waitFor([&] {
                 return desk.controller.dashboard()->picture() != nullptr &&
-                       seen().server.policy == policy.toStdString() && seen().rates.hitRatio() > 0.97 &&
-                       seen().rates.reads() < 5000;
+                       seen().server.policy == policy.toStdString() && seen().rates.hitRatio() > 0.97;
             });
             desk.click("scan");
             waitFor([&] { return seen().rates.evicted > 0; });

@@ -1,3 +1,4 @@
+#include "core/health/forecast.h"
 #include "core/sizing/config_lines.h"
 #include "core/sizing/new_limit.h"
 #include "core/sizing/sizing.h"
@@ -61,6 +62,15 @@ private slots:
         QCOMPARE(live.input.otherBytes, 10.0 * mb);
         QCOMPARE(computeSizing(live.input).value().fit, Fit::Ok);
         QCOMPARE(sizeFromServer(pictureWith(0), KnownGeneration{"v0", 1, 300.0 * mb}).value().version, "v0");
+    }
+
+    void theForecastTellsTheNewGenerationFromTheCurrentOnesGrowth() {
+        Picture picture = pictureWith(0);
+        picture.memory.nodes[0].limit = 710 * mb;
+        QCOMPARE(roomText(forecastDeploy(picture, std::nullopt).value()), "It needs 200 MB, and 400 MB is free.");
+        const Forecast larger = forecastDeploy(picture, KnownGeneration{"v0", 1, 320.0 * mb}).value();
+        QCOMPARE(larger.answer, Forecast::Answer::DoesNotFit);
+        QCOMPARE(roomText(larger), "It needs 320 MB, the current generation may grow by 120 MB, and 400 MB is free.");
     }
 
     void aGrowingGenerationIsNeverOk() {

@@ -44,7 +44,8 @@ void Tiles::displayMemory(const Picture& picture) {
 }
 
 void Tiles::displayForecast(const Picture& picture, const std::optional<Forecast>& forecast) {
-    m_deploy->setToolTip(plainToolTip(forecast ? tr("Going by %1.").arg(forecast->basis) : QString()));
+    m_deploy->setToolTip(
+        plainToolTip(forecast ? tr("%1 That is going by %2.").arg(roomText(*forecast), forecast->basis) : QString()));
     if (!forecast) {
         m_deploy->display(Tile::unknown,
                           picture.memory.limit ? tr("no generation to go by") : tr("needs a limit to tell"));
