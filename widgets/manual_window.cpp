@@ -2,8 +2,10 @@
 
 #include "widgets/look/parts.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QFile>
 #include <QListWidget>
+#include <QScrollBar>
 #include <QShortcut>
 #include <QTextBrowser>
 #include <QTextTable>
@@ -45,6 +47,13 @@ public:
             }
         }
     }
+
+    /// Qt's Markdown gives headings no anchors.
+    void scrollToHeading(const QString& anchor) {
+        for (QTextBlock block = document()->begin(); block.isValid(); block = block.next())
+            if (block.blockFormat().headingLevel() > 0 && block.text().toLower().replace(' ', '-') == anchor)
+                verticalScrollBar()->setValue(qRound(document()->documentLayout()->blockBoundingRect(block).top()));
+    }
 };
 
 } // namespace
@@ -69,6 +78,7 @@ ManualWindow::ManualWindow(QWidget* parent) : QWidget(parent, Qt::Window) {
             [page, pages](int topic) { page->setSource(pages.value(topic)); });
     connect(page, &QTextBrowser::sourceChanged, topics, [page, pages, topics](const QUrl& source) {
         page->loosen();
+        page->scrollToHeading(source.fragment());
         const QSignalBlocker quiet(topics);
         topics->setCurrentRow(static_cast<int>(pages.indexOf(QUrl("qrc:/docs/" + source.fileName()))));
     });

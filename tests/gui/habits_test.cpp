@@ -6,6 +6,7 @@
 #include <QClipboard>
 #include <QCryptographicHash>
 #include <QListWidget>
+#include <QTextBlock>
 #include <QTextBrowser>
 #include <QTranslator>
 
@@ -195,7 +196,11 @@ private slots:
         QCOMPARE(QApplication::clipboard()->text(), "v2");
         desk.choose("Manual");
         desk.find<QListWidget>("Topics")->setCurrentRow(2);
-        QCONTAINS(desk.find<QTextBrowser>()->toPlainText(), "Only use counts");
+        auto* page = desk.find<QTextBrowser>();
+        QCONTAINS(page->toPlainText(), "Only use counts");
+        desk.find<QListWidget>("Topics")->setCurrentRow(0);
+        page->setSource(QUrl("purging.md#when-idle-times-lie"));
+        QTRY_COMPARE(page->cursorForPosition({30, 5}).block().text(), "When idle times lie");
     }
 };
 
