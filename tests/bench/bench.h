@@ -57,7 +57,8 @@ private:
 
 /// From /proc.
 double cpuSeconds(qint64 process);
-/// `field` is VmHWM for the peak, or VmRSS for now.
+/// `field` is VmHWM for the peak, or RssAnon for the present heap and stacks, without the files that the system may
+/// drop.
 double megabytes(qint64 process, const QString& field = "VmHWM");
 
 /// The real window, as a process of its own with no display.

@@ -61,7 +61,7 @@ void soak() {
         }
         print(QString("minute %1, after %2 purges").arg(std::exchange(due, due + 5)).arg(round + 1),
               QString("%1 MB; %2 threads; %3 descriptors; %4 connections")
-                  .arg(megabytes(QCoreApplication::applicationPid(), "VmRSS"), 0, 'f', 1)
+                  .arg(megabytes(QCoreApplication::applicationPid(), "RssAnon"), 0, 'f', 1)
                   .arg(least[0])
                   .arg(least[1])
                   .arg(least[2]));
