@@ -21,6 +21,19 @@ Bytes passwordIn(const char* variable) {
     return (value.endsWith('\r') ? value.chopped(1) : value).toStdString();
 }
 
+/// An unset shell variable, as in "--pin $PIN --dry-run" or "--pin=$PIN --dry-run", makes the next option the value.
+CLI::Validator notAnOptionOf(const CLI::App& command) {
+    return {[&command](const Bytes& value) {
+                const Bytes name = value.substr(0, value.find('='));
+                if (!name.starts_with('-') || command.get_option_no_throw(name) == nullptr)
+                    return Bytes();
+                return Tr::tr("there is no value before %1, as when a shell variable is not set")
+                    .arg(printable(name))
+                    .toStdString();
+            },
+            ""};
+}
+
 Result<void> readScheme(const SharedOptions& options, Rules& rules) {
     if (!options.layouts.empty()) {
         rules.scheme.layouts.clear();
@@ -157,12 +170,16 @@ CLI::Option* addTextOption(CLI::App& command, const char* name, std::optional<By
                            const std::string& help) {
     return command.add_option_function<Bytes>(
                       name, [&into](const Bytes& value) { into = value; }, help)
-        ->type_name(type);
+        ->type_name(type)
+        ->check(notAnOptionOf(command));
 }
 
 CLI::Option* addListOption(CLI::App& command, const char* name, std::vector<Bytes>& into, const char* type,
                            const std::string& help) {
-    return command.add_option(name, into, help)->type_name(type)->allow_extra_args(false);
+    return command.add_option(name, into, help)
+        ->type_name(type)
+        ->allow_extra_args(false)
+        ->check(notAnOptionOf(command));
 }
 
 std::optional<int> parseArguments(CLI::App& program, int argc, char** argv) {

@@ -85,7 +85,10 @@ QStringList cautionsAbout(const Picture& picture, const Order& order) {
     for (const Finding& finding : findingsOf(picture, std::nullopt))
         if (QStringList{"unknown_current", "stale_current", "no_generations", "version_shape", "empty_database"}
                 .contains(finding.id))
-            cautions << finding.message();
+            // Only the idle check keeps what a wrong name leaves out, so only then is the detail true.
+            cautions << (order.kind != Order::Kind::Dead && QString(finding.id).endsWith("_current")
+                             ? finding.title
+                             : finding.message());
     std::set<Bytes> named = order.versions;
     named.insert(picture.rules.pinned.begin(), picture.rules.pinned.end());
     for (const Bytes& version : named)

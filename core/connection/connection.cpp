@@ -33,9 +33,9 @@ void Connection::logIn() {
         if (reply.text().starts_with("ERR max number") || reply.text().starts_with("DENIED"))
             reply.fail("AUTH");
         if (reply.isError())
-            refuse(m_target.user.empty()
-                       ? Tr::tr("%1 refused the password: check it, and whether a user name is needed.")
-                       : Tr::tr("%1 refused the user name or password: check both."),
+            refuse(m_target.user.empty() ? Tr::tr("%1 refused the password: check it, and whether a user name is "
+                                                  "needed, as in redis://user:@host.")
+                                         : Tr::tr("%1 refused the user name or password: check both."),
                    m_target.password.empty());
     }
     const std::string database = std::to_string(m_target.database);

@@ -24,7 +24,13 @@ QString option(const char* name, BytesView value) {
 QString targetWords(const Target& target) {
     if (!target.name.isEmpty())
         return shellWord(target.name.toStdString());
-    QString words = shellWord(target.url().toStdString());
+    QString url = target.url();
+    const auto encoded = [](const Bytes& user) { return QString(QByteArray::fromStdString(user).toPercentEncoding()); };
+    if (!target.user.empty())
+        url.insert(url.indexOf("//") + 2, encoded(target.user) + ":@");
+    if (!target.sentinelUser.empty() && !target.sentinels.empty())
+        url += "?sentinel_user=" + encoded(target.sentinelUser);
+    QString words = shellWord(url.toStdString());
     for (const auto& [name, value] : {std::pair{"--ssh", target.sshHost},
                                       {"--cacert", target.tls.caFile},
                                       {"--cert", target.tls.certificateFile},
@@ -59,19 +65,27 @@ QString ruleWords(const Rules& rules) {
 QString fixFor(const Finding& finding, const Picture& picture) {
     const QString target = targetWords(picture.seen.target);
     QString purge = "tidemark-cli purge " + target + ruleWords(picture.rules);
+    QString allBut = purge + " --all-but VERSION";
     QString raise = "tidemark-cli size " + target + ruleWords(picture.rules) + " --apply";
+    if (picture.seen.server.isReplica && finding.remedy != Remedy::EditLayout) // the cure is on its primary
+        return {};
     // The alternatives are comments, so that pasting all of it does one thing.
     const bool aboutRoom = QStringList{"writes_refused", "over_red_line", "deploy_wont_fit"}.contains(finding.id);
-    if (aboutRoom && finding.severity > Severity::Info)
-        return (finding.remedy == Remedy::Purge
-                    ? purge + '\n' + Tr::tr("# Or raise the limit: %1").arg(raise)
-                    : raise + '\n' + Tr::tr("# Or purge, once a generation is dead: %1").arg(purge)) +
-               '\n' + Tr::tr("# Or, if the server holds only cache, send it: CONFIG SET maxmemory-policy allkeys-lfu");
+    if (aboutRoom && finding.severity > Severity::Info) {
+        const QString evict =
+            Tr::tr("# Or, if the server holds only cache, send it: CONFIG SET maxmemory-policy allkeys-lfu");
+        if (finding.remedy == Remedy::Purge)
+            return QStringList{purge, Tr::tr("# Or raise the limit: %1").arg(raise), evict}.join('\n');
+        const QString remove = finding.remedy == Remedy::ChooseDeployed
+                                   ? Tr::tr("# Or keep only the deployed version: %1").arg(allBut)
+                                   : Tr::tr("# Or purge, once a generation is dead: %1").arg(purge);
+        return QStringList{raise, remove, evict}.join('\n');
+    }
     switch (finding.remedy) {
     case Remedy::Purge:
         return purge;
     case Remedy::ChooseDeployed:
-        return purge + " --all-but VERSION";
+        return allBut;
     case Remedy::IgnoreReplicas:
         return purge + " --ignore-replicas";
     case Remedy::OpenSizing:

@@ -50,8 +50,8 @@ Finding withWayOut(Finding finding, const Picture& picture) {
         return add(Tr::tr("The layout finds no generations to purge. Correct it, or raise the limit."),
                    Remedy::EditLayout);
     if (picture.memory.refusing)
-        return add(Tr::tr("No generation is known to be dead. Say which version is deployed and purge the others, or "
-                          "raise the limit."),
+        return add(Tr::tr("No generation is known to be dead. Say which version is deployed and purge the others "
+                          "(--all-but VERSION), or raise the limit."),
                    Remedy::ChooseDeployed);
     if (doubt && doubt->kind == Doubt::Kind::Replica)
         return add(Tr::tr("Nothing can be called dead, because %1.").arg(doubt->cause), Remedy::IgnoreReplicas);

@@ -47,6 +47,7 @@ void carryOut(const PurgeRequest& request, const std::stop_token& stop, Report& 
     Check check = checkKeys(server, rules, request.order, request.trustedSince, request.progress);
     report.spared = check.plan.spared;
     report.usedBefore = report.usedAfter = check.picture.memory.used;
+    request.inspect(check);
     if (check.plan.refusal)
         throw Failure(*check.plan.refusal, server.gap() ? Failure::Kind::Fault : Failure::Kind::Refusal);
 

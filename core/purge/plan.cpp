@@ -1,9 +1,8 @@
 #include "core/purge/plan.h"
 
+#include "core/purge/slips.h"
 #include "core/text/format.h"
 #include "core/text/tr.h"
-
-#include <QRegularExpression>
 
 #include <algorithm>
 
@@ -22,55 +21,18 @@ std::optional<QString> refusalOf(const Picture& picture, const Order& order) {
     if (picture.seen.evidence.catchesIds() ||
         (doubt && order.kind == Order::Kind::Dead && !picture.generations.empty()))
         return Tr::tr("Nothing was deleted, because %1. %2").arg(doubt->cause, doubt->remedy);
+    if (doubt && order.kind != Order::Kind::Dead && picture.rules.keepPrevious > 0)
+        return Tr::tr("Nothing was deleted: which generations are the previous ones cannot be told, because %1. Pin "
+                      "them by name instead (--pin VERSION --keep-previous 0).")
+            .arg(doubt->cause);
     if (order.kind != Order::Kind::AllBut)
         return std::nullopt;
-    if (doubt && picture.rules.keepPrevious > 0)
-        return Tr::tr("Nothing was deleted: which generations are the previous ones cannot be told, because %1. Pin "
-                      "them by name.")
-            .arg(doubt->cause);
     for (const Bytes& version : order.versions)
         if (picture.find(version) == nullptr)
             return Tr::
                 tr("Nothing was deleted, because %1 has no keys, so all but it would be everything. Versions seen: %2.")
                     .arg(printable(version),
                          picture.generations.empty() ? Tr::tr("none") : printableList(picture.versions()));
-    return std::nullopt;
-}
-
-/// Whether a name that has no keys was surely meant for this version: "42" for v42, a hash cut shorter or longer or as
-/// Tidemark shortens it, or the version inside quotes or a list.
-bool wasMeantFor(const Bytes& name, const Bytes& version) {
-    static const QRegularExpression between(R"([\s,;"'`\[\]()\x{feff}\x{2018}-\x{201f}]+)");
-    static const QRegularExpression hash("^(?=.*[a-f])[0-9a-f]{7,}$");
-    constexpr qsizetype fewestDigits = 4;
-    const auto loosely = [](const QString& text) {
-        return text.toLower().mid(text.startsWith('v', Qt::CaseInsensitive) ? 1 : 0);
-    };
-    const QString real = loosely(QString::fromStdString(version));
-    const QString typed = QString::fromStdString(name).replace("...", "…");
-    return std::ranges::any_of(typed.split(between, Qt::SkipEmptyParts) << typed, [&](const QString& part) {
-        const QString word = loosely(part);
-        if (word.contains("…"))
-            return real.startsWith(word.section("…", 0, 0)) && real.endsWith(word.section("…", -1));
-        const auto& [shorter, longer] = word.size() < real.size() ? std::tie(word, real) : std::tie(real, word);
-        return word == real || (shorter.size() >= fewestDigits && longer.startsWith(shorter) && longer.contains(hash));
-    });
-}
-
-/// A purge does not guess, and neither does it delete what a person tried to keep.
-std::optional<QString> mistypedName(const Picture& picture, const Plan& plan) {
-    for (const auto& [names, sentence] :
-         {std::pair{picture.rules.pinned,
-                    Tr::tr("Nothing was deleted: %1 is pinned and has no keys, but %2 has. Correct the pin.")},
-          {namedCurrent(picture.seen.evidence, picture.rules),
-           Tr::tr("Nothing was deleted: %1 is named as current and has no keys, but %2 has. Correct the name.")}}) {
-        for (const Bytes& name : names) {
-            const auto meant =
-                std::ranges::find_if(plan.doomed, [&](const Generation& g) { return wasMeantFor(name, g.version); });
-            if (meant != plan.doomed.end() && picture.find(name) == nullptr)
-                return sentence.arg(printable(name), printable(meant->version));
-        }
-    }
     return std::nullopt;
 }
 
@@ -137,7 +99,7 @@ Plan planPurge(const Picture& picture, const Order& order) {
         else
             plan.doomed.push_back(generation);
     }
-    if (const auto mistake = mistypedName(picture, plan))
+    if (const auto mistake = slipInRules(picture, plan.doomed))
         return {.spared = plan.spared, .refusal = mistake};
     std::ranges::stable_sort(plan.doomed, std::greater(), [](const Generation& g) { return g.verdict.idle; });
     return plan;

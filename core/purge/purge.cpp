@@ -34,7 +34,8 @@ Report resumeAfterFailover(PurgeRequest request, Report first, const Plan& plan,
         request.order.versions.insert(generation.version);
     request.trustedSince = clockNow();
     bool allDoomed = true;
-    request.approve = [&](const Check& check) {
+    request.approve = [](const Check&) { return true; }; // they have been agreed to
+    request.inspect = [&](const Check& check) {
         // Deletions that the old primary confirmed, and never passed on, did not happen.
         for (Report::Purged& purged : first.purged) {
             const Generation* left = check.picture.find(purged.version);
@@ -48,7 +49,6 @@ Report resumeAfterFailover(PurgeRequest request, Report first, const Plan& plan,
         }
         allDoomed = std::ranges::none_of(
             check.plan.spared, [&](const Spared& spared) { return request.order.versions.contains(spared.version); });
-        return true;
     };
     const Report second = attemptPurge(request, stop);
     first.append(second);

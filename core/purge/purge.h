@@ -11,7 +11,9 @@ struct PurgeRequest {
     double trustedSince = never; ///< from a watch that saw the policy change
     std::shared_ptr<OwnReads> ownReads = std::make_shared<OwnReads>();
     ProgressSink progress = [](const Progress&) {};
-    /// Sees the result of the check, on the job's thread. Returning false ends the purge with nothing deleted.
+    /// Sees the result of the check, on the job's thread, even if the plan is a refusal.
+    std::function<void(const Check&)> inspect = [](const Check&) {};
+    /// Is asked next, unless it is. Returning false ends the purge with nothing deleted.
     std::function<bool(const Check&)> approve = [](const Check&) { return true; };
 };
 

@@ -26,6 +26,20 @@ std::optional<double> timeToWait(const Picture& picture) {
     return soonest;
 }
 
+QString whyItRanOut(const Picture& picture, const QString& waited) {
+    if (std::ranges::any_of(namedCurrent(picture.seen.evidence, picture.rules),
+                            [&](const Bytes& version) { return picture.find(version) == nullptr; }))
+        return Tr::tr(
+                   "The version named as current wrote no key within %1: check its name, and that the deploy went out.")
+            .arg(waited);
+    if (const auto unsure = picture.versions(State::Unsure); !unsure.empty() && picture.versions(State::Live).empty())
+        return Tr::tr("After %1, %2 is still unsure: %3.")
+            .arg(waited, printable(unsure.front()), picture.find(unsure.front())->verdict.reason);
+    return Tr::tr("The previous generation did not go quiet within %1: check that no old instance is still running, or "
+                  "wait longer.")
+        .arg(waited);
+}
+
 } // namespace
 
 Report purgeAndWait(PurgeRequest request, double seconds, const std::stop_token& stop) {
@@ -34,15 +48,9 @@ Report purgeAndWait(PurgeRequest request, double seconds, const std::stop_token&
     const double deadline = start + seconds;
     std::optional<double> wait;
     QString cause;
-    request.approve = [&wait, &cause, approve = request.approve](const Check& check) {
+    request.approve = [&wait, &cause, seconds, approve = request.approve](const Check& check) {
         const bool approved = approve(check);
-        const bool named =
-            std::ranges::all_of(namedCurrent(check.picture.seen.evidence, check.picture.rules),
-                                [&](const Bytes& version) { return check.picture.find(version) != nullptr; });
-        cause = named ? Tr::tr("The previous generation did not go quiet within %1: check that no old instance is "
-                               "still running, or wait longer.")
-                      : Tr::tr("The version named as current wrote no key within %1: check its name, and that the "
-                               "deploy went out.");
+        cause = whyItRanOut(check.picture, durationText(seconds));
         wait = approved ? timeToWait(check.picture) : std::nullopt;
         return approved;
     };
@@ -54,7 +62,7 @@ Report purgeAndWait(PurgeRequest request, double seconds, const std::stop_token&
             return total;
         if (clockNow() >= deadline) {
             total.end = Report::End::Refused;
-            total.why = cause.arg(durationText(seconds));
+            total.why = cause;
             return total;
         }
         const double until = std::min(deadline, clockNow() + std::max({*wait, 1.0, round.seconds * restPerCheck}));

@@ -76,7 +76,15 @@ QStringList faultsIn(QWidget* window) {
     return faults;
 }
 
-#define QFAULTLESS(window) QVERIFY2(faultsIn(window).empty(), qPrintable(faultsIn(window).join('\n')))
+/// A text that has just changed is cut off until the layouts around it have followed.
+QString lastingFaultsIn(QWidget* window) {
+    QStringList faults = faultsIn(window);
+    for (int look = 0; look < 10 && !faults.empty(); ++look)
+        faults = faultsIn(window);
+    return faults.join('\n');
+}
+
+#define QFAULTLESS(window) QCOMPARE(lastingFaultsIn(window), "")
 
 } // namespace
 

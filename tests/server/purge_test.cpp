@@ -67,8 +67,14 @@ private slots:
         server.fillUsual();
         for (const char* option : {"--layout", "--force", "--all-but", "--current", "--pin", "--keep", "--current-key",
                                    "--quiet-for", "--wait", "--keep-previous"}) {
-            for (const QStringList& given :
-                 {QStringList{option, ""}, {option, " "}, {option}, {option + QString('=')}, {option, "--pin", "v9"}})
+            for (const QStringList& given : {QStringList{option, ""},
+                                             {option, " "},
+                                             {option},
+                                             {option + QString('=')},
+                                             {option, "--pin", "v9"},
+                                             {option, "--dry-run"},
+                                             {option, "-y"},
+                                             {option + QString('='), "--pin=v1"}})
                 QVERIFY2(purge(server.address(), given).status == 2, qPrintable(given.join('|')));
         }
         QCOMPARE(purge("").status, 2);
@@ -138,27 +144,31 @@ private slots:
         server.fill({.prefix = "frag:" + hash.toStdString() + ':', .idle = 3600});
         server.fill({.prefix = "frag:9f8e7d6:", .idle = 3600});
         for (const char* option : {"--pin", "--current"})
-            for (const QString& name :
-                 QStringList{"v1,v2", "v0 v1", "\"v1\"", QChar(QChar::ByteOrderMark) + QString("v1"), "V2", "4b2e392",
-                             "4b2e3928…76d4", "4b2e3928...76d4", "9f8e7d6c5b4a"})
+            for (const QString& name : QStringList{
+                     "v1,v2", "v0 v1", "\"v1\"", QChar(QChar::ByteOrderMark) + QString("v1"), "V2", "4b2e392",
+                     "4b2e3928…76d4", "4b2e3928...76d4", "9f8e7d6c5b4a", "frag:v1", "frag:v1:*", "4b*", "VERSION=v1"})
                 QVERIFY2(purge(server.address(), {option, name}).status == 3, qPrintable(name));
+        QCONTAINS(purge(server.address(), {"--keep", "v1"}).err, "Pin it instead");
+        QCONTAINS(purge(server.address(), {"--keep", "frag:v1:"}).err, "write frag:v1:*");
         QCOMPARE(server.count(), 820);
         QCOMPARE(purge(server.address(), {"--pin", "v10", "--pin", "4b2e393", "--current", "v1.1"})["removed_keys"],
                  700);
     }
 
     void aFindingsFixKeepsWhatTheRulesKept() {
-        TestServer server;
+        TestServer server({"user a@pp on >pw ~* +@all"});
         server.fillUsual();
         server.fill({.prefix = "frag:v0:", .count = 7, .idle = 9000});
         for (const char* key : {"frag:v0:it's*", "frag:v0:\xff\x1b"})
             server.put(key, 9000);
-        const QJsonArray findings = status(server.address(), {"--pin", "v1", "--current", "v2", "--keep", R"(*it's\*)",
-                                                              "--keep", "*\x1b"})["findings"]
-                                        .toArray();
+        const QJsonArray findings =
+            status("redis://a%40pp:pw@" + server.address(),
+                   {"--pin", "v1", "--current", "v2", "--keep", R"(*it's\*)", "--keep", "*\x1b"})["findings"]
+                .toArray();
         const auto dead = std::ranges::find(findings, "dead_generations",
                                             [](const QJsonValue& finding) { return finding["id"].toString(); });
-        runProgram("bash", {"-c", TIDEMARK_BIN "/" + QJsonValue(*dead)["fix"].toString() + " --yes"});
+        runProgram("bash",
+                   {"-c", "REDISCLI_AUTH=pw " TIDEMARK_BIN "/" + QJsonValue(*dead)["fix"].toString() + " --yes"});
         QCOMPARE(server.count("frag:v0:"), 2);
         QCOMPARE(server.count(), 622);
     }
@@ -174,6 +184,23 @@ private slots:
         qputenv("REDISCLI_AUTH", "secret\r"); // as from a .env file saved on Windows
         const auto forget = qScopeGuard([] { qunsetenv("REDISCLI_AUTH"); });
         QCOMPARE(purge(server.address())["removed_keys"], 199);
+    }
+
+    void anAddressHasTheOtherProtectionsOfItsNameToo() {
+        for (const Rules& saved : {Rules{.current = {"v2"}}, Rules{.keepPrevious = 1},
+                                   Rules{.scheme = {.currentKey = "deployed"}}, Rules{.quietSeconds = 5000}}) {
+            TestServer server;
+            server.fill({.prefix = "frag:v1:", .idle = 20'000});
+            server.fill({.prefix = "frag:v2:", .idle = 3600});
+            server.fill({.prefix = "frag:v3:"});
+            server.put("deployed", 0, "v2");
+            const ScratchHome home;
+            const Target named{.name = "production", .port = server.port()};
+            QVERIFY(SettingsStore().save({named}));
+            QVERIFY(SettingsStore().edit(named, [&](Rules& rules) { rules = saved; }));
+            QCOMPARE(purge(server.address())["removed_keys"], 100);
+            QCOMPARE(server.count("frag:v2:"), 100);
+        }
     }
 
     void ctrlCStopsCleanlyAndASecondRunFinishes() {
@@ -215,6 +242,14 @@ private slots:
         const CliResult done = purge(server.address(), options + QStringList{"1m"});
         QCOMPARE(done.status, 0);
         QCOMPARE(done.entry("v3", "purged")["keys"], 100);
+    }
+
+    void aWaitOnAnIdleServerSaysThatTrafficIsMissing() {
+        TestServer server;
+        server.fill({.prefix = "frag:v1:", .idle = 3600});
+        server.fill({.prefix = "frag:v2:", .idle = 3600});
+        QCONTAINS(purge(server.address(), {"--current", "v2", "--wait", "1s"}).err,
+                  "v1 is still unsure: nothing has replaced it");
     }
 
     void waitsForTheNamedVersionToAppear() {

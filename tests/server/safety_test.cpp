@@ -245,6 +245,7 @@ private slots:
         QCONTAINS(seen.entry("v1")["reason"].toString(), reason);
         QVERIFY(seen.entry("v1")["idle_seconds"].isNull());
         QCOMPARE(purge(server.address()).status, 3);
+        QCOMPARE(purge(server.address(), {"--force", "v2", "--keep-previous", "1"}).status, 3);
         QCOMPARE(purge(server.address(), {"--all-but", "v3"})["removed_keys"], 500);
     }
 
@@ -314,6 +315,9 @@ private slots:
         server.fill({.prefix = "frag:v3:", .idle = 3600});
         QVERIFY(status(server.address(), {"--current", "v2"}).findings().contains("stale_current"));
         QCOMPARE(purge(server.address(), {"--current", "v2"})["removed_keys"], 0);
+        const CliResult insisted = purge(server.address(), {"--current", "v2", "--all-but", "v2"});
+        QCOMPARE(insisted["removed_keys"], 100);
+        QCOMPARE(insisted.err.trimmed(), "v2 is named as current, but v3 has replaced it.");
     }
 
     void sessionsLocksAndCounters() {

@@ -29,13 +29,17 @@ private slots:
 
     void aFailoverDuringAPurgeIsCheckedAgain_data() {
         QTest::addColumn<bool>("forced");
-        QTest::newRow("by the rules") << false;
-        QTest::newRow("forced") << true;
+        QTest::addColumn<bool>("deletionsLost");
+        QTest::newRow("by the rules") << false << false;
+        QTest::newRow("by the rules, with deletions lost") << false << true;
+        QTest::newRow("forced, with deletions lost") << true << true;
     }
     void aFailoverDuringAPurgeIsCheckedAgain() {
         QFETCH(const bool, forced);
+        QFETCH(const bool, deletionsLost);
         TestSentinel site;
-        site.primary.fill({.prefix = "frag:v1:", .count = 30'000, .idle = 3600});
+        const Fill old{.prefix = "frag:v1:", .count = 30'000, .idle = 3600};
+        site.primary.fill(old);
         site.primary.fill({.prefix = "frag:v2:"});
         site.primary.run({"WAIT", "1", "10000"});
         bool failedOver = false;
@@ -45,8 +49,11 @@ private slots:
                              .order = {forced ? Order::Kind::Force : Order::Kind::Dead, {"v1"}}};
         request.progress = [&](const Progress& progress) {
             checksAfterwards += failedOver && progress.step == Progress::Step::Checking ? 1 : 0;
-            if (progress.step == Progress::Step::Deleting && progress.done >= 1000 && !std::exchange(failedOver, true))
-                site.failOver();
+            if (progress.step != Progress::Step::Deleting || progress.done < 1000 || std::exchange(failedOver, true))
+                return;
+            site.failOver();
+            if (deletionsLost)
+                site.replica.fill(old);
         };
         const Report report = purge(request, {});
         QVERIFY(checksAfterwards > 0);
