@@ -15,8 +15,7 @@ QString withoutMarkup(QString text) {
 }
 
 /// The sign tells the state to those who cannot tell the colours apart.
-QIcon badged(const QColor& colour, const QString& sign) {
-    QPixmap pixmap = applicationIcon().pixmap(QSize(128, 128), 1);
+QIcon badged(QPixmap pixmap, const QColor& colour, const QString& sign) {
     QPainter painter(&pixmap);
     const QRectF badge(44, 44, 82, 82);
     painter.setRenderHint(QPainter::Antialiasing);
@@ -33,7 +32,7 @@ QIcon badged(const QColor& colour, const QString& sign) {
 
 } // namespace
 
-Tray::Tray(QWidget* window) : QSystemTrayIcon(window) {
+Tray::Tray(QWidget* window) : QSystemTrayIcon(window), m_plain(applicationIcon().pixmap(QSize(128, 128), 1)) {
     const auto raise = [window] {
         window->setWindowState(window->windowState() & ~Qt::WindowMinimized);
         window->raise();
@@ -55,7 +54,7 @@ void Tray::display(const Dashboard& dashboard) {
     if (const auto [colour, sign] =
             dashboard.stale ? badges.back() : badges.at(static_cast<std::size_t>(headline.severity));
         std::exchange(m_colour, colour) != colour)
-        setIcon(badged(colour, sign));
+        setIcon(badged(m_plain, colour, sign));
     if (const QString tip =
             withoutMarkup(dashboard.name + ": " + (dashboard.stale ? tr("These figures are stale.") : headline.title));
         tip != toolTip())

@@ -22,6 +22,7 @@ signals:
     void alerted(const QString& title);
 
 private:
+    QPixmap m_plain; ///< made once, because Qt's cache would keep a copy each time
     Alarm m_alarm;
     QRgb m_colour = 0;
 };
