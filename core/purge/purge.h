@@ -13,7 +13,7 @@ struct PurgeRequest {
     ProgressSink progress = [](const Progress&) {};
     /// Sees the result of the check, on the job's thread, even if the plan is a refusal.
     std::function<void(const Check&)> inspect = [](const Check&) {};
-    /// Is asked next, unless it is. Returning false ends the purge with nothing deleted.
+    /// Is then asked about any other plan. Returning false ends the purge with nothing deleted.
     std::function<bool(const Check&)> approve = [](const Check&) { return true; };
 };
 

@@ -39,7 +39,7 @@ Result<QJsonObject> readFile(const QString& path) {
     return document.object();
 }
 
-/// Takes over each rule that keeps keys, and none that lets more go.
+/// Takes over the rules that keep keys, but no layout and no leave to ignore anything.
 void addProtections(const Rules& from, Rules& to) {
     to.pinned.insert(from.pinned.begin(), from.pinned.end());
     to.current.insert(from.current.begin(), from.current.end());
