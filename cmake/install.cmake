@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 set_target_properties(tidemark-cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS tidemark-cli COMPONENT cli)
 install(FILES resources/tidemark-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT cli)
-install(FILES README.md resources/copyright DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tidemark-cli COMPONENT cli)
+install(FILES README.md CHANGELOG.md resources/copyright DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tidemark-cli COMPONENT cli)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tidemark-cli COMPONENT cli)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tidemark-cli COMPONENT cli)
 
