@@ -91,8 +91,8 @@ QStringList cautionsAbout(const Picture& picture, const Order& order) {
                              : finding.message());
     std::set<Bytes> named = order.versions;
     named.insert(picture.rules.pinned.begin(), picture.rules.pinned.end());
-    for (const Bytes& version : named)
-        if (picture.find(version) == nullptr && !picture.generations.empty())
+    for (const Bytes& version : picture.withoutKeys(named))
+        if (!picture.generations.empty())
             cautions << Tr::tr("%1 has no keys. Versions seen: %2.")
                             .arg(printable(version), printableList(picture.versions()));
     return cautions;

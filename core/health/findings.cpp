@@ -54,9 +54,7 @@ Maybe staleCurrent(const Picture& picture) {
 }
 
 Maybe unknownCurrent(const Picture& picture) {
-    std::vector<Bytes> unknown;
-    std::ranges::copy_if(namedCurrent(picture.seen.evidence, picture.rules), std::back_inserter(unknown),
-                         [&](const Bytes& version) { return picture.find(version) == nullptr; });
+    const std::vector<Bytes> unknown = picture.withoutKeys(namedCurrent(picture.seen.evidence, picture.rules));
     const bool blankPointer = picture.seen.evidence.pointer == Bytes();
     if ((unknown.empty() && !blankPointer) || picture.generations.empty() || !picture.seen.walked)
         return std::nullopt;

@@ -106,6 +106,13 @@ std::vector<Bytes> Picture::versions(State state) const {
     return found;
 }
 
+std::vector<Bytes> Picture::withoutKeys(const std::set<Bytes>& names) const {
+    std::vector<Bytes> missing;
+    std::ranges::copy_if(names, std::back_inserter(missing),
+                         [this](const Bytes& name) { return find(name) == nullptr; });
+    return missing;
+}
+
 double Picture::footprint(State state) const {
     double bytes = 0;
     for (const Generation& generation : generations)

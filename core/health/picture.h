@@ -84,6 +84,8 @@ struct Picture {
     [[nodiscard]] const Generation* find(BytesView version) const;
     [[nodiscard]] std::vector<Bytes> versions() const;
     [[nodiscard]] std::vector<Bytes> versions(State state) const;
+    /// Those of these names that no generation has.
+    [[nodiscard]] std::vector<Bytes> withoutKeys(const std::set<Bytes>& names) const;
     [[nodiscard]] double footprint(State state) const;
     /// "replaced by v43", or for a live one "~1,200 keys in use; quiet in 40 s if left alone".
     [[nodiscard]] static QString reason(const Generation& generation);

@@ -27,12 +27,11 @@ std::optional<QString> refusalOf(const Picture& picture, const Order& order) {
             .arg(doubt->cause);
     if (order.kind != Order::Kind::AllBut)
         return std::nullopt;
-    for (const Bytes& version : order.versions)
-        if (picture.find(version) == nullptr)
-            return Tr::
-                tr("Nothing was deleted, because %1 has no keys, so all but it would be everything. Versions seen: %2.")
-                    .arg(printable(version),
-                         picture.generations.empty() ? Tr::tr("none") : printableList(picture.versions()));
+    if (const auto missing = picture.withoutKeys(order.versions); !missing.empty())
+        return Tr::tr(
+                   "Nothing was deleted, because %1 has no keys, so all but it would be everything. Versions seen: %2.")
+            .arg(printable(missing.front()),
+                 picture.generations.empty() ? Tr::tr("none") : printableList(picture.versions()));
     return std::nullopt;
 }
 

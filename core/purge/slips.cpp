@@ -38,10 +38,10 @@ std::optional<QString> mistypedName(const Picture& picture, const std::vector<Ge
                     Tr::tr("Nothing was deleted: %1 is pinned and has no keys, but %2 has. Correct the pin.")},
           {namedCurrent(picture.seen.evidence, picture.rules),
            Tr::tr("Nothing was deleted: %1 is named as current and has no keys, but %2 has. Correct the name.")}}) {
-        for (const Bytes& name : names) {
+        for (const Bytes& name : picture.withoutKeys(names)) {
             const auto meant =
                 std::ranges::find_if(doomed, [&](const Generation& g) { return wasMeantFor(name, g.version); });
-            if (meant != doomed.end() && picture.find(name) == nullptr)
+            if (meant != doomed.end())
                 return sentence.arg(printable(name), printable(meant->version));
         }
     }

@@ -27,8 +27,7 @@ std::optional<double> timeToWait(const Picture& picture) {
 }
 
 QString whyItRanOut(const Picture& picture, const QString& waited) {
-    if (std::ranges::any_of(namedCurrent(picture.seen.evidence, picture.rules),
-                            [&](const Bytes& version) { return picture.find(version) == nullptr; }))
+    if (!picture.withoutKeys(namedCurrent(picture.seen.evidence, picture.rules)).empty())
         return Tr::tr(
                    "The version named as current wrote no key within %1: check its name, and that the deploy went out.")
             .arg(waited);
