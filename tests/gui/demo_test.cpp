@@ -46,7 +46,8 @@ private slots:
             desk.click(policy);
             waitFor([&] {
                 return desk.controller.dashboard()->picture() != nullptr &&
-                       seen().server.policy == policy.toStdString() && seen().rates.hitRatio() > 0.97;
+                       seen().server.policy == policy.toStdString() && seen().rates.hitRatio() > 0.97 &&
+                       seen().rates.reads() < 5000;
             });
             desk.click("scan");
             waitFor([&] { return seen().rates.evicted > 0; });

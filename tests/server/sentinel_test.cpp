@@ -32,6 +32,7 @@ private slots:
         QTest::addColumn<bool>("deletionsLost");
         QTest::newRow("by the rules") << false << false;
         QTest::newRow("by the rules, with deletions lost") << false << true;
+        QTest::newRow("forced") << true << false;
         QTest::newRow("forced, with deletions lost") << true << true;
     }
     void aFailoverDuringAPurgeIsCheckedAgain() {
