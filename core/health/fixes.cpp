@@ -72,14 +72,12 @@ QString fixFor(const Finding& finding, const Picture& picture) {
     // The alternatives are comments, so that pasting all of it does one thing.
     const bool aboutRoom = QStringList{"writes_refused", "over_red_line", "deploy_wont_fit"}.contains(finding.id);
     if (aboutRoom && finding.severity > Severity::Info) {
-        const QString evict =
-            Tr::tr("# Or, if the server holds only cache, send it: CONFIG SET maxmemory-policy allkeys-lfu");
         if (finding.remedy == Remedy::Purge)
-            return QStringList{purge, Tr::tr("# Or raise the limit: %1").arg(raise), evict}.join('\n');
+            return QStringList{purge, Tr::tr("# Or raise the limit: %1").arg(raise)}.join('\n');
         const QString remove = finding.remedy == Remedy::ChooseDeployed
                                    ? Tr::tr("# Or keep only the deployed version: %1").arg(allBut)
                                    : Tr::tr("# Or purge, once a generation is dead: %1").arg(purge);
-        return QStringList{raise, remove, evict}.join('\n');
+        return QStringList{raise, remove}.join('\n');
     }
     switch (finding.remedy) {
     case Remedy::Purge:

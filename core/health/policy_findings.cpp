@@ -9,8 +9,6 @@
 namespace tidemark {
 namespace {
 
-constexpr auto useLfu = "CONFIG SET maxmemory-policy allkeys-lfu";
-
 bool evictsAtALimit(const ServerInfo& server) {
     return server.maxMemory > 0 && server.hasKeysToEvict();
 }
@@ -54,10 +52,9 @@ std::optional<Finding> nothingEvictable(const Picture& picture) {
         .severity = Severity::Warning,
         .title = Tr::tr("The %1 policy has almost nothing to evict.").arg(printable(server.policy)),
         .detail =
-            Tr::tr("It takes only keys with a TTL, and %1 of %2 have one, so at the limit writes will be refused. Set "
-                   "TTLs, or use allkeys-lfu if the server holds only cache.")
-                .arg(countText(static_cast<double>(counts.expiring)), keysText(static_cast<double>(counts.keys))),
-        .fix = useLfu};
+            Tr::tr("It takes only keys with a TTL, and %1 of %2 have one, so at the limit writes will be refused. Give "
+                   "the keys that are cache a TTL.")
+                .arg(countText(static_cast<double>(counts.expiring)), keysText(static_cast<double>(counts.keys)))};
 }
 
 std::optional<Finding> evictionRisksData(const Picture& picture) {
@@ -86,8 +83,7 @@ std::optional<Finding> evictionRisksData(const Picture& picture) {
         .title = Tr::tr("The %1 policy can evict sessions, locks or queues.").arg(printable(server.policy)),
         .detail = evidence + ' ' +
                   Tr::tr("At the limit they go like any other, which logs people out and loses jobs. Move them to a "
-                         "server of their own, or stop evicting and purge dead generations instead."),
-        .fix = "CONFIG SET maxmemory-policy noeviction"};
+                         "server of their own, or keep this one under its limit.")};
 }
 
 std::optional<Finding> evictionChurn(const Picture& picture) {
@@ -110,8 +106,7 @@ std::optional<Finding> evictionChurn(const Picture& picture) {
                                 "keys read once go first; but it hides which generations are dead.")
                        : Tr::tr("A scan of cold keys does this and passes. If it lasts, what is being read does not "
                                 "fit: raise the limit.")),
-        .remedy = Remedy::OpenSizing,
-        .fix = lru ? useLfu : ""};
+        .remedy = Remedy::OpenSizing};
 }
 
 std::optional<Finding> processExceedsLimit(const ServerInfo& node) {

@@ -59,8 +59,7 @@ Finding withWayOut(Finding finding, const Picture& picture) {
         return add(
             Tr::tr("%1 is still in use, and can be purged once it has gone quiet.").arg(versionText(soonest->version)),
             Remedy::OpenSizing);
-    return add(Tr::tr("Nothing is dead: raise the limit, or use allkeys-lfu if the server holds only cache."),
-               Remedy::OpenSizing);
+    return add(Tr::tr("Nothing is dead: raise the limit."), Remedy::OpenSizing);
 }
 
 } // namespace

@@ -92,7 +92,7 @@ private slots:
         QCOMPARE(raised(server), "dead_generations deploy_wont_fit over_red_line");
         const CliResult over = check(server);
         QCOMPARE(over.status, 2);
-        for (const char* remedy : {"/0' --layout 'frag:{version}:{key}'\n", "# Or raise the limit", "allkeys-lfu"})
+        for (const char* remedy : {"/0' --layout 'frag:{version}:{key}'\n", "# Or raise the limit"})
             QCONTAINS(findingIn(over, "over_red_line")["fix"].toString(), remedy);
         {
             const ColdScan writer(server.target());
@@ -220,6 +220,20 @@ private slots:
 
         QCONTAINS(cli(look + QStringList{"--markdown"}).out, "| \\*\\*b\\*\\*\\|\\[x\\](y)\\<i\\>@\u2060here | Live |");
         QCOMPARE(cli(QStringList{"check"} + look.mid(1)).out.count('|'), 1);
+    }
+
+    void aFullServerIsNeverToldToChangeItsPolicy() {
+        for (const char* policy : {"volatile-lru", "allkeys-lru", "noeviction"}) {
+            TestServer server({"maxmemory 6mb", QString("maxmemory-policy ") + policy});
+            server.fill({.prefix = "order:", .count = 500, .ttl = 0});
+            server.fill({.prefix = "session:", .ttl = hour});
+            const Traffic sessions(server.target(), "session:");
+            const ColdScan crawler(server.target());
+            waitFor([&] { return server.info().counters.evicted > 0 || server.info().counters.refusedWrites > 0; });
+            const CliResult result = check(server);
+            QVERIFY(result.findings().contains("over_red_line"));
+            QVERIFY2(!result.out.contains("maxmemory-policy"), qPrintable(result.out));
+        }
     }
 };
 
