@@ -123,6 +123,7 @@ Result<SavedConnection> SharedOptions::connection() const {
 
 Result<Rules> SharedOptions::over(Rules saved) const {
     saved.ignoreReplicas = saved.ignoreReplicas || ignoreReplicas;
+    saved.withoutTtl = withoutTtl;
     for (const Result<void>& step : {readScheme(*this, saved), readVersions(*this, saved),
                                      readOption("--keep-previous", keepPrevious, parseCount, saved.keepPrevious),
                                      readOption("--quiet-for", quietFor, parseDuration, saved.quietSeconds),
@@ -145,6 +146,8 @@ void addSharedOptions(CLI::App& command, SharedOptions& options, bool needsTarge
     addListOption(command, "--keep", options.keeps, "GLOB", Help::tr("Never delete keys that match; repeatable"));
     command.add_flag("--no-keep-words", options.noKeepWords,
                      Help::tr("Do not keep keys that have words such as session, lock or queue"));
+    command.add_flag("--without-ttl", options.withoutTtl,
+                     Help::tr("Keys with no TTL are cache too: my application can rebuild them"));
     addListOption(command, "--current", options.currents, "VERSION", Help::tr("The deployed version; repeatable"));
     addTextOption(command, "--current-key", options.currentKey, "KEY",
                   Help::tr("A key whose value is the deployed version"));

@@ -26,6 +26,7 @@ struct SharedOptions {
     std::optional<Bytes> currentKey, keepPrevious, quietFor, limit, redLine;
     std::optional<Bytes> ssh, caFile, certificateFile, keyFile, fingerprint;
     bool noKeepWords = false;
+    bool withoutTtl = false;
     bool ignoreReplicas = false;
     bool readOnly = false;
 

@@ -104,7 +104,26 @@ void Deletion::probeThenUnlink(Shard& shard, std::size_t generation, std::vector
 }
 
 void Deletion::unlink(Shard& shard, std::size_t generation, const std::vector<BytesView>& names) {
-    if (m_halted)
+    if (m_halted || m_check.picture.rules.withoutTtl) {
+        unlinkNow(shard, generation, names);
+        return;
+    }
+    Commands commands;
+    for (const BytesView name : names)
+        commands.add({"PTTL", name});
+    shard.primary->enqueue(
+        std::move(commands), names.size(),
+        [this, &shard, generation, asked = std::vector<Bytes>(names.begin(), names.end())](const Replies& replies) {
+            std::vector<BytesView> expiring;
+            for (std::size_t i = 0; i < asked.size(); ++i)
+                if (replies[i].integer() >= 0)
+                    expiring.emplace_back(asked[i]);
+            unlinkNow(shard, generation, expiring);
+        });
+}
+
+void Deletion::unlinkNow(Shard& shard, std::size_t generation, const std::vector<BytesView>& names) {
+    if (m_halted || names.empty())
         return;
     Commands commands;
     if (shard.primary->info().isCluster) { // one command cannot span slots

@@ -41,6 +41,7 @@ private:
     std::vector<Bytes> nextSlice(Lot& lot, std::size_t most);
     void probeThenUnlink(Shard& shard, std::size_t generation, std::vector<Bytes> names);
     void unlink(Shard& shard, std::size_t generation, const std::vector<BytesView>& names);
+    void unlinkNow(Shard& shard, std::size_t generation, const std::vector<BytesView>& names);
     void lookAround();
     void rejudge();
     void halt();

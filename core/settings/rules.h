@@ -17,6 +17,7 @@ struct Rules {
     std::size_t keepPrevious = 0;
     double quietSeconds = 120;
     bool ignoreReplicas = false;
+    bool withoutTtl = false; ///< keys with no TTL are cache too
 
     std::optional<std::int64_t> limit; ///< measured against in place of maxmemory
     double redLine = 0.75;

@@ -125,6 +125,7 @@ private slots:
     void tabFollowsTheReadingOrder() {
         TestServer server({"maxmemory 64mb"});
         server.fillUsual();
+        server.fill({.prefix = "frag:v3:", .ttl = 0});
         Desk desk;
         const auto order = [&](const QString& first) {
             QStringList names;

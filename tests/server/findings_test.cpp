@@ -114,7 +114,7 @@ private slots:
 
     void keysWithoutTtl() {
         TestServer server({"maxmemory 64mb"});
-        server.fill({.prefix = "frag:v1:"});
+        server.fill({.prefix = "frag:v1:", .ttl = 0});
         QCOMPARE(check(server).status, 1);
         QCONTAINS(findingIn(status(server.address()), "keys_without_ttl")["message"].toString(),
                   "100 keys of v1 never expire");
@@ -127,7 +127,7 @@ private slots:
 
     void nothingEvictable() {
         TestServer server({"maxmemory 64mb", "maxmemory-policy volatile-lru"});
-        server.fill({.prefix = "page:"});
+        server.fill({.prefix = "page:", .ttl = 0});
         QCOMPARE(raised(server), "nothing_evictable");
         server.fill({.prefix = "page:", .ttl = hour});
         QCOMPARE(raised(server), "");
@@ -136,7 +136,7 @@ private slots:
     void evictionRisksData() {
         TestServer server({"maxmemory 64mb", "maxmemory-policy allkeys-lru"});
         server.fill({.prefix = "frag:v1:", .ttl = hour});
-        server.fill({.prefix = "app:queue:SECRET", .count = 3});
+        server.fill({.prefix = "app:queue:SECRET", .count = 3, .ttl = 0});
         QCOMPARE(raised(server), "eviction_risks_data");
         QVERIFY(!status(server.address()).out.contains("SECRET"));
         server.run({"CONFIG", "SET", "maxmemory-policy", "volatile-lru"});

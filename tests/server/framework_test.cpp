@@ -38,7 +38,7 @@ private slots:
         QCOMPARE(found.size(), 1);
         QCOMPARE(found[0]["layout"].toString(), layout);
         QCOMPARE(found[0]["versions"].toArray().size(), 2);
-        const CliResult result = purge(server.address(), {"--layout", layout, "--quiet-for", "1s"});
+        const CliResult result = purge(server.address(), {"--layout", layout, "--quiet-for", "1s", "--without-ttl"});
         QCOMPARE(result.entry(versions[0], "purged")["keys"], 60);
         QCOMPARE(status(server.address(), {"--layout", layout})["kept"]["keys"], 2);
         QCOMPARE(server.count(), 62);

@@ -354,6 +354,16 @@ private slots:
         QCOMPARE(purge(server.address(), layout + QStringList{"--all-but", "1"}).status, 3);
         QCOMPARE(server.count(), 1200);
     }
+
+    void recordsWithNoTtl() {
+        TestServer server;
+        server.fill({.prefix = "user:v1:", .idle = 9000, .ttl = 0});
+        server.fill({.prefix = "user:v2:", .ttl = 0});
+        const QStringList layout{"--layout", "user:{version}:{key}"};
+        for (const QStringList& order : {QStringList(), {"--force", "v1"}, {"--all-but", "v2"}})
+            QCOMPARE(purge(server.address(), layout + order)["removed_keys"], 0);
+        QCOMPARE(purge(server.address(), layout + QStringList{"--without-ttl"})["removed_keys"], 100);
+    }
 };
 
 QTEST_GUILESS_MAIN(SafetyTest)

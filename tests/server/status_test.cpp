@@ -24,6 +24,7 @@ private slots:
     void agreesWithMemoryUsage() {
         TestServer server({"maxmemory 64mb"});
         server.fillUsual();
+        server.fill({.prefix = "frag:v3:", .ttl = 0});
         server.fill({.prefix = "frag:v3:timed:", .count = 40, .ttl = 600});
         const CliResult result = status(server.address());
         QCOMPARE(result.status, 0);

@@ -100,7 +100,7 @@ void TestServer::fill(const Fill& keys, const std::function<bool(BytesView)>& be
 }
 
 void TestServer::put(const Bytes& key, int idle, const Bytes& value) {
-    run({"RESTORE", key, "0", dumped(value), "REPLACE", "IDLETIME", std::to_string(idle)});
+    run({"RESTORE", key, "86400000", dumped(value), "REPLACE", "IDLETIME", std::to_string(idle)});
 }
 
 std::vector<Bytes> TestServer::keys(const Bytes& prefix) {

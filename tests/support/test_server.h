@@ -17,7 +17,7 @@ struct Fill {
     int count = 100;
     int idle = 0; ///< seconds since they were last used
     int valueBytes = 100;
-    int ttl = 0;
+    int ttl = 86'400; ///< 0 is none
 };
 
 /// Two dead generations of 300 and 200 keys, v3 in use with 100, and 20 sessions.
