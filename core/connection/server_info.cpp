@@ -148,6 +148,7 @@ ServerInfo parseInfo(BytesView text) {
 
     info.forkSeconds = static_cast<double>(fields.sum({"rdb_current_bgsave_time_sec", "rdb_last_bgsave_time_sec",
                                                        "aof_current_rewrite_time_sec", "aof_last_rewrite_time_sec"}));
+    info.isForking = fields.sum({"rdb_bgsave_in_progress", "aof_rewrite_in_progress", "module_fork_in_progress"}) > 0;
     info.forksToPersist = fields.sum({"aof_enabled", "total_forks", "connected_slaves"}) > 0;
 
     readBusyTime(fields, info.counters);

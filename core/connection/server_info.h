@@ -55,6 +55,7 @@ struct ServerInfo {
 
     /// The running and the last forks' durations. Reads in that time did not reach any idle time.
     double forkSeconds = 0;
+    bool isForking = false;
 
     Counters counters;
     std::map<int, Database> databases;

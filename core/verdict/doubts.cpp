@@ -16,6 +16,9 @@ std::optional<Doubt> doubtAbout(const ServerInfo& node) {
         return deniedDoubt("INFO");
     if (!node.policyRecordsReads())
         return policyDoubt(node.policy);
+    if (node.isForking)
+        return Doubt{.cause = Tr::tr("a background save is running, which hides reads"),
+                     .remedy = Tr::tr("Run it again when the save has ended.")};
     return std::nullopt;
 }
 

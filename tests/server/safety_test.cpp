@@ -219,7 +219,7 @@ private slots:
             const CliResult during = purge(server.address(), brief);
             QVERIFY(saving());
             QCOMPARE(during["removed_keys"], 0);
-            QCONTAINS(during.entry("v1", "spared")["reason"].toString(), "background save");
+            QCONTAINS(during.err, "background save");
             QTest::qSleep(1000);
         }
         waitFor([&] { return !saving(); });
@@ -363,6 +363,15 @@ private slots:
         for (const QStringList& order : {QStringList(), {"--force", "v1"}, {"--all-but", "v2"}})
             QCOMPARE(purge(server.address(), layout + order)["removed_keys"], 0);
         QCOMPARE(purge(server.address(), layout + QStringList{"--without-ttl"})["removed_keys"], 100);
+    }
+
+    void aRollbackDuringASave() {
+        TestServer server({"rdb-key-save-delay 5000"});
+        server.fillUsual();
+        server.run({"BGSAVE"});
+        const Traffic back(server.target(), "frag:v2:");
+        purge(server.address());
+        QCOMPARE(server.count("frag:v2:"), 200);
     }
 };
 
