@@ -9,7 +9,7 @@ namespace tidemark {
 void noteCircumstances(const Server& server, const Rules& rules, Evidence& evidence) {
     for (const Node* node : server.nodes()) {
         evidence.forkSeconds = std::max(evidence.forkSeconds, node->info().forkSeconds);
-        if (const auto doubt = doubtAbout(node->info()))
+        if (const auto doubt = doubtAbout(node->info()); doubt && !evidence.catchesIds())
             evidence.doubt = doubt;
     }
     evidence.trustedSince = std::max(evidence.trustedSince, server.topology().promotedAt.value_or(never));

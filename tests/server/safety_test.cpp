@@ -373,6 +373,15 @@ private slots:
         purge(server.address());
         QCOMPARE(server.count("frag:v2:"), 200);
     }
+
+    void idsUnderLfu() {
+        TestServer server({"maxmemory-policy allkeys-lfu"});
+        for (int user = 0; user < 1200; ++user)
+            server.put("user:" + std::to_string(user) + ":cart", 0);
+        for (const char* kept : {"1", "590", "1100"})
+            QCOMPARE(purge(server.address(), {"--layout", "user:{version}:{key}", "--all-but", kept}).status, 3);
+        QCOMPARE(server.count(), 1200);
+    }
 };
 
 QTEST_GUILESS_MAIN(SafetyTest)
