@@ -116,9 +116,16 @@ Result<Target> parseTarget(const QString& text) {
     const auto rest = readPlace(url, target);
     if (!rest)
         return error(rest.error());
-    const QString database = rest->isEmpty() ? QUrlQuery(url).queryItemValue("db") : *rest;
+    QStringList named{*rest};
+    for (const auto& [name, value] : QUrlQuery(url).queryItems())
+        if (QStringList{"db", "database", "dbindex"}.contains(name, Qt::CaseInsensitive))
+            named << value;
+    named.removeAll(QString());
+    named.removeDuplicates();
+    if (named.size() > 1)
+        return error(Tr::tr("The address names two databases: leave one out."));
     bool isNumber = true;
-    target.database = database.isEmpty() ? 0 : database.toInt(&isNumber);
+    target.database = named.empty() ? 0 : named.front().toInt(&isNumber);
     if (!isNumber || target.database < 0)
         return error(Tr::tr("The database must be a number: write it like redis://127.0.0.1:6379/0."));
     return target;

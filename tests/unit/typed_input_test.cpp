@@ -113,6 +113,12 @@ private slots:
             QVERIFY(!target.error().contains("MARK", Qt::CaseInsensitive));
         }
     }
+
+    void everyWayToNameADatabase() {
+        for (const char* tail : {"/2", "?db=2", "?database=2", "/?dbIndex=2", "/2?db=2"})
+            QCOMPARE(parseTarget(QString("redis://cache") + tail).value().database, 2);
+        QCONTAINS(parseTarget("redis://cache/0?db=2").error(), "two databases");
+    }
 };
 
 QTEST_GUILESS_MAIN(TypedInputTest)
