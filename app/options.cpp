@@ -1,9 +1,9 @@
 #include "app/options.h"
 
+#include "core/base/parse.h"
+#include "core/base/tr.h"
 #include "core/connection/target_url.h"
 #include "core/settings/store.h"
-#include "core/text/parse.h"
-#include "core/text/tr.h"
 
 #include <CLI/CLI.hpp>
 #include <QRegularExpression>

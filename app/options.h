@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/settings/rules.h"
+#include "core/model/rules.h"
 #include "core/settings/saved_connection.h"
 
 #include <QCoreApplication>

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "core/base/progress.h"
 #include "core/discovery/discovery.h"
 #include "core/health/deploy_watch.h"
 #include "core/health/findings.h"
 #include "core/history/purge_log.h"
 #include "core/history/timeline.h"
-#include "core/job/progress.h"
-#include "core/watch/watch.h"
+#include "core/monitor/watch.h"
 
 namespace tidemark {
 

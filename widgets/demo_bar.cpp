@@ -1,6 +1,6 @@
 #include "widgets/demo_bar.h"
 
-#include "core/text/format.h"
+#include "core/base/format.h"
 
 namespace tidemark {
 
@@ -41,7 +41,7 @@ DemoBar::DemoBar(Requests& requests) {
 
 void DemoBar::display(const DemoState& state, const Dashboard& dashboard) {
     for (const auto& [policy, choice] : m_policies)
-        choice->setChecked(dashboard.picture() != nullptr && dashboard.picture()->seen.server.policy == policy);
+        choice->setChecked(dashboard.picture() != nullptr && dashboard.picture()->server.info.policy == policy);
     m_scan->setEnabled(!state.scanning);
     m_paused = state.paused;
     m_pause->setText(state.paused ? tr("Res&ume") : tr("Pa&use"));

@@ -1,6 +1,6 @@
 #include "widgets/findings_page.h"
 
-#include "widgets/look/tab_order.h"
+#include "widgets/parts/tab_order.h"
 
 namespace tidemark {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/health/findings.h"
-#include "widgets/look/parts.h"
+#include "widgets/parts/parts.h"
 
 #include <QScrollArea>
 

@@ -1,8 +1,8 @@
 #include "widgets/footer.h"
 
-#include "core/health/wording.h"
-#include "core/job/wait.h"
-#include "core/text/format.h"
+#include "core/base/format.h"
+#include "core/base/wait.h"
+#include "core/model/wording.h"
 
 namespace tidemark {
 

@@ -1,6 +1,6 @@
 #include "widgets/main_menu.h"
 
-#include "widgets/look/parts.h"
+#include "widgets/parts/parts.h"
 #include "widgets/window_settings.h"
 
 #include <QActionGroup>

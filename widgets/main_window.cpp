@@ -1,12 +1,12 @@
 #include "widgets/main_window.h"
 
+#include "core/base/log.h"
 #include "core/health/markdown.h"
-#include "core/log.h"
 #include "widgets/dialogs/force_dialog.h"
 #include "widgets/dialogs/layout_dialog.h"
 #include "widgets/dialogs/rules_dialog.h"
-#include "widgets/look/tab_order.h"
 #include "widgets/manual_window.h"
+#include "widgets/parts/tab_order.h"
 #include "widgets/window_settings.h"
 
 #include <QApplication>
@@ -133,7 +133,7 @@ void MainWindow::refresh() {
     m_topBar->display(*m_dashboard);
     m_footer->display(*m_dashboard);
     const Picture* picture = m_dashboard->picture();
-    if (const bool cluster = picture != nullptr && picture->seen.server.isCluster;
+    if (const bool cluster = picture != nullptr && picture->server.info.isCluster;
         cluster != m_topBar->tabs()->isTabVisible(Nodes))
         m_topBar->showTab(Nodes, cluster);
     m_pages->setCurrentWidget(displayPage(m_topBar->tabs()->currentIndex()));

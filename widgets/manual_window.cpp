@@ -1,6 +1,6 @@
 #include "widgets/manual_window.h"
 
-#include "widgets/look/parts.h"
+#include "widgets/parts/parts.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QFile>

@@ -1,6 +1,6 @@
 #include "widgets/nodes_page.h"
 
-#include "core/text/format.h"
+#include "core/base/format.h"
 
 #include <QPainter>
 #include <QScrollArea>
@@ -18,7 +18,7 @@ NodeBars::NodeBars() {
 
 void NodeBars::display(const Picture& picture) {
     m_memory = picture.memory;
-    m_missing = picture.seen.missingNodes;
+    m_missing = picture.server.missingNodes;
     setMinimumHeight(rowHeight * static_cast<int>(m_memory.nodes.size() + m_missing.size()));
     QStringList spoken;
     for (const NodeLoad& node : m_memory.nodes)

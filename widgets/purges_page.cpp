@@ -1,6 +1,6 @@
 #include "widgets/purges_page.h"
 
-#include "core/text/format.h"
+#include "core/base/format.h"
 
 #include <QDateTime>
 #include <QTreeWidget>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/purge/plan.h"
 #include "core/settings/saved_connection.h"
+#include "core/verdict/policy.h"
 
 #include <QObject>
 

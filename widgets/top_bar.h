@@ -1,7 +1,7 @@
 #pragma once
 
 #include "widgets/dashboard.h"
-#include "widgets/look/parts.h"
+#include "widgets/parts/parts.h"
 #include "widgets/requests.h"
 
 #include <QTabBar>

@@ -1,7 +1,7 @@
 #include "widgets/tray.h"
 
-#include "core/job/wait.h"
-#include "widgets/look/parts.h"
+#include "core/base/wait.h"
+#include "widgets/parts/parts.h"
 
 #include <QPainter>
 #include <QWidget>

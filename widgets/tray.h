@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/health/alarm.h"
+#include "core/monitor/alarm.h"
 #include "widgets/dashboard.h"
 
 #include <QSystemTrayIcon>

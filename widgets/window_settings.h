@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/look/theme.h"
+#include "widgets/parts/theme.h"
 
 #include <QSettings>
 

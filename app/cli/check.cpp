@@ -1,7 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
+#include "core/base/tr.h"
 #include "core/health/findings.h"
-#include "core/text/tr.h"
+#include "core/verdict/compose.h"
 
 namespace tidemark {
 namespace {
@@ -30,11 +31,11 @@ int runCheck(Console& console, const Subject& subject) {
     const bool knownToBeCritical = std::ranges::any_of(findings, [](const Finding& finding) {
         return finding.severity == Severity::Critical && BytesView(finding.id) != "incomplete";
     });
-    if ((picture.seen.gap || picture.seen.server.denied) && !knownToBeCritical)
+    if ((picture.server.gap || picture.server.info.denied) && !knownToBeCritical)
         status = exitUnknown;
     const char* word = std::array{"OK", "WARNING", "CRITICAL", "UNKNOWN"}.at(status);
     if (console.wantsJson()) {
-        console.print(QJsonObject{{"complete", !picture.seen.gap},
+        console.print(QJsonObject{{"complete", !picture.server.gap},
                                   {"status", QString(word).toLower()},
                                   {"findings", arrayOf(findings, findingJson)}});
         return status;

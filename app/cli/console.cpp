@@ -2,9 +2,9 @@
 
 #include "app/cli/exit_status.h"
 #include "app/cli/terminal.h"
-#include "core/job/failure.h"
-#include "core/job/mailbox.h"
-#include "core/job/wait.h"
+#include "core/base/failure.h"
+#include "core/base/mailbox.h"
+#include "core/base/wait.h"
 
 #include <QJsonDocument>
 

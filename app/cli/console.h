@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/job/progress.h"
+#include "core/base/progress.h"
 
 #include <QJsonObject>
 

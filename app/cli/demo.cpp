@@ -1,12 +1,12 @@
 #include "app/demo/demo.h"
 
 #include "app/cli/commands.h"
-#include "core/health/wording.h"
-#include "core/job/failure.h"
-#include "core/job/wait.h"
-#include "core/text/format.h"
-#include "core/text/tr.h"
-#include "core/watch/watch.h"
+#include "core/base/failure.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
+#include "core/base/wait.h"
+#include "core/model/wording.h"
+#include "core/monitor/watch.h"
 
 namespace tidemark {
 namespace {
@@ -36,12 +36,12 @@ void watchItFill(Console& console, const Demo& demo) {
         const Picture& picture = *snapshot->picture;
         if (clockNow() >= next) {
             next += narrationInterval;
-            const auto hitRatio = picture.seen.rates.hitRatio();
+            const auto hitRatio = picture.server.rates.hitRatio();
             console.print(Tr::tr("%1  serving %2  memory %3  hit ratio %4  refused writes %5/s")
                               .arg(durationText(clockNow() - start).rightJustified(6), printable(demo.version()),
                                    picture.memory.ratioText().rightJustified(4),
                                    (hitRatio ? percentText(*hitRatio) : "–").rightJustified(4),
-                                   rateText(picture.seen.rates.refusedWrites.value_or(0))));
+                                   rateText(picture.server.rates.refusedWrites.value_or(0))));
         }
         if (picture.memory.refusing && picture.versions(State::Dead).size() + 1 == picture.generations.size())
             return;

@@ -1,10 +1,11 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/table.h"
+#include "core/base/tr.h"
 #include "core/discovery/discovery.h"
 #include "core/health/findings.h"
-#include "core/health/wording.h"
-#include "core/text/tr.h"
+#include "core/model/wording.h"
+#include "core/verdict/compose.h"
 
 #include <ranges>
 
@@ -41,7 +42,7 @@ QString proposalText(const Proposal& proposal) {
 int runLayouts(Console& console, const Subject& subject) {
     Server server(subject.target, console.stop());
     const Picture picture = compose(observe(server, subject.rules, Effort::Layouts, console.progress()), subject.rules);
-    const std::vector<Proposal> proposals = discoverLayouts(*picture.seen.sample);
+    const std::vector<Proposal> proposals = discoverLayouts(*picture.keyspace.sample);
     for (const Finding& finding : findingsOf(picture, std::nullopt))
         if (BytesView(finding.id) == "empty_database")
             console.tell(finding.message());

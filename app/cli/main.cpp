@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
-#include "core/job/failure.h"
-#include "core/log.h"
+#include "core/base/failure.h"
+#include "core/base/log.h"
+#include "core/base/tr.h"
 #include "core/settings/store.h"
-#include "core/text/tr.h"
 
 #include <CLI/CLI.hpp>
 

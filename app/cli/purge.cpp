@@ -1,12 +1,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/table.h"
+#include "core/base/format.h"
+#include "core/base/parse.h"
+#include "core/base/tr.h"
 #include "core/health/findings.h"
-#include "core/health/wording.h"
+#include "core/model/wording.h"
 #include "core/purge/waiting.h"
-#include "core/text/format.h"
-#include "core/text/parse.h"
-#include "core/text/tr.h"
 
 namespace tidemark {
 namespace {

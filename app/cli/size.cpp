@@ -1,11 +1,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/table.h"
+#include "core/base/format.h"
+#include "core/base/parse.h"
+#include "core/base/tr.h"
 #include "core/sizing/config_lines.h"
 #include "core/sizing/new_limit.h"
-#include "core/text/format.h"
-#include "core/text/parse.h"
-#include "core/text/tr.h"
+#include "core/verdict/compose.h"
 
 namespace tidemark {
 namespace {
@@ -34,8 +35,8 @@ LiveSizing measure(Console& console, Server& server, const Subject& subject, boo
     constexpr double longEnoughToSeeGrowth = 0.3;
     const Picture picture =
         compose(observeFor(longEnoughToSeeGrowth, server, subject.rules, console.progress()), subject.rules);
-    if (picture.seen.gap)
-        throw Failure(Tr::tr("The server cannot be sized now, because %1.").arg(*picture.seen.gap));
+    if (picture.server.gap)
+        throw Failure(Tr::tr("The server cannot be sized now, because %1.").arg(*picture.server.gap));
     if (auto measured = sizeFromServer(picture, subject.largestKnown(console)))
         return std::move(*measured);
     if (!typed)
@@ -43,7 +44,7 @@ LiveSizing measure(Console& console, Server& server, const Subject& subject, boo
             Tr::tr("No generation could be measured under %1: give the right --layout, or --keys and --key-size.")
                 .arg(subject.rules.scheme.layoutsText()));
     return {.input = {.otherBytes = static_cast<double>(picture.memory.used.value_or(0)) /
-                                    static_cast<double>(picture.seen.primaries.size()),
+                                    static_cast<double>(picture.server.primaries.size()),
                       .limit = limitPerNode(picture)}};
 }
 

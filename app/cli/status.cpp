@@ -1,12 +1,13 @@
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
 #include "app/cli/table.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
 #include "core/health/findings.h"
 #include "core/health/markdown.h"
 #include "core/health/metrics.h"
-#include "core/health/wording.h"
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/model/wording.h"
+#include "core/verdict/compose.h"
 
 namespace tidemark {
 namespace {
@@ -32,15 +33,15 @@ QJsonObject generationJson(const Generation& generation) {
 QJsonObject statusJson(const Picture& picture, const std::vector<Finding>& findings) {
     const Memory& memory = picture.memory;
     const auto ratio = memory.ratio();
-    const Bytes& policy = picture.seen.server.policy;
+    const Bytes& policy = picture.server.info.policy;
     QJsonObject other = measureJson(picture.other);
     other["prefixes"] = arrayOf(picture.prefixes, [](const auto& prefix) {
         QJsonObject json = measureJson(prefix.second);
         json["prefix"] = printable(prefix.first);
         return json;
     });
-    return {{"complete", !picture.seen.gap},
-            {"sampled", !picture.seen.walked},
+    return {{"complete", !picture.server.gap},
+            {"sampled", !picture.keyspace.walked},
             {"memory", QJsonObject{{"used_bytes", whole(memory.used)},
                                    {"limit_bytes", whole(memory.limit)},
                                    {"used_ratio", ratio ? QJsonValue(*ratio) : QJsonValue()},
@@ -67,7 +68,7 @@ QString generationTable(const Picture& picture) {
     for (const Generation& generation : picture.generations)
         rows.push_back({printable(generation.version), stateText(generation.verdict.state).toLower(),
                         keyCountText(generation.measure.keys), byteCountText(generation.measure.bytes),
-                        lastUsedText(generation.verdict), expiryText(generation.measure, picture.seen.evidence.now),
+                        lastUsedText(generation.verdict), expiryText(generation.measure, picture.keyspace.evidence.now),
                         Picture::reason(generation)});
     const auto addRow = [&](const QString& name, const Measure& measure) {
         if (measure.keys.value > 0)
@@ -90,7 +91,7 @@ QString nodeTable(const Picture& picture) {
                         node.limit ? sizeText(*node.limit) : "–",
                         node.limit ? fullnessText(node.used / *node.limit, picture.memory.redLine) : "–",
                         sizeText(node.deadBytes)});
-    for (const QString& address : picture.seen.missingNodes)
+    for (const QString& address : picture.server.missingNodes)
         rows.push_back({address, Tr::tr("not reached")});
     return tableText(rows, u"lrrrrr");
 }
@@ -113,7 +114,7 @@ QString statusText(const Target& target, const Picture& picture, const std::vect
                                 u"ll"),
                       {},
                       generationTable(picture)};
-    if (picture.seen.server.isCluster)
+    if (picture.server.info.isCluster)
         lines << QString() << nodeTable(picture);
     // Findings that share a remedy share their explanation too.
     Remedy explained = headline.remedy;
@@ -145,7 +146,7 @@ int runStatus(Console& console, const Subject& subject, Effort effort, StatusFor
         console.print(statusJson(picture, findings));
     else
         console.print(statusText(subject.target, picture, findings));
-    return picture.seen.gap ? exitFailed : exitDone;
+    return picture.server.gap ? exitFailed : exitDone;
 }
 
 } // namespace tidemark

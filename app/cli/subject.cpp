@@ -1,8 +1,8 @@
 #include "app/cli/subject.h"
 
+#include "core/base/wait.h"
 #include "core/connection/diagnosis.h"
 #include "core/history/archive.h"
-#include "core/job/wait.h"
 #include "core/settings/keychain.h"
 #include "core/settings/store.h"
 

@@ -1,8 +1,8 @@
 #include "app/demo/demo.h"
 
 #include "app/demo/site.h"
-#include "core/job/failure.h"
-#include "core/job/wait.h"
+#include "core/base/failure.h"
+#include "core/base/wait.h"
 
 #include <deque>
 

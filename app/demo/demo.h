@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/demo/private_server.h"
-#include "core/job/mailbox.h"
-#include "core/settings/rules.h"
+#include "core/base/mailbox.h"
+#include "core/model/rules.h"
 
 #include <atomic>
 #include <thread>

@@ -1,7 +1,7 @@
 #include "app/demo/private_server.h"
 
-#include "core/job/failure.h"
-#include "core/text/tr.h"
+#include "core/base/failure.h"
+#include "core/base/tr.h"
 
 #include <QDir>
 #include <QStandardPaths>

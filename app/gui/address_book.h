@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/mailbox.h"
 #include "core/connection/diagnosis.h"
-#include "core/job/mailbox.h"
 #include "widgets/start/start_page.h"
 
 #include <QTimer>

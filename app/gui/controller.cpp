@@ -1,6 +1,6 @@
 #include "app/gui/controller.h"
 
-#include "core/job/failure.h"
+#include "core/base/failure.h"
 #include "widgets/window_settings.h"
 
 namespace tidemark {

@@ -1,7 +1,7 @@
 #include "app/gui/controller.h"
 #include "app/options.h"
-#include "core/log.h"
-#include "core/text/tr.h"
+#include "core/base/log.h"
+#include "core/base/tr.h"
 #include "widgets/window_settings.h"
 
 #include <CLI/CLI.hpp>
@@ -28,7 +28,7 @@ bool isWorthAPicture(const Dashboard* dashboard, bool demo) {
     if (picture == nullptr)
         return false;
     return demo ? picture->memory.refusing && picture->versions(State::Dead).size() >= 2
-                : picture->seen.walked && picture->seen.rates.keyGrowth;
+                : picture->keyspace.walked && picture->server.rates.keyGrowth;
 }
 
 void saveScreenshotWhenReady(MainWindow& window, Controller& controller, const Arguments& arguments) {

@@ -1,7 +1,7 @@
 #include "app/gui/session.h"
 
-#include "core/job/failure.h"
-#include "core/job/wait.h"
+#include "core/base/failure.h"
+#include "core/base/wait.h"
 #include "core/settings/store.h"
 
 namespace tidemark {
@@ -94,13 +94,13 @@ void Session::purge(const Order& order) {
     PurgeRequest request{.target = m_target,
                          .rules = [this] { return m_rulesInForce.peek().value(); },
                          .order = order,
-                         .trustedSince = m_dashboard.picture()->seen.evidence.trustedSince,
+                         .trustedSince = m_dashboard.picture()->keyspace.evidence.trustedSince,
                          .ownReads = m_watch->ownReads(),
                          .progress = [this](const Progress& progress) { m_progress.put(progress); }};
     m_purgeThread = std::jthread([this, request, path = m_historyPath](const std::stop_token& stop) mutable {
         PurgeOutcome outcome;
         request.approve = [&](const Check& check) {
-            outcome.evidence = check.picture.seen.evidence;
+            outcome.evidence = check.picture.keyspace.evidence;
             return true;
         };
         outcome.report = tidemark::purge(request, stop);
@@ -176,7 +176,7 @@ void Session::takeSnapshot(Snapshot snapshot) {
         return; // taken just before the layout was changed
     m_dashboard.snapshot = std::move(snapshot);
     const Picture& picture = *m_dashboard.picture();
-    m_target.otherNodes = picture.seen.otherNodes;
+    m_target.otherNodes = picture.server.otherNodes;
     m_dashboard.forecast = forecastDeploy(picture, m_dashboard.largestKnown);
     m_dashboard.findings = findingsOf(picture, m_dashboard.forecast);
     if (m_dashboard.snapshot.trouble)

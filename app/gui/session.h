@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/discovery/search.h"
 #include "core/history/recorder.h"
+#include "core/monitor/layout_search.h"
 #include "core/purge/purge.h"
 #include "core/sizing/new_limit.h"
 #include "widgets/dashboard.h"

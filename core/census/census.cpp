@@ -117,15 +117,6 @@ Measure totalOf(const Census& census) {
 
 } // namespace
 
-Measure& Measure::operator+=(const Measure& other) {
-    keys += other.keys;
-    if (bytes && other.bytes)
-        *bytes += *other.bytes;
-    else
-        bytes.reset();
-    return *this;
-}
-
 Census censusOf(const Tally& tally, std::int64_t totalKeys) {
     Census census;
     for (const auto& [id, group] : tally.groups) {

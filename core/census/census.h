@@ -6,22 +6,6 @@
 // From raw tallies to figures with margins. Pure functions.
 namespace tidemark {
 
-/// One group's figures. What could not be measured is empty.
-struct Measure {
-    Figure keys;
-    std::optional<Figure> bytes; ///< the sum of MEMORY USAGE
-    std::optional<Figure> withoutTtl;
-    std::optional<Figure> inUse;
-    std::optional<double> lastExpiry; ///< when the last of the keys that have a TTL expires
-    TtlHistogram ttlShares{};
-    std::map<QString, double> shareByNode;
-
-    Measure& operator+=(const Measure& other);
-    [[nodiscard]] double byteCount() const { return bytes ? bytes->value : 0; }
-};
-
-using Census = std::map<GroupId, Measure>;
-
 /// `totalKeys` scales up a random draw; a walk needs no scaling.
 Census censusOf(const Tally& tally, std::int64_t totalKeys);
 

@@ -1,7 +1,8 @@
 #include "core/census/observe.h"
 
-#include "core/census/testimony.h"
-#include "core/job/wait.h"
+#include "core/base/wait.h"
+#include "core/census/census.h"
+#include "core/census/circumstances.h"
 
 namespace tidemark {
 namespace {
@@ -59,29 +60,29 @@ Tally drawSample(Server& server, const Rules& rules, Depth depth, std::size_t ke
 }
 
 void takeRates(const RateMeter& meter, Observation& seen) {
-    seen.rates = meter.over(2);
-    seen.trend = meter.over(5);
-    seen.minuteRates = meter.over(60);
-    seen.usualHitRatio = meter.usualHitRatio();
+    seen.server.rates = meter.over(2);
+    seen.server.trend = meter.over(5);
+    seen.server.minuteRates = meter.over(60);
+    seen.server.usualHitRatio = meter.usualHitRatio();
 }
 
 Observation outlineOf(const Server& server) {
     Target target = server.target();
     target.password = target.sentinelPassword = {};
-    Observation seen{.target = std::move(target),
-                     .server = server.info(),
-                     .primaries = server.primaries(),
-                     .otherNodes = server.otherNodes(),
-                     .gap = server.gap(),
-                     .database = server.target().database,
-                     .roundTrip = server.roundTrip()};
-    std::ranges::transform(server.topology().missing, std::back_inserter(seen.missingNodes), &Target::address);
+    Observation seen{.server = {.target = std::move(target),
+                                .info = server.info(),
+                                .primaries = server.primaries(),
+                                .otherNodes = server.otherNodes(),
+                                .gap = server.gap(),
+                                .roundTrip = server.roundTrip()},
+                     .keyspace = {.database = server.target().database}};
+    std::ranges::transform(server.topology().missing, std::back_inserter(seen.server.missingNodes), &Target::address);
     const auto offset = [](const ServerInfo& node) { return node.unixTime.value_or(0) - node.at; };
     for (const Shard& shard : server.topology().shards)
         for (const auto& replica : shard.replicas)
             if (replica->info().unixTime && shard.primary->info().unixTime)
-                seen.clockSkews.emplace_back(replica->info().address,
-                                             offset(replica->info()) - offset(shard.primary->info()));
+                seen.server.clockSkews.emplace_back(replica->info().address,
+                                                    offset(replica->info()) - offset(shard.primary->info()));
     return seen;
 }
 
@@ -90,12 +91,12 @@ Observation observationOf(Server& server, const Rules& rules, const ServerInfo& 
     server.reviewTopology();
     noteCircumstances(server, rules, evidence);
     Observation seen = outlineOf(server);
-    seen.census = censusOf(tally, server.keyCount());
-    seen.walked = tally.whole;
-    seen.sizesDenied = tally.sizesDenied;
-    seen.evidence = std::move(evidence);
+    seen.keyspace.census = censusOf(tally, server.keyCount());
+    seen.keyspace.walked = tally.whole;
+    seen.keyspace.sizesDenied = tally.sizesDenied;
+    seen.keyspace.evidence = std::move(evidence);
     takeRates(meterSince(before, server), seen);
-    seen.sample = std::make_shared<std::vector<SampledKey>>(std::move(tally.sample));
+    seen.keyspace.sample = std::make_shared<std::vector<SampledKey>>(std::move(tally.sample));
     return seen;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/census/survey.h"
-#include "core/health/picture.h"
+#include "core/model/picture.h"
 
 // One-off looks at a server, as blocking jobs.
 namespace tidemark {

@@ -1,9 +1,9 @@
 #include "core/census/survey.h"
 
+#include "core/base/wait.h"
 #include "core/census/census.h"
-#include "core/job/wait.h"
 #include "core/layout/keep.h"
-#include "core/verdict/doubts.h"
+#include "core/model/doubts.h"
 
 namespace tidemark {
 namespace {

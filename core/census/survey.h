@@ -3,7 +3,7 @@
 #include "core/census/tally.h"
 #include "core/census/use_probe.h"
 #include "core/census/walk.h"
-#include "core/settings/rules.h"
+#include "core/model/rules.h"
 
 #include <unordered_map>
 

@@ -5,11 +5,6 @@
 
 namespace tidemark {
 
-std::size_t ttlBucket(std::optional<double> secondsLeft) {
-    constexpr std::array bounds{60, 600, 3600, 6 * 3600, 86400, 7 * 86400};
-    return secondsLeft ? std::ranges::lower_bound(bounds, *secondsLeft) - bounds.begin() : bounds.size() + 1;
-}
-
 void GroupTally::merge(const GroupTally& other) {
     keys += other.keys;
     for (const auto& [node, count] : other.keysByNode)

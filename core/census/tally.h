@@ -1,25 +1,9 @@
 #pragma once
 
-#include "core/census/figure.h"
 #include "core/layout/sampled_key.h"
-#include "core/layout/scheme.h"
-
-#include <array>
-#include <map>
+#include "core/model/measure.h"
 
 namespace tidemark {
-
-/// A generation, the kept keys, or the other keys that share a leading prefix.
-struct GroupId {
-    KeyKind kind = KeyKind::Other;
-    Bytes name;
-
-    auto operator<=>(const GroupId&) const = default;
-};
-
-/// Time left: under a minute, 10 minutes, an hour, 6 hours, a day, a week; longer; and no TTL.
-using TtlHistogram = std::array<double, 8>;
-std::size_t ttlBucket(std::optional<double> secondsLeft);
 
 /// What was counted and probed in one group.
 struct GroupTally {

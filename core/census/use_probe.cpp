@@ -1,7 +1,7 @@
 #include "core/census/use_probe.h"
 
-#include "core/job/wait.h"
-#include "core/verdict/doubts.h"
+#include "core/base/wait.h"
+#include "core/model/doubts.h"
 
 namespace tidemark {
 

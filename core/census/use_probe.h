@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/connection/server.h"
-#include "core/verdict/evidence.h"
+#include "core/model/evidence.h"
 
 namespace tidemark {
 

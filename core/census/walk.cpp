@@ -1,6 +1,6 @@
 #include "core/census/walk.h"
 
-#include "core/job/wait.h"
+#include "core/base/wait.h"
 
 #include <bit>
 #include <cmath>

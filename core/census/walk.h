@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/progress.h"
 #include "core/connection/server.h"
-#include "core/job/progress.h"
 
 // The two ways to learn key names. Neither resets an idle time or counts as a hit.
 namespace tidemark {

@@ -1,6 +1,6 @@
 #include "core/connection/connection.h"
 
-#include "core/job/wait.h"
+#include "core/base/wait.h"
 
 namespace tidemark {
 namespace {

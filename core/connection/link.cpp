@@ -1,9 +1,9 @@
 #include "core/connection/link.h"
 
+#include "core/base/format.h"
+#include "core/base/wait.h"
 #include "core/connection/ssh_tunnel.h"
 #include "core/connection/tls.h"
-#include "core/job/wait.h"
-#include "core/text/format.h"
 
 #include <QLocalSocket>
 #include <QNetworkProxy>

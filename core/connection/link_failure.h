@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/base/failure.h"
+#include "core/base/tr.h"
 #include "core/connection/target.h"
-#include "core/job/failure.h"
-#include "core/text/tr.h"
 
 namespace tidemark {
 

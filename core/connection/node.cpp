@@ -1,6 +1,6 @@
 #include "core/connection/node.h"
 
-#include "core/job/wait.h"
+#include "core/base/wait.h"
 
 #include <limits>
 

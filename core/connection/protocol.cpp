@@ -1,7 +1,7 @@
 #include "core/connection/protocol.h"
 
-#include "core/job/failure.h"
-#include "core/text/tr.h"
+#include "core/base/failure.h"
+#include "core/base/tr.h"
 
 #include <QVarLengthArray>
 #include <hiredis.h>

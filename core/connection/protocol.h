@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/result.h"
-#include "core/text/bytes.h"
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 
 #include <cstdint>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "core/connection/server.h"
 
-#include "core/job/wait.h"
+#include "core/base/wait.h"
 
 #include <algorithm>
 #include <limits>

@@ -1,7 +1,7 @@
 #include "core/connection/ssh_tunnel.h"
 
+#include "core/base/tr.h"
 #include "core/connection/link_failure.h"
-#include "core/text/tr.h"
 
 #include <array>
 

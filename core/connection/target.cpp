@@ -1,6 +1,6 @@
 #include "core/connection/target.h"
 
-#include "core/text/tr.h"
+#include "core/base/tr.h"
 
 #include <QHostAddress>
 #include <QUrl>

@@ -1,6 +1,6 @@
 #include "core/connection/target_url.h"
 
-#include "core/text/tr.h"
+#include "core/base/tr.h"
 
 #include <QDir>
 #include <QHostAddress>

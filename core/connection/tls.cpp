@@ -1,6 +1,6 @@
 #include "core/connection/tls.h"
 
-#include "core/text/tr.h"
+#include "core/base/tr.h"
 
 #include <QFile>
 #include <QSslConfiguration>

@@ -1,7 +1,7 @@
 #include "core/connection/topology.h"
 
+#include "core/base/wait.h"
 #include "core/connection/sentinel.h"
-#include "core/job/wait.h"
 
 #include <algorithm>
 

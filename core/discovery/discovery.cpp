@@ -1,6 +1,6 @@
 #include "core/discovery/discovery.h"
 
-#include "core/discovery/signs.h"
+#include "core/discovery/version_tests.h"
 
 #include <algorithm>
 #include <set>

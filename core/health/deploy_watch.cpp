@@ -1,7 +1,7 @@
 #include "core/health/deploy_watch.h"
 
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
 
 #include <algorithm>
 #include <cmath>
@@ -27,8 +27,8 @@ void followHitRatio(const Timeline& timeline, double deployedAt, DeployWatch& wa
 void projectMemory(const Picture& picture, std::optional<double> stillToCome, DeployWatch& watch) {
     constexpr double horizon = 6 * 3600;
     const NodeLoad* node = picture.memory.fullest();
-    const double growth = picture.seen.trend.memoryGrowth.value_or(0);
-    const bool stopped = growth <= 0 || picture.seen.rates.memoryGrowth.value_or(growth) < growth / 10;
+    const double growth = picture.server.trend.memoryGrowth.value_or(0);
+    const bool stopped = growth <= 0 || picture.server.rates.memoryGrowth.value_or(growth) < growth / 10;
     if (node == nullptr || !node->limit || stopped || picture.memory.evicts || picture.memory.refusing)
         return;
     // The fullest node is taken to get the share of the growth that it has of the memory.
@@ -86,7 +86,7 @@ std::optional<DeployWatch> watchDeploy(const Picture& picture, const Timeline& t
         fullSize = std::max(fullSize, &other == fresh ? 0 : other.footprint);
     DeployWatch watch{.version = fresh->version,
                       .growing = isWarmingUp(picture, *fresh),
-                      .hitRatioNow = picture.seen.rates.hitRatio()};
+                      .hitRatioNow = picture.server.rates.hitRatio()};
     if (fullSize > 0)
         watch.warmth = fresh->footprint / fullSize;
     if (witnessed)

@@ -1,11 +1,12 @@
 #include "core/health/findings.h"
 
+#include "core/base/format.h"
+#include "core/base/tr.h"
 #include "core/health/fixes.h"
 #include "core/health/policy_findings.h"
 #include "core/health/room_findings.h"
 #include "core/layout/near_miss.h"
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/verdict/verdict.h"
 
 #include <algorithm>
 
@@ -15,10 +16,10 @@ namespace {
 using Maybe = std::optional<Finding>;
 
 Maybe useUnseen(const Picture& picture) {
-    const auto& doubt = picture.seen.evidence.doubt;
+    const auto& doubt = picture.keyspace.evidence.doubt;
     if (!doubt || doubt->kind == Doubt::Kind::Gap || picture.generations.empty())
         return std::nullopt;
-    const bool ids = picture.seen.evidence.catchesIds();
+    const bool ids = picture.keyspace.evidence.catchesIds();
     const bool matters = ids || (picture.generations.size() > 1 && !picture.memory.evicts);
     Finding finding{.id = ids ? "layout_catches_ids" : "use_unseen",
                     .severity = matters ? Severity::Warning : Severity::Info,
@@ -31,12 +32,12 @@ Maybe useUnseen(const Picture& picture) {
 }
 
 Maybe incomplete(const Picture& picture) {
-    if (!picture.seen.gap)
+    if (!picture.server.gap)
         return std::nullopt;
     return Finding{
         .id = "incomplete",
         .severity = Severity::Critical,
-        .title = Tr::tr("These figures are incomplete, because %1.").arg(*picture.seen.gap),
+        .title = Tr::tr("These figures are incomplete, because %1.").arg(*picture.server.gap),
         .detail = Tr::tr("Some keys are not counted, and nothing is called dead, until every node is up and settled.")};
 }
 
@@ -54,9 +55,9 @@ Maybe staleCurrent(const Picture& picture) {
 }
 
 Maybe unknownCurrent(const Picture& picture) {
-    const std::vector<Bytes> unknown = picture.withoutKeys(namedCurrent(picture.seen.evidence, picture.rules));
-    const bool blankPointer = picture.seen.evidence.pointer == Bytes();
-    if ((unknown.empty() && !blankPointer) || picture.generations.empty() || !picture.seen.walked)
+    const std::vector<Bytes> unknown = picture.withoutKeys(namedCurrent(picture.keyspace.evidence, picture.rules));
+    const bool blankPointer = picture.keyspace.evidence.pointer == Bytes();
+    if ((unknown.empty() && !blankPointer) || picture.generations.empty() || !picture.keyspace.walked)
         return std::nullopt;
     return Finding{.id = "unknown_current",
                    .severity = Severity::Warning,
@@ -70,24 +71,24 @@ Maybe unknownCurrent(const Picture& picture) {
 }
 
 Maybe noKeys(const Picture& picture) {
-    if (!picture.seen.census.empty())
+    if (!picture.keyspace.census.empty())
         return std::nullopt;
     Finding finding{.id = "empty_database",
-                    .title = Tr::tr("Database %1 is empty.").arg(picture.seen.database),
+                    .title = Tr::tr("Database %1 is empty.").arg(picture.keyspace.database),
                     .detail = Tr::tr("Generations appear as soon as your application writes keys.")};
-    const auto& databases = picture.seen.server.databases;
+    const auto& databases = picture.server.info.databases;
     const auto fullest = std::ranges::max_element(databases, {}, [](const auto& entry) { return entry.second.keys; });
-    if (fullest != databases.end() && fullest->first != picture.seen.database)
+    if (fullest != databases.end() && fullest->first != picture.keyspace.database)
         finding.detail = Tr::tr("Database %1 has %2: choose it in the address, as in redis://host:6379/%1.")
                              .arg(QString::number(fullest->first), keysText(static_cast<double>(fullest->second.keys)));
     return finding;
 }
 
 Maybe layoutMisses(const Picture& picture) {
-    const bool none = picture.generations.empty() && !picture.seen.census.empty();
+    const bool none = picture.generations.empty() && !picture.keyspace.census.empty();
     if (picture.other.keys.value == 0 && !none)
         return std::nullopt;
-    if (const auto miss = findNearMiss(picture.rules.scheme, *picture.seen.sample))
+    if (const auto miss = findNearMiss(picture.rules.scheme, *picture.keyspace.sample))
         return Finding{.id = "version_shape",
                        .title = Tr::tr("Many keys fit the layout, except that %1 does not look like a version.")
                                     .arg(printable(miss->example)),
@@ -103,7 +104,7 @@ Maybe layoutMisses(const Picture& picture) {
 }
 
 Maybe noLimit(const Picture& picture) {
-    const auto& maxMemory = picture.seen.server.maxMemory;
+    const auto& maxMemory = picture.server.info.maxMemory;
     if (picture.memory.limit || !picture.memory.used)
         return std::nullopt;
     return Finding{
@@ -118,10 +119,10 @@ Maybe noLimit(const Picture& picture) {
 }
 
 Maybe limitAboveMaxMemory(const Picture& picture) {
-    const auto lower = std::ranges::find_if(picture.seen.primaries, [&](const ServerInfo& node) {
+    const auto lower = std::ranges::find_if(picture.server.primaries, [&](const ServerInfo& node) {
         return node.maxMemory > 0 && node.maxMemory < picture.rules.limit;
     });
-    if (lower == picture.seen.primaries.end())
+    if (lower == picture.server.primaries.end())
         return std::nullopt;
     return Finding{.id = "limit_above_maxmemory",
                    .severity = Severity::Warning,
@@ -135,10 +136,10 @@ Maybe limitAboveMaxMemory(const Picture& picture) {
 
 Maybe commandDenied(const Picture& picture) {
     const bool unsized =
-        std::ranges::any_of(picture.seen.census, [](const auto& entry) { return !entry.second.bytes; });
-    if (!picture.seen.server.denied && !(unsized && picture.seen.sizesDenied))
+        std::ranges::any_of(picture.keyspace.census, [](const auto& entry) { return !entry.second.bytes; });
+    if (!picture.server.info.denied && !(unsized && picture.keyspace.sizesDenied))
         return std::nullopt;
-    const bool info = picture.seen.server.denied;
+    const bool info = picture.server.info.denied;
     return Finding{.id = "command_denied",
                    .title = Tr::tr("The server does not allow %1.").arg(info ? "INFO" : "MEMORY USAGE"),
                    .detail = info ? Tr::tr("Grant +info to see used memory, the limit and rates.")

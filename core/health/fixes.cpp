@@ -1,6 +1,6 @@
 #include "core/health/fixes.h"
 
-#include "core/text/tr.h"
+#include "core/base/tr.h"
 
 #include <cmath>
 
@@ -63,11 +63,11 @@ QString ruleWords(const Rules& rules) {
 } // namespace
 
 QString fixFor(const Finding& finding, const Picture& picture) {
-    const QString target = targetWords(picture.seen.target);
+    const QString target = targetWords(picture.server.target);
     QString purge = "tidemark-cli purge " + target + ruleWords(picture.rules);
     QString allBut = purge + " --all-but VERSION";
     QString raise = "tidemark-cli size " + target + ruleWords(picture.rules) + " --apply";
-    if (picture.seen.server.isReplica && finding.remedy != Remedy::EditLayout) // the cure is on its primary
+    if (picture.server.info.isReplica && finding.remedy != Remedy::EditLayout) // the cure is on its primary
         return {};
     // The alternatives are comments, so that pasting all of it does one thing.
     const bool aboutRoom = QStringList{"writes_refused", "over_red_line", "deploy_wont_fit"}.contains(finding.id);

@@ -1,8 +1,8 @@
 #include "core/health/markdown.h"
 
-#include "core/health/wording.h"
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
+#include "core/model/wording.h"
 
 #include <QDateTime>
 #include <QRegularExpression>
@@ -32,9 +32,9 @@ QString markdownOf(const QString& name, const Picture& picture, const std::vecto
         {},
         "- " + plainMarkdown(Tr::tr("Memory: %1")
                                  .arg((ratio ? picture.memory.ratioText() + ", " : QString()) + memoryText(picture)))};
-    if (const auto hits = picture.seen.rates.hitRatio())
+    if (const auto hits = picture.server.rates.hitRatio())
         lines << "- " + Tr::tr("Hit ratio: %1; refused writes: %2/s")
-                            .arg(percentText(*hits, 1), rateText(picture.seen.rates.refusedWrites.value_or(0)));
+                            .arg(percentText(*hits, 1), rateText(picture.server.rates.refusedWrites.value_or(0)));
     for (std::size_t i = 1; i < findings.size(); ++i)
         lines << "- " + plainMarkdown(findings[i].remedy == headline.remedy && findings[i].remedy == Remedy::Purge
                                           ? findings[i].title

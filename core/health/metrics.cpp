@@ -57,7 +57,7 @@ QString metricsOf(const Picture& picture, const std::vector<Finding>& findings,
         metrics.family(name, help);
         metrics.add(value);
     };
-    single("complete", "1 if every node was measured.", picture.seen.gap ? 0 : 1);
+    single("complete", "1 if every node was measured.", picture.server.gap ? 0 : 1);
     byNode("memory_used_bytes", "Memory that counts against the limit.", &NodeLoad::used);
     byNode("memory_limit_bytes", "The limit measured against.", &NodeLoad::limit);
     single("red_line_ratio", "The red line, as a share of the limit.", picture.memory.redLine);

@@ -1,7 +1,7 @@
 #include "core/health/policy_findings.h"
 
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
 
 #include <algorithm>
 #include <cmath>
@@ -29,7 +29,7 @@ std::optional<Finding> keysWithoutTtl(const Picture& picture) {
     }
     if (versions.empty())
         return std::nullopt;
-    const bool evictable = evictsAtALimit(picture.seen.server) && !picture.seen.server.policy.starts_with("volatile-");
+    const bool evictable = evictsAtALimit(picture.server.info) && !picture.server.info.policy.starts_with("volatile-");
     return Finding{
         .id = "keys_without_ttl",
         .severity = evictable ? Severity::Info : Severity::Warning,
@@ -43,8 +43,8 @@ std::optional<Finding> keysWithoutTtl(const Picture& picture) {
 }
 
 std::optional<Finding> nothingEvictable(const Picture& picture) {
-    const ServerInfo& server = picture.seen.server;
-    const ServerInfo::Database counts = server.database(picture.seen.database);
+    const ServerInfo& server = picture.server.info;
+    const ServerInfo::Database counts = server.database(picture.keyspace.database);
     if (!server.policy.starts_with("volatile-") || server.hasKeysToEvict() || counts.keys == 0 || server.maxMemory == 0)
         return std::nullopt;
     return Finding{
@@ -58,18 +58,18 @@ std::optional<Finding> nothingEvictable(const Picture& picture) {
 }
 
 std::optional<Finding> evictionRisksData(const Picture& picture) {
-    const ServerInfo& server = picture.seen.server;
+    const ServerInfo& server = picture.server.info;
     if (!evictsAtALimit(server))
         return std::nullopt;
     // A few kept keys among many are more likely pages with "lock" in their titles.
     constexpr double noteworthy = 0.01;
     const bool manyKept =
-        picture.kept.keys.value >= static_cast<double>(server.database(picture.seen.database).keys) * noteworthy;
-    const auto exposed = std::ranges::find_if(*picture.seen.sample, [&](const SampledKey& key) {
+        picture.kept.keys.value >= static_cast<double>(server.database(picture.keyspace.database).keys) * noteworthy;
+    const auto exposed = std::ranges::find_if(*picture.keyspace.sample, [&](const SampledKey& key) {
         return key.isData && (manyKept || picture.rules.scheme.place(key.name).kind == KeyKind::Other) &&
                (key.expires || !server.policy.starts_with("volatile-"));
     });
-    if (exposed == picture.seen.sample->end())
+    if (exposed == picture.keyspace.sample->end())
         return std::nullopt;
     // A session's name is often its secret, so only the prefix is shown.
     const Scheme::Place place = picture.rules.scheme.place(exposed->name);
@@ -89,15 +89,15 @@ std::optional<Finding> evictionRisksData(const Picture& picture) {
 std::optional<Finding> evictionChurn(const Picture& picture) {
     constexpr double fall = 0.1;
     constexpr double fewestReads = 10;
-    const Rates& rates = picture.seen.rates;
+    const Rates& rates = picture.server.rates;
     const auto ratio = rates.hitRatio();
-    const auto usual = picture.seen.usualHitRatio;
+    const auto usual = picture.server.usualHitRatio;
     if (rates.evicted.value_or(0) == 0 || rates.reads() < fewestReads || !ratio || !usual || *ratio > *usual - fall)
         return std::nullopt;
-    const bool lru = picture.seen.server.policy.ends_with("-lru");
+    const bool lru = picture.server.info.policy.ends_with("-lru");
     return Finding{
         .id = "eviction_churn",
-        .severity = picture.seen.server.policy.ends_with("-lfu") ? Severity::Info : Severity::Warning,
+        .severity = picture.server.info.policy.ends_with("-lfu") ? Severity::Info : Severity::Warning,
         .title = Tr::tr("Keys are being evicted, and the hit ratio has fallen from %1 to %2.")
                      .arg(percentText(*usual), percentText(*ratio)),
         .detail = Tr::tr("%1 keys go each second.").arg(rateText(rates.evicted.value_or(0))) + ' ' +
@@ -144,9 +144,9 @@ std::optional<Finding> processExceedsLimit(const ServerInfo& node) {
 
 std::optional<Finding> clockSkew(const Picture& picture) {
     constexpr double tolerance = 2;
-    const auto& skews = picture.seen.clockSkews;
+    const auto& skews = picture.server.clockSkews;
     const auto worst = std::ranges::max_element(skews, {}, [](const auto& skew) { return std::abs(skew.second); });
-    if (worst == skews.end() || std::abs(worst->second) < tolerance + picture.seen.roundTrip)
+    if (worst == skews.end() || std::abs(worst->second) < tolerance + picture.server.roundTrip)
         return std::nullopt;
     const bool ahead = worst->second > 0;
     return Finding{
@@ -165,7 +165,7 @@ std::optional<Finding> clockSkew(const Picture& picture) {
 
 std::vector<Finding> policyFindingsOf(const Picture& picture) {
     std::optional<Finding> process;
-    for (const ServerInfo& node : picture.seen.primaries)
+    for (const ServerInfo& node : picture.server.primaries)
         process = process ? process : processExceedsLimit(node);
     std::vector<Finding> findings;
     for (const auto& finding : {evictionChurn(picture), nothingEvictable(picture), process, clockSkew(picture),

@@ -1,7 +1,7 @@
 #include "core/health/room_findings.h"
 
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
 
 #include <algorithm>
 
@@ -38,7 +38,7 @@ Finding withWayOut(Finding finding, const Picture& picture) {
     const auto soonest = std::ranges::min_element(picture.generations, {}, [](const Generation& g) {
         return g.verdict.state == State::Live ? g.verdict.quietIn.value_or(0) : std::numeric_limits<double>::max();
     });
-    const auto& doubt = picture.seen.evidence.doubt;
+    const auto& doubt = picture.keyspace.evidence.doubt;
     const auto add = [&](const QString& text, Remedy remedy) {
         finding.detail = (finding.detail + ' ' + text).trimmed();
         finding.remedy = remedy;
@@ -46,7 +46,7 @@ Finding withWayOut(Finding finding, const Picture& picture) {
     };
     if (!picture.versions(State::Dead).empty())
         return add(deadText(picture) + ' ' + afterPurgeText(picture), Remedy::Purge);
-    if (picture.generations.empty() || picture.seen.evidence.catchesIds())
+    if (picture.generations.empty() || picture.keyspace.evidence.catchesIds())
         return add(Tr::tr("The layout finds no generations to purge. Correct it, or raise the limit."),
                    Remedy::EditLayout);
     if (picture.memory.refusing)
@@ -81,7 +81,7 @@ std::optional<Finding> overRedLine(const Picture& picture, const std::optional<F
         return Finding{.id = "over_red_line",
                        .title = Tr::tr("Memory is at %1, which is normal for a cache that evicts.").arg(ratio),
                        .detail =
-                           Tr::tr("At the limit, %1 makes room by itself.").arg(printable(picture.seen.server.policy))};
+                           Tr::tr("At the limit, %1 makes room by itself.").arg(printable(picture.server.info.policy))};
     if (picture.memory.nodes.size() > 1)
         return withWayOut(
             {.id = "over_red_line",

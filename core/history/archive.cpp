@@ -1,8 +1,8 @@
 #include "core/history/archive.h"
 
+#include "core/base/wait.h"
 #include "core/history/database.h"
 #include "core/history/thinning.h"
-#include "core/job/wait.h"
 
 #include <QCborArray>
 #include <QFileInfo>

@@ -1,7 +1,7 @@
 #include "core/history/event.h"
 
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
 
 namespace tidemark {
 
@@ -17,15 +17,15 @@ QString Event::label() const {
 
 std::vector<Event> EventSpotter::changesIn(const Picture& picture, double unixTime, const BirthOrder& born) {
     std::vector<Event> changes;
-    if (picture.seen.gap)
+    if (picture.server.gap)
         return changes;
-    const auto maxMemory = picture.seen.server.maxMemory;
+    const auto maxMemory = picture.server.info.maxMemory;
     if (m_maxMemory && maxMemory && m_maxMemory != maxMemory)
         changes.push_back(
             {unixTime, Event::Kind::Limit,
              (*maxMemory == 0 ? Tr::tr("off") : sizeText(static_cast<double>(*maxMemory))).toStdString()});
     m_maxMemory = maxMemory;
-    if (picture.seen.evidence.catchesIds())
+    if (picture.keyspace.evidence.catchesIds())
         return changes;
     noteDeploys(picture, unixTime, born, changes);
     noteReturn(picture, unixTime, born, changes);
@@ -39,8 +39,8 @@ void EventSpotter::noteDeploys(const Picture& picture, double unixTime, const Bi
         const Figure& keys = generation.measure.keys;
         const bool known = !m_present || m_present->contains(generation.version);
         // A first estimate misses small generations, which must not pass for deploys when they are found.
-        const bool noticeable = m_walked || (!picture.seen.walked && keys.margin < keys.value);
-        if (!known && (keys.value < fewestKeysToStore || !(noticeable || picture.seen.walked)))
+        const bool noticeable = m_walked || (!picture.keyspace.walked && keys.margin < keys.value);
+        if (!known && (keys.value < fewestKeysToStore || !(noticeable || picture.keyspace.walked)))
             continue;
         present.insert(generation.version);
         // A purged version that comes back is a rollback or a straggler, which its use will tell.
@@ -49,7 +49,7 @@ void EventSpotter::noteDeploys(const Picture& picture, double unixTime, const Bi
             changes.push_back({unixTime, Event::Kind::Deploy, generation.version});
     }
     m_present = std::move(present);
-    m_walked = picture.seen.walked;
+    m_walked = picture.keyspace.walked;
 }
 
 void EventSpotter::noteReturn(const Picture& picture, double unixTime, const BirthOrder& born,

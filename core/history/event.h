@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/health/picture.h"
+#include "core/model/picture.h"
 
 #include <functional>
 

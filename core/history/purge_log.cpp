@@ -1,8 +1,8 @@
 #include "core/history/purge_log.h"
 
+#include "core/base/format.h"
+#include "core/base/tr.h"
 #include "core/history/database.h"
-#include "core/text/format.h"
-#include "core/text/tr.h"
 
 #include <QCryptographicHash>
 #include <QFileInfo>

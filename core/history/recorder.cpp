@@ -1,6 +1,6 @@
 #include "core/history/recorder.h"
 
-#include "core/job/wait.h"
+#include "core/base/wait.h"
 
 namespace tidemark {
 

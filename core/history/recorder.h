@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/mailbox.h"
 #include "core/history/archive.h"
-#include "core/job/mailbox.h"
 
 #include <thread>
 

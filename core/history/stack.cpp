@@ -1,8 +1,8 @@
 #include "core/history/stack.h"
 
-#include "core/health/wording.h"
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
+#include "core/model/wording.h"
 
 #include <algorithm>
 #include <cmath>

@@ -34,7 +34,7 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
                 .afterGap = m_points.empty() || m_interrupted ||
                             unixTime - m_points.back().unixTime > (m_spotter.hasLooked() ? longestStep : sameMoment),
                 .limit = picture.memory.limit,
-                .rates = picture.seen.rates};
+                .rates = picture.server.rates};
     m_interrupted = false;
 
     // The picture lists the newest first, and the oldest belongs at the bottom.
@@ -56,7 +56,7 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
     if (picture.memory.used)
         point.used = static_cast<double>(*picture.memory.used);
     else
-        for (const auto& [id, measure] : picture.seen.census)
+        for (const auto& [id, measure] : picture.keyspace.census)
             point.used += measure.byteCount();
 
     Archive news{
@@ -73,12 +73,12 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
 
 void Timeline::addStorable(const Picture& picture, const Point& point, Archive& news) const {
     // Prefixes are parts of key names, and so are the "versions" of a layout that catches ids. Neither is stored.
-    if (!picture.seen.evidence.catchesIds()) {
+    if (!picture.keyspace.evidence.catchesIds()) {
         ArchivedPoint& stored = news.points.emplace_back(ArchivedPoint{.point = point});
         for (const auto& [id, bytes] : point.layers) {
             if (group(id).kind != KeyKind::Generation)
                 continue;
-            if (picture.seen.census.at(group(id)).keys.value >= fewestKeysToStore)
+            if (picture.keyspace.census.at(group(id)).keys.value >= fewestKeysToStore)
                 stored.generations.emplace_back(group(id).name, bytes);
             else
                 stored.point.lesserGenerations += bytes;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/health/picture.h"
 #include "core/history/event.h"
+#include "core/model/picture.h"
 
 namespace tidemark {
 

@@ -1,6 +1,6 @@
 #include "core/layout/layout.h"
 
-#include "core/text/tr.h"
+#include "core/base/tr.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/result.h"
 #include "core/layout/shape.h"
-#include "core/result.h"
 
 namespace tidemark {
 

@@ -1,9 +1,9 @@
 #include "core/purge/attempt.h"
 
-#include "core/job/failure.h"
-#include "core/job/wait.h"
-#include "core/log.h"
-#include "core/text/tr.h"
+#include "core/base/failure.h"
+#include "core/base/log.h"
+#include "core/base/tr.h"
+#include "core/base/wait.h"
 
 #include <QScopeGuard>
 

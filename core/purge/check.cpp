@@ -1,7 +1,8 @@
 #include "core/purge/check.h"
 
+#include "core/census/circumstances.h"
 #include "core/census/observe.h"
-#include "core/census/testimony.h"
+#include "core/verdict/compose.h"
 
 namespace tidemark {
 

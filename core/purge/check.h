@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/base/progress.h"
 #include "core/connection/server.h"
-#include "core/job/progress.h"
 #include "core/purge/name_spool.h"
-#include "core/purge/plan.h"
+#include "core/verdict/policy.h"
 
 namespace tidemark {
 

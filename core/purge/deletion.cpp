@@ -1,7 +1,8 @@
 #include "core/purge/deletion.h"
 
-#include "core/census/testimony.h"
-#include "core/job/wait.h"
+#include "core/base/wait.h"
+#include "core/census/circumstances.h"
+#include "core/verdict/verdict.h"
 
 #include <algorithm>
 #include <cmath>
@@ -18,7 +19,7 @@ constexpr double mostFreedPerSlice = 2 << 20;
 
 Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules, ProgressSink progress)
     : m_server(server), m_check(check), m_order(std::move(order)), m_rules(std::move(rules)),
-      m_progress(std::move(progress)), m_evidence(check.picture.seen.evidence), m_probe(server, m_evidence),
+      m_progress(std::move(progress)), m_evidence(check.picture.keyspace.evidence), m_probe(server, m_evidence),
       m_removed(check.plan.doomed.size()),
       m_done{.step = Progress::Step::Deleting, .total = std::llround(check.plan.keys())} {
     for (std::size_t i = 0; i < check.plan.doomed.size(); ++i) {
@@ -88,7 +89,7 @@ void Deletion::probeThenUnlink(Shard& shard, std::size_t generation, std::vector
     // Under which layout a use is noted makes no difference to whether it spares the generation.
     RecentUse& use = m_evidence.generations.at(m_check.plan.doomed[generation].version).byLayout.begin()->second;
     const double checkedUse =
-        m_check.picture.seen.evidence.now - m_check.plan.doomed[generation].verdict.idle.value_or(0);
+        m_check.picture.keyspace.evidence.now - m_check.plan.doomed[generation].verdict.idle.value_or(0);
     UseProbe::Subjects subjects;
     for (Bytes& name : names)
         subjects.push_back({.key = std::move(name), .use = &use});
@@ -164,7 +165,7 @@ void Deletion::lookAround() {
 void Deletion::rejudge() {
     if (m_halted)
         return;
-    if (m_server.gap() != m_check.picture.seen.gap) { // these are no longer the nodes that were checked
+    if (m_server.gap() != m_check.picture.server.gap) { // these are no longer the nodes that were checked
         halt();
         return;
     }
@@ -175,9 +176,9 @@ void Deletion::rejudge() {
     for (const Generation& generation : m_check.plan.doomed) {
         const Verdict& verdict = verdicts.at(generation.version);
         // Two readings of one idle time can differ by its resolution, which must not undo a close verdict.
-        const double checkedUse = m_check.picture.seen.evidence.now - generation.verdict.idle.value_or(0);
+        const double checkedUse = m_check.picture.keyspace.evidence.now - generation.verdict.idle.value_or(0);
         const bool nothingNew = !verdict.named && !m_evidence.doubt &&
-                                m_evidence.forkSeconds == m_check.picture.seen.evidence.forkSeconds &&
+                                m_evidence.forkSeconds == m_check.picture.keyspace.evidence.forkSeconds &&
                                 m_evidence.now - verdict.idle.value_or(0) < checkedUse + 1.5 * idleResolution;
         if (const auto reason = nothingNew ? std::nullopt : whySpare(m_order, generation.version, verdict)) {
             m_reprieve = Spared{generation.version, verdict.state, *reason};

@@ -1,7 +1,7 @@
 #include "core/purge/name_spool.h"
 
-#include "core/job/failure.h"
-#include "core/text/tr.h"
+#include "core/base/failure.h"
+#include "core/base/tr.h"
 
 #include <QDir>
 

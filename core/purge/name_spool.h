@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/text/bytes.h"
+#include "core/base/bytes.h"
 
 #include <QTemporaryFile>
 

@@ -1,9 +1,9 @@
 #include "core/purge/purge.h"
 
-#include "core/job/failure.h"
-#include "core/job/wait.h"
+#include "core/base/failure.h"
+#include "core/base/tr.h"
+#include "core/base/wait.h"
 #include "core/purge/attempt.h"
-#include "core/text/tr.h"
 
 #include <cmath>
 
@@ -68,7 +68,7 @@ Report purge(const PurgeRequest& request, const std::stop_token& stop) {
     PurgeRequest watched = request;
     watched.approve = [&](const Check& check) {
         if (request.approve(check))
-            approved.emplace(check.plan, check.picture.seen.server);
+            approved.emplace(check.plan, check.picture.server.info);
         return approved.has_value();
     };
     Report report = attemptPurge(watched, stop);

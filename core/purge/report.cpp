@@ -1,7 +1,7 @@
 #include "core/purge/report.h"
 
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
 
 namespace tidemark {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/purge/plan.h"
+#include "core/verdict/policy.h"
 
 namespace tidemark {
 

@@ -1,7 +1,8 @@
 #include "core/purge/waiting.h"
 
-#include "core/job/wait.h"
-#include "core/text/format.h"
+#include "core/base/format.h"
+#include "core/base/wait.h"
+#include "core/verdict/verdict.h"
 
 #include <cmath>
 
@@ -16,7 +17,7 @@ std::optional<double> timeToWait(const Picture& picture) {
         const Verdict& verdict = generation.verdict;
         // Until the named version has keys, the previous one passes for current.
         const bool standIn = verdict.state == State::Current && !verdict.named &&
-                             !namedCurrent(picture.seen.evidence, picture.rules).empty() &&
+                             !namedCurrent(picture.keyspace.evidence, picture.rules).empty() &&
                              std::ranges::none_of(picture.generations, [](const Generation& g) {
                                  return g.verdict.named && g.verdict.state == State::Current;
                              });
@@ -27,7 +28,7 @@ std::optional<double> timeToWait(const Picture& picture) {
 }
 
 QString whyItRanOut(const Picture& picture, const QString& waited) {
-    if (!picture.withoutKeys(namedCurrent(picture.seen.evidence, picture.rules)).empty())
+    if (!picture.withoutKeys(namedCurrent(picture.keyspace.evidence, picture.rules)).empty())
         return Tr::tr(
                    "The version named as current wrote no key within %1: check its name, and that the deploy went out.")
             .arg(waited);

@@ -1,6 +1,6 @@
 #include "core/settings/rules_json.h"
 
-#include "core/text/tr.h"
+#include "core/base/tr.h"
 
 #include <QJsonArray>
 

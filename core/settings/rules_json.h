@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/settings/rules.h"
+#include "core/model/rules.h"
 
 #include <QJsonObject>
 

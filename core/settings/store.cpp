@@ -1,7 +1,7 @@
 #include "core/settings/store.h"
 
+#include "core/base/tr.h"
 #include "core/settings/rules_json.h"
-#include "core/text/tr.h"
 
 #include <QDir>
 #include <QJsonDocument>

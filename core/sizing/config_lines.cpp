@@ -1,6 +1,6 @@
 #include "core/sizing/config_lines.h"
 
-#include "core/text/format.h"
+#include "core/base/format.h"
 
 namespace tidemark {
 

@@ -1,9 +1,9 @@
 #include "core/sizing/new_limit.h"
 
-#include "core/job/failure.h"
-#include "core/log.h"
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/base/failure.h"
+#include "core/base/format.h"
+#include "core/base/log.h"
+#include "core/base/tr.h"
 
 namespace tidemark {
 namespace {

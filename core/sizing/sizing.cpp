@@ -1,14 +1,14 @@
 #include "core/sizing/sizing.h"
 
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
 
 #include <cmath>
 
 namespace tidemark {
 
 bool isWarmingUp(const Picture& picture, const Generation& generation) {
-    const auto growth = picture.seen.rates.keyGrowth;
+    const auto growth = picture.server.rates.keyGrowth;
     return growth && *growth * 60 > generation.measure.keys.value * 0.02;
 }
 
@@ -82,7 +82,7 @@ double generationsWithoutPurging(double deploysPerDay, double ttlDays) {
 std::optional<std::int64_t> limitPerNode(const Picture& picture) {
     if (picture.rules.limit || !picture.memory.limit)
         return picture.rules.limit;
-    return std::ranges::min_element(picture.seen.primaries, {}, &ServerInfo::maxMemory)->maxMemory;
+    return std::ranges::min_element(picture.server.primaries, {}, &ServerInfo::maxMemory)->maxMemory;
 }
 
 std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::optional<KnownGeneration>& largestKnown) {
@@ -96,7 +96,7 @@ std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::opti
         onServer ? KnownGeneration{largest->version, largest->measure.keys.value, largest->footprint} : *largestKnown;
 
     LiveSizing live{.version = known.version,
-                    .nodeShare = 1 / static_cast<double>(std::max<std::size_t>(1, picture.seen.primaries.size()))};
+                    .nodeShare = 1 / static_cast<double>(std::max<std::size_t>(1, picture.server.primaries.size()))};
     if (largest != picture.generations.end()) // a hash tag can put all of it on one node
         for (const auto& [node, share] : largest->measure.shareByNode)
             live.nodeShare = std::max(live.nodeShare, share);
@@ -111,12 +111,12 @@ std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::opti
     live.basis = onServer ? Tr::tr("%1, the largest generation on the server")
                           : Tr::tr("%1, the largest generation in the history");
     live.basis = live.basis.arg(versionText(known.version));
-    if (picture.seen.primaries.size() > 1)
+    if (picture.server.primaries.size() > 1)
         live.basis += Tr::tr(", for a node that holds %1 of it").arg(percentText(live.nodeShare));
-    live.input.atLeast = picture.seen.gap.has_value();
+    live.input.atLeast = picture.server.gap.has_value();
     if (!onServer || largest->verdict.isQuiet())
         return live;
-    if (picture.memory.refusing || picture.seen.rates.evicted > 0) {
+    if (picture.memory.refusing || picture.server.rates.evicted > 0) {
         live.input.atLeast = true;
         live.basis += Tr::tr(", which the limit has cut short");
     } else if (isWarmingUp(picture, *largest)) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/health/picture.h"
-#include "core/result.h"
+#include "core/base/result.h"
+#include "core/model/picture.h"
 
 // How much maxmemory a cache needs. Pure functions.
 namespace tidemark {

@@ -1,7 +1,7 @@
 #include "core/verdict/verdict.h"
 
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,9 +15,9 @@ struct Candidate {
     RecentUse use;
 };
 
-class Court {
+class Judge {
 public:
-    Court(const Evidence& evidence, const Rules& rules)
+    Judge(const Evidence& evidence, const Rules& rules)
         : m_evidence(evidence), m_rules(rules), m_named(namedCurrent(evidence, rules)),
           m_quiet(std::ceil(rules.quietSeconds) + idleResolution) {
         for (const auto& [version, usage] : evidence.generations)
@@ -166,16 +166,6 @@ private:
 
 } // namespace
 
-const char* stateId(State state) {
-    constexpr std::array ids{"current", "live", "pinned", "unsure", "dead"};
-    return ids.at(static_cast<std::size_t>(state));
-}
-
-QString stateText(State state) {
-    const std::array texts{Tr::tr("Current"), Tr::tr("Live"), Tr::tr("Pinned"), Tr::tr("Unsure"), Tr::tr("Dead")};
-    return texts.at(static_cast<std::size_t>(state));
-}
-
 std::set<Bytes> namedCurrent(const Evidence& evidence, const Rules& rules) {
     std::set<Bytes> named = rules.current;
     if (evidence.pointer && !evidence.pointer->empty())
@@ -184,7 +174,7 @@ std::set<Bytes> namedCurrent(const Evidence& evidence, const Rules& rules) {
 }
 
 Verdicts judge(const Evidence& evidence, const Rules& rules) {
-    return Court(evidence, rules).verdicts();
+    return Judge(evidence, rules).verdicts();
 }
 
 } // namespace tidemark

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/job/wait.h"
+#include "core/base/wait.h"
 #include "tests/support/cli.h"
 #include "tests/support/relay.h"
 #include "tests/support/test.h"

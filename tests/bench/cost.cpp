@@ -1,4 +1,4 @@
-#include "core/text/format.h"
+#include "core/base/format.h"
 #include "tests/bench/bench.h"
 #include "tests/support/watcher.h"
 

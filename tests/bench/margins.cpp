@@ -1,5 +1,6 @@
+#include "core/base/format.h"
 #include "core/census/observe.h"
-#include "core/text/format.h"
+#include "core/verdict/compose.h"
 #include "tests/bench/bench.h"
 #include "tests/support/test_cluster.h"
 

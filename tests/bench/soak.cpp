@@ -56,7 +56,7 @@ void soak() {
             const std::array<qsizetype, 3> now{QDir("/proc/self/task").count() - 2,
                                                QDir("/proc/self/fd", {}, {}, QDir::AllEntries | QDir::System).count() -
                                                    2,
-                                               clientsOf(desk.controller.dashboard()->picture()->seen.server.address)};
+                                               clientsOf(desk.controller.dashboard()->picture()->server.info.address)};
             std::ranges::transform(least, now, least.begin(), std::ranges::min);
         }
         print(QString("minute %1, after %2 purges").arg(std::exchange(due, due + 5)).arg(round + 1),

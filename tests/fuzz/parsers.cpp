@@ -1,5 +1,7 @@
 // libFuzzer's entry point. The first line of an input names a parser, and the rest is given to it. Besides not
 // crashing, each must keep what its callers rely on.
+#include "core/base/format.h"
+#include "core/base/parse.h"
 #include "core/connection/cluster_map.h"
 #include "core/connection/protocol.h"
 #include "core/connection/target_url.h"
@@ -10,8 +12,7 @@
 #include "core/layout/near_miss.h"
 #include "core/settings/rules_json.h"
 #include "core/settings/saved_connection.h"
-#include "core/text/format.h"
-#include "core/text/parse.h"
+#include "core/verdict/compose.h"
 
 #include <QJsonDocument>
 
@@ -63,10 +64,10 @@ void fuzzInfo(const QByteArray& input) {
     const ServerInfo node = parseInfo(input.toStdString());
     require(node.usedMemory.value_or(1) > 0 && node.maxMemory.value_or(0) >= 0, "memory is not negative");
     for (const std::size_t nodes : {1, 40}) {
-        Observation seen{.primaries = std::vector(nodes, node)};
-        seen.server = sumOf(seen.primaries);
-        const Figure keys{.value = static_cast<double>(seen.server.database(0).keys) + 1};
-        seen.census[{KeyKind::Generation, "v1"}] = {.keys = keys, .bytes = Figure{.value = 1000}};
+        Observation seen{.server = {.primaries = std::vector(nodes, node)}};
+        seen.server.info = sumOf(seen.server.primaries);
+        const Figure keys{.value = static_cast<double>(seen.server.info.database(0).keys) + 1};
+        seen.keyspace.census[{KeyKind::Generation, "v1"}] = {.keys = keys, .bytes = Figure{.value = 1000}};
         const Picture picture = compose(seen, {});
         const auto forecast = forecastDeploy(picture, std::nullopt);
         const auto findings = findingsOf(picture, forecast);

@@ -127,7 +127,7 @@ private slots:
         desk.connectTo(server.target());
         const Picture picture = *desk.controller.dashboard()->picture();
         QCOMPARE(picture.other.keys.value, 2'000'000.0);
-        QVERIFY(picture.prefixes.size() <= 501 && picture.seen.sample->size() < 30'000);
+        QVERIFY(picture.prefixes.size() <= 501 && picture.keyspace.sample->size() < 30'000);
         QVERIFY(desk.find<MemoryChart>()->stack().layers.size() <= Stack::mostLayers);
     }
 };

@@ -14,7 +14,7 @@ private slots:
         constexpr int storyMillis = 120'000;
         Desk desk;
         desk.click("startDemo");
-        const auto rates = [&] { return desk.controller.dashboard()->picture()->seen.rates; };
+        const auto rates = [&] { return desk.controller.dashboard()->picture()->server.rates; };
         QTRY_VERIFY_WITH_TIMEOUT(desk.verdict().contains("refusing writes"), storyMillis);
         QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v41=Dead v42=Dead v43=Current", patienceMillis);
         QVERIFY(rates().hitRatio() < 0.9);
@@ -40,13 +40,13 @@ private slots:
         desk.click("noeviction"); // takes over, so that the site does not deploy by itself
         // The crawler makes half of the reads and always misses, so the site's own hit ratio is twice the server's.
         const auto lowestHotRatioUnder = [&](const QString& policy) {
-            const auto seen = [&] { return desk.controller.dashboard()->picture()->seen; };
+            const auto seen = [&] { return desk.controller.dashboard()->picture()->server; };
             waitFor(
                 [&] { return desk.controller.dashboard()->picture() != nullptr && seen().rates.hitRatio() > 0.97; });
             desk.click(policy);
             waitFor([&] {
                 return desk.controller.dashboard()->picture() != nullptr &&
-                       seen().server.policy == policy.toStdString() && seen().rates.hitRatio() > 0.97 &&
+                       seen().info.policy == policy.toStdString() && seen().rates.hitRatio() > 0.97 &&
                        seen().rates.reads() < 5000;
             });
             desk.click("scan");

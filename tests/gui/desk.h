@@ -61,7 +61,7 @@ public:
         controller.connectTo({target});
         emit window.requests().editRules(edit);
         waitFor([this] {
-            return controller.dashboard()->picture() != nullptr && controller.dashboard()->picture()->seen.walked;
+            return controller.dashboard()->picture() != nullptr && controller.dashboard()->picture()->keyspace.walked;
         });
     }
 

@@ -28,7 +28,7 @@ private slots:
         desk.type("Password", "MARKER");
         desk.click("connect");
         QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v41=Dead v42=Dead v43=Current", patienceMillis);
-        QTRY_VERIFY_WITH_TIMEOUT(desk.controller.dashboard()->picture()->seen.walked, patienceMillis);
+        QTRY_VERIFY_WITH_TIMEOUT(desk.controller.dashboard()->picture()->keyspace.walked, patienceMillis);
         QCONTAINS(desk.verdict(), "over the red line");
 
         const Stack stack = desk.find<MemoryChart>()->stack();

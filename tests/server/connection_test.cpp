@@ -1,4 +1,4 @@
-#include "core/job/failure.h"
+#include "core/base/failure.h"
 #include "tests/support/cli.h"
 #include "tests/support/relay.h"
 #include "tests/support/test.h"

@@ -86,7 +86,7 @@ private slots:
         Watcher watcher(parseTarget(site.url()).value());
         QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=dead v2=dead v3=current", patienceMillis);
         kill(static_cast<pid_t>(site.primary.processId()), SIGKILL);
-        QTRY_COMPARE_WITH_TIMEOUT(watcher.picture().seen.server.address, site.replica.address(), patienceMillis);
+        QTRY_COMPARE_WITH_TIMEOUT(watcher.picture().server.info.address, site.replica.address(), patienceMillis);
         QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=unsure v2=unsure v3=current", patienceMillis);
     }
 };

@@ -11,7 +11,7 @@ private slots:
         TestServer server;
         server.fill({.prefix = "frag:v1:", .count = 20'000});
         Watcher watcher(server.target(), {.quietSeconds = 2});
-        QTRY_VERIFY_WITH_TIMEOUT(watcher.picture().seen.walked, patienceMillis);
+        QTRY_VERIFY_WITH_TIMEOUT(watcher.picture().keyspace.walked, patienceMillis);
         server.fill({.prefix = "frag:v2:", .count = 2000});
         {
             const Traffic traffic(server.target(), "frag:v2:", 500);
@@ -30,9 +30,9 @@ private slots:
         const auto before = server.info().counters.hits.value();
         QTest::qWait(3000);
         QVERIFY(server.info().counters.hits > before + 100);
-        QCOMPARE(watcher.picture().seen.minuteRates.reads(), 0.0);
+        QCOMPARE(watcher.picture().server.minuteRates.reads(), 0.0);
         const Traffic halfMisses(server.target(), "frag:v3:", 200);
-        QTRY_VERIFY_WITH_TIMEOUT(std::abs(watcher.picture().seen.rates.hitRatio().value_or(0) - 0.5) < 0.001,
+        QTRY_VERIFY_WITH_TIMEOUT(std::abs(watcher.picture().server.rates.hitRatio().value_or(0) - 0.5) < 0.001,
                                  patienceMillis);
     }
 
@@ -86,7 +86,7 @@ private slots:
             {"bind 127.0.0.1", QString("port %1").arg(port), "dir " + data.path(), "key-load-delay 3000"});
         QTRY_VERIFY_WITH_TIMEOUT(watcher.latest().trouble.value_or("").contains("loading"), patienceMillis);
         QTRY_VERIFY_WITH_TIMEOUT(!watcher.latest().trouble, patienceMillis);
-        QVERIFY(watcher.picture().seen.minuteRates.reads().value_or(0) == 0);
+        QVERIFY(watcher.picture().server.minuteRates.reads().value_or(0) == 0);
     }
 
     void connectionsDoNotPileUp() {

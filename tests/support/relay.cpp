@@ -1,7 +1,7 @@
 #include "tests/support/relay.h"
 
-#include "core/job/failure.h"
-#include "core/job/wait.h"
+#include "core/base/failure.h"
+#include "core/base/wait.h"
 #include "tests/support/test.h"
 
 #include <QTcpServer>

@@ -1,7 +1,7 @@
 #include "tests/support/test_server.h"
 
-#include "core/job/failure.h"
-#include "core/job/wait.h"
+#include "core/base/failure.h"
+#include "core/base/wait.h"
 #include "tests/support/test.h"
 
 #include <QRandomGenerator>

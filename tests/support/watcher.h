@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/watch/watch.h"
+#include "core/monitor/watch.h"
 #include "tests/support/test.h"
 
 namespace tidemark {

@@ -1,7 +1,9 @@
+#include "core/census/census.h"
 #include "core/connection/protocol.h"
 #include "core/health/findings.h"
 #include "core/history/archive.h"
 #include "core/history/stack.h"
+#include "core/verdict/compose.h"
 #include "tests/support/test.h"
 
 using namespace tidemark;
@@ -15,9 +17,10 @@ ServerInfo infoAt(double at, const QString& fields) {
 }
 
 Picture pictureOf(int generations, std::int64_t used) {
-    Observation seen{.server = {.usedMemory = used, .maxMemory = 1 << 30}, .walked = true};
+    Observation seen{.server = {.info = {.usedMemory = used, .maxMemory = 1 << 30}}, .keyspace = {.walked = true}};
     for (int i = 0; i < generations; ++i)
-        seen.census[{KeyKind::Generation, 'v' + std::to_string(i)}] = {.keys = {10}, .bytes = Figure{1000.0 + i}};
+        seen.keyspace.census[{KeyKind::Generation, 'v' + std::to_string(i)}] = {.keys = {10},
+                                                                                .bytes = Figure{1000.0 + i}};
     return compose(seen, {});
 }
 
@@ -53,11 +56,12 @@ private slots:
 
     void noLimitIsNotTheSameAsAnUnknownOne() {
         const auto said = [](const QString& fields) {
-            return findingsOf(compose({.server = infoAt(0, fields)}, {}), std::nullopt).back().title;
+            return findingsOf(compose({.server = {.info = infoAt(0, fields)}}, {}), std::nullopt).back().title;
         };
         QCONTAINS(said("used_memory:1 maxmemory:0"), "no memory limit");
         QCONTAINS(said("used_memory:1"), "does not report");
-        QVERIFY(compose({.primaries = {infoAt(0, "used_memory:800")}}, {.limit = 1000}).memory.overRedLine());
+        QVERIFY(
+            compose({.server = {.primaries = {infoAt(0, "used_memory:800")}}}, {.limit = 1000}).memory.overRedLine());
     }
 
     void ratesLeaveOutProbesAndSurviveAReset() {

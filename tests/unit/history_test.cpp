@@ -1,8 +1,9 @@
-#include "core/health/alarm.h"
+#include "core/base/wait.h"
 #include "core/health/deploy_watch.h"
 #include "core/history/recorder.h"
 #include "core/history/stack.h"
-#include "core/job/wait.h"
+#include "core/monitor/alarm.h"
+#include "core/verdict/compose.h"
 #include "tests/support/test.h"
 
 #include <QSqlDatabase>
@@ -63,14 +64,14 @@ bool succeeded(pid_t child) {
 /// v1 is idle with 400 bytes, and v2 is in use. The limit is 1,000.
 Picture deploying(double v2, double hitRatio, double growth = 0) {
     const ServerInfo node{.usedMemory = std::llround(400 + v2), .maxMemory = 1000, .policy = "noeviction"};
-    Observation seen{.server = node,
-                     .primaries = {node},
-                     .walked = true,
-                     .rates = {.hits = hitRatio * 100, .misses = 100 - hitRatio * 100},
-                     .trend = {.memoryGrowth = growth}};
-    seen.census[{KeyKind::Generation, "v1"}] = {.keys = {100}, .bytes = Figure{400}};
+    Observation seen{.server = {.info = node,
+                                .primaries = {node},
+                                .rates = {.hits = hitRatio * 100, .misses = 100 - hitRatio * 100},
+                                .trend = {.memoryGrowth = growth}},
+                     .keyspace = {.walked = true}};
+    seen.keyspace.census[{KeyKind::Generation, "v1"}] = {.keys = {100}, .bytes = Figure{400}};
     if (v2 > 0)
-        seen.census[{KeyKind::Generation, "v2"}] = {.keys = {100}, .bytes = Figure{v2}};
+        seen.keyspace.census[{KeyKind::Generation, "v2"}] = {.keys = {100}, .bytes = Figure{v2}};
     return compose(seen, {});
 }
 
@@ -176,12 +177,12 @@ private slots:
     void aQuickRollbackIsMarkedAndIdsAreNotStored() {
         Timeline timeline;
         auto look = [&, now = 0.0](double v1Idle, std::optional<double> v2Idle, double v2Keys) mutable {
-            Observation seen = deploying(v2Idle ? 100 : 0, 1).seen;
-            seen.evidence = {.now = ++now};
-            seen.evidence.generations["v1"].byLayout[0].note("a", now - v1Idle);
+            Observation seen = deploying(v2Idle ? 100 : 0, 1);
+            seen.keyspace.evidence = {.now = ++now};
+            seen.keyspace.evidence.generations["v1"].byLayout[0].note("a", now - v1Idle);
             if (v2Idle) {
-                seen.evidence.generations["v2"].byLayout[0].note("b", now - *v2Idle);
-                seen.census[{KeyKind::Generation, "v2"}].keys.value = v2Keys;
+                seen.keyspace.evidence.generations["v2"].byLayout[0].note("b", now - *v2Idle);
+                seen.keyspace.census[{KeyKind::Generation, "v2"}].keys.value = v2Keys;
             }
             return timeline.add(compose(seen, {}), now);
         };
@@ -197,10 +198,10 @@ private slots:
         Timeline timeline;
         double now = 1000;
         const auto look = [&](const std::map<Bytes, double>& idleTimes) {
-            Observation seen{.walked = true, .evidence = {.now = ++now}};
+            Observation seen{.keyspace = {.walked = true, .evidence = {.now = ++now}}};
             for (const auto& [version, idle] : idleTimes) {
-                seen.census[{KeyKind::Generation, version}].keys.value = 100;
-                seen.evidence.generations[version].byLayout[0].note("a", now - idle);
+                seen.keyspace.census[{KeyKind::Generation, version}].keys.value = 100;
+                seen.keyspace.evidence.generations[version].byLayout[0].note("a", now - idle);
             }
             timeline.add(compose(seen, {}), now);
         };

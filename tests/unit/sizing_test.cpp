@@ -18,8 +18,8 @@ Picture pictureWith(double keyGrowth) {
     Picture picture{.memory = {.used = 310 * mb,
                                .limit = 4096 * mb,
                                .nodes = {{.used = 310.0 * mb, .generationBytes = 300.0 * mb}}}};
-    picture.seen.primaries = {{.maxMemory = 4096 * mb}};
-    picture.seen.rates.keyGrowth = keyGrowth;
+    picture.server.primaries = {{.maxMemory = 4096 * mb}};
+    picture.server.rates.keyGrowth = keyGrowth;
     picture.generations = {
         {.version = "v2", .measure = {.keys = {20'000}}, .verdict = {.state = State::Current}, .footprint = 200.0 * mb},
         {.version = "v1", .measure = {.keys = {10'000}}, .verdict = {.state = State::Pinned}, .footprint = 100.0 * mb}};

@@ -1,7 +1,7 @@
+#include "core/base/format.h"
+#include "core/base/parse.h"
 #include "core/connection/target.h"
 #include "core/connection/target_url.h"
-#include "core/text/format.h"
-#include "core/text/parse.h"
 #include "tests/support/test.h"
 
 using namespace tidemark;

@@ -1,4 +1,4 @@
-#include "core/verdict/doubts.h"
+#include "core/model/doubts.h"
 #include "core/verdict/verdict.h"
 #include "tests/support/test.h"
 

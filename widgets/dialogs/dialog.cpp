@@ -1,6 +1,6 @@
 #include "widgets/dialogs/dialog.h"
 
-#include "widgets/look/tab_order.h"
+#include "widgets/parts/tab_order.h"
 
 #include <QDialogButtonBox>
 

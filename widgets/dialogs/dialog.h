@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/look/parts.h"
+#include "widgets/parts/parts.h"
 
 #include <QDialog>
 

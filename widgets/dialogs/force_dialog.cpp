@@ -1,7 +1,7 @@
 #include "widgets/dialogs/force_dialog.h"
 
-#include "core/health/wording.h"
-#include "core/text/format.h"
+#include "core/base/format.h"
+#include "core/model/wording.h"
 
 #include <QComboBox>
 #include <QTreeWidget>

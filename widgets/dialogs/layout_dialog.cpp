@@ -1,10 +1,10 @@
 #include "widgets/dialogs/layout_dialog.h"
 
-#include "core/health/wording.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
 #include "core/layout/near_miss.h"
 #include "core/layout/presets.h"
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/model/wording.h"
 
 #include <QHeaderView>
 #include <QMenu>
@@ -46,7 +46,7 @@ QLabel* captionFor(QPlainTextEdit* box, const QString& caption, const QString& p
 
 LayoutDialog::LayoutDialog(QWidget* parent, Requests& requests, const Dashboard& dashboard)
     : Dialog(parent, tr("Layout"), tr("&Accept layout"), "primary"),
-      m_sample(dashboard.picture() != nullptr ? dashboard.picture()->seen.sample : Observation().sample),
+      m_sample(dashboard.picture() != nullptr ? dashboard.picture()->keyspace.sample : KeyspaceFacts().sample),
       m_scheme(dashboard.rules.scheme) {
     m_layouts->setObjectName("layouts");
     m_status->setObjectName("layoutStatus");

@@ -1,7 +1,7 @@
 #include "widgets/dialogs/rules_dialog.h"
 
-#include "core/text/format.h"
-#include "core/text/parse.h"
+#include "core/base/format.h"
+#include "core/base/parse.h"
 
 namespace tidemark {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "widgets/dialogs/dialog.h"
-#include "widgets/look/field.h"
+#include "widgets/parts/field.h"
 #include "widgets/requests.h"
 
 #include <QCheckBox>

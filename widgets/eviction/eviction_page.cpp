@@ -31,7 +31,7 @@ EvictionPage::EvictionPage() {
 }
 
 void EvictionPage::display(const Dashboard& dashboard) {
-    m_policy->setText(policyText(dashboard.picture()->seen.server));
+    m_policy->setText(policyText(dashboard.picture()->server.info));
     std::vector<Timeline::Point> points =
         dashboard.timeline.points(dashboard.snapshot.unixTime - m_range->seconds(), 200);
     // The first poll of a connection has no rates yet.

@@ -3,8 +3,8 @@
 #include "widgets/dashboard.h"
 #include "widgets/eviction/rate_chart.h"
 #include "widgets/eviction/ttl_histograms.h"
-#include "widgets/look/parts.h"
-#include "widgets/look/range_picker.h"
+#include "widgets/parts/parts.h"
+#include "widgets/parts/range_picker.h"
 
 namespace tidemark {
 

@@ -1,6 +1,6 @@
 #include "widgets/eviction/rate_chart.h"
 
-#include "core/text/format.h"
+#include "core/base/format.h"
 
 #include <cmath>
 

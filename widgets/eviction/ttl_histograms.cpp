@@ -1,7 +1,7 @@
 #include "widgets/eviction/ttl_histograms.h"
 
-#include "core/text/format.h"
-#include "widgets/look/chart_axes.h"
+#include "core/base/format.h"
+#include "widgets/parts/chart_axes.h"
 
 #include <QPaintEvent>
 
@@ -44,7 +44,7 @@ void TtlHistograms::display(std::shared_ptr<const Picture> picture) {
     for (const Generation& generation : m_picture->generations)
         if (spoken.size() < 10)
             spoken << printable(generation.version) + ": " +
-                          summaryOf(generation.measure, m_picture->seen.evidence.now);
+                          summaryOf(generation.measure, m_picture->keyspace.evidence.now);
     setAccessibleDescription(spoken.join(". "));
     update();
 }
@@ -93,7 +93,7 @@ void TtlHistograms::paintRow(QPainter& painter, const QRectF& area, const Genera
     paintText(painter, {nameWidth() - 64, area.top(), 60, area.height()}, Qt::AlignLeft,
               theme().of(generation.verdict.state), stateText(generation.verdict.state));
     paintText(painter, area.adjusted(width() - summaryWidth + 16, 0, 0, 0), Qt::AlignLeft, theme().text,
-              summaryOf(generation.measure, m_picture->seen.evidence.now));
+              summaryOf(generation.measure, m_picture->keyspace.evidence.now));
 
     painter.setFont(scaledFont(0.82));
     const TtlHistogram& shares = generation.measure.ttlShares;

@@ -1,6 +1,6 @@
 #include "widgets/overview/banner.h"
 
-#include "core/text/format.h"
+#include "core/base/format.h"
 
 namespace tidemark {
 

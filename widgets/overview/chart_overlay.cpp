@@ -1,7 +1,7 @@
 #include "widgets/overview/chart_overlay.h"
 
-#include "core/text/format.h"
-#include "core/text/tr.h"
+#include "core/base/format.h"
+#include "core/base/tr.h"
 
 #include <cmath>
 #include <ranges>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/history/stack.h"
-#include "widgets/look/chart_axes.h"
+#include "widgets/parts/chart_axes.h"
 
 namespace tidemark {
 

@@ -1,6 +1,6 @@
 #include "widgets/overview/gauges.h"
 
-#include "widgets/look/theme.h"
+#include "widgets/parts/theme.h"
 
 #include <QPainter>
 #include <QPainterPath>

@@ -1,8 +1,8 @@
 #include "widgets/overview/generation_delegate.h"
 
-#include "core/text/format.h"
-#include "widgets/look/theme.h"
+#include "core/base/format.h"
 #include "widgets/overview/gauges.h"
+#include "widgets/parts/theme.h"
 
 #include <QPainter>
 

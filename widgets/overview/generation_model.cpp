@@ -1,8 +1,8 @@
 #include "widgets/overview/generation_model.h"
 
-#include "core/health/wording.h"
-#include "core/text/format.h"
-#include "widgets/look/parts.h"
+#include "core/base/format.h"
+#include "core/model/wording.h"
+#include "widgets/parts/parts.h"
 
 #include <ranges>
 
@@ -126,7 +126,7 @@ QString GenerationModel::text(const Row& row, int column) const {
     case LastUsed:
         return generation != nullptr ? lastUsedText(generation->verdict) : QString();
     case Expires:
-        return generation != nullptr ? expiryText(generation->measure, m_picture->seen.evidence.now) : QString();
+        return generation != nullptr ? expiryText(generation->measure, m_picture->keyspace.evidence.now) : QString();
     default:
         return {};
     }
@@ -141,7 +141,7 @@ QString GenerationModel::toolTip(const Row& row, int column) const {
         return column == Name || column == Status ? text(row, column) : QString();
     const Verdict& verdict = row.generation->verdict;
     QStringList lines{text(row, column)};
-    if (const auto& doubt = m_picture->seen.evidence.doubt; doubt && verdict.state == State::Unsure)
+    if (const auto& doubt = m_picture->keyspace.evidence.doubt; doubt && verdict.state == State::Unsure)
         lines << doubt->remedy;
     if (verdict.witness && verdict.state == State::Live)
         lines << tr("Last used key: %1").arg(printable(BytesView(*verdict.witness).substr(0, 200)));

@@ -1,8 +1,8 @@
 #include "widgets/overview/generation_table.h"
 
-#include "core/text/format.h"
-#include "widgets/look/parts.h"
+#include "core/base/format.h"
 #include "widgets/overview/generation_delegate.h"
+#include "widgets/parts/parts.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -1,6 +1,6 @@
 #include "widgets/overview/memory_chart.h"
 
-#include "core/text/format.h"
+#include "core/base/format.h"
 #include "widgets/overview/chart_overlay.h"
 
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/history/stack.h"
-#include "widgets/look/time_chart.h"
+#include "widgets/parts/time_chart.h"
 
 namespace tidemark {
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "widgets/look/range_picker.h"
 #include "widgets/overview/banner.h"
 #include "widgets/overview/generation_table.h"
 #include "widgets/overview/memory_chart.h"
 #include "widgets/overview/proposal_list.h"
 #include "widgets/overview/tiles.h"
+#include "widgets/parts/range_picker.h"
 
 namespace tidemark {
 

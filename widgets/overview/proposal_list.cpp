@@ -1,8 +1,8 @@
 #include "widgets/overview/proposal_list.h"
 
-#include "core/health/wording.h"
-#include "core/text/format.h"
-#include "widgets/look/tab_order.h"
+#include "core/base/format.h"
+#include "core/model/wording.h"
+#include "widgets/parts/tab_order.h"
 
 #include <QScrollArea>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/discovery/discovery.h"
-#include "widgets/look/parts.h"
+#include "widgets/parts/parts.h"
 #include "widgets/requests.h"
 
 namespace tidemark {

@@ -1,7 +1,7 @@
 #include "widgets/overview/tiles.h"
 
-#include "core/health/wording.h"
-#include "core/text/format.h"
+#include "core/base/format.h"
+#include "core/model/wording.h"
 
 namespace tidemark {
 
@@ -37,7 +37,7 @@ void Tiles::displayMemory(const Picture& picture) {
         m_memory->display(memory.ratioText(), memoryText(picture), alarming ? "critical" : "");
     else if (memory.used)
         m_memory->display(sizeText(static_cast<double>(*memory.used)),
-                          picture.seen.server.maxMemory ? tr("no maxmemory is set") : tr("the limit is unknown"));
+                          picture.server.info.maxMemory ? tr("no maxmemory is set") : tr("the limit is unknown"));
     else
         m_memory->display(Tile::unknown, memoryText(picture));
     m_gauge->display(memory.ratio().value_or(0), memory.redLine, alarming);
@@ -78,9 +78,9 @@ void Tiles::displayRates(const Picture& picture, const Timeline& timeline, doubl
 
     // A busy server's ratio means something over seconds; a quiet one's needs a minute.
     constexpr double busy = 50;
-    const Rates& recent = picture.seen.rates;
+    const Rates& recent = picture.server.rates;
     const bool isBusy = recent.reads() >= busy;
-    const Rates& rates = isBusy ? recent : picture.seen.minuteRates;
+    const Rates& rates = isBusy ? recent : picture.server.minuteRates;
     const QString early = recent.keyGrowth ? tr("not reported") : tr("measuring");
     if (const auto ratio = rates.hitRatio())
         m_hits->display(percentText(*ratio, 1), (isBusy ? tr("now · %1 reads/s") : tr("last minute · %1 reads/s"))

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "widgets/dashboard.h"
-#include "widgets/look/tile.h"
 #include "widgets/overview/gauges.h"
+#include "widgets/parts/tile.h"
 #include "widgets/requests.h"
 
 namespace tidemark {

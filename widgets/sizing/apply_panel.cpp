@@ -1,8 +1,8 @@
 #include "widgets/sizing/apply_panel.h"
 
+#include "core/base/format.h"
+#include "core/base/parse.h"
 #include "core/sizing/config_lines.h"
-#include "core/text/format.h"
-#include "core/text/parse.h"
 
 namespace tidemark {
 
@@ -66,9 +66,9 @@ QLayout* ApplyPanel::snippet(const QString& name, QPlainTextEdit* text) {
 }
 
 void ApplyPanel::display(const Dashboard& dashboard) {
-    m_server = dashboard.picture() != nullptr ? std::optional(dashboard.picture()->seen.server) : std::nullopt;
+    m_server = dashboard.picture() != nullptr ? std::optional(dashboard.picture()->server.info) : std::nullopt;
     if (m_server) {
-        m_primaries = dashboard.picture()->seen.primaries;
+        m_primaries = dashboard.picture()->server.primaries;
         m_server->maxMemory = std::ranges::min_element(m_primaries, {}, &ServerInfo::maxMemory)->maxMemory;
     }
     m_mayChange = dashboard.canChangeServer();

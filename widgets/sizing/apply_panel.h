@@ -2,7 +2,7 @@
 
 #include "core/sizing/new_limit.h"
 #include "widgets/dashboard.h"
-#include "widgets/look/field.h"
+#include "widgets/parts/field.h"
 #include "widgets/requests.h"
 
 #include <QCheckBox>

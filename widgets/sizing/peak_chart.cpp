@@ -1,7 +1,7 @@
 #include "widgets/sizing/peak_chart.h"
 
-#include "core/text/format.h"
-#include "widgets/look/theme.h"
+#include "core/base/format.h"
+#include "widgets/parts/theme.h"
 
 #include <QPainter>
 

@@ -1,7 +1,7 @@
 #include "widgets/sizing/sizing_form.h"
 
-#include "core/text/format.h"
-#include "core/text/parse.h"
+#include "core/base/format.h"
+#include "core/base/parse.h"
 
 #include <QGridLayout>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/sizing/sizing.h"
-#include "widgets/look/field.h"
+#include "widgets/parts/field.h"
 
 #include <QCheckBox>
 

@@ -1,6 +1,6 @@
 #include "widgets/sizing/sizing_page.h"
 
-#include "core/text/format.h"
+#include "core/base/format.h"
 
 namespace tidemark {
 
@@ -33,7 +33,7 @@ SizingPage::SizingPage(Requests& requests) : m_apply(new ApplyPanel(requests)) {
 void SizingPage::display(const Dashboard& dashboard) {
     const Picture* picture = dashboard.picture();
     m_redLine = dashboard.rules.redLine;
-    m_perNode = picture != nullptr && picture->seen.primaries.size() > 1;
+    m_perNode = picture != nullptr && picture->server.primaries.size() > 1;
     const bool clogged = picture != nullptr && picture->memory.overRedLine() && !picture->versions(State::Dead).empty();
     say(m_now,
         clogged ? tr("Right now memory is at %1, and %2 of it is dead: purge on the Overview page.")

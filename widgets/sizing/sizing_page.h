@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/look/tile.h"
+#include "widgets/parts/tile.h"
 #include "widgets/sizing/apply_panel.h"
 #include "widgets/sizing/peak_chart.h"
 #include "widgets/sizing/sizing_form.h"

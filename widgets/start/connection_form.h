@@ -2,7 +2,7 @@
 
 #include "core/connection/diagnosis.h"
 #include "core/settings/saved_connection.h"
-#include "widgets/look/field.h"
+#include "widgets/parts/field.h"
 #include "widgets/requests.h"
 
 #include <QCheckBox>

@@ -1,0 +1,10 @@
+# Fails if a file in FOLDER includes anything of this project's from outside the ALLOWED layers of core.
+list(JOIN ALLOWED "|" allowed)
+file(GLOB_RECURSE files ${FOLDER}/*.cpp ${FOLDER}/*.h)
+foreach(file ${files})
+    file(STRINGS ${file} includes REGEX "^ *# *include *(\"|<(core|widgets|app)/)")
+    list(FILTER includes EXCLUDE REGEX "\"core/(${allowed})/[a-z_]+\\.h\"")
+    if(includes)
+        message(FATAL_ERROR "${file} reaches above its layer: ${includes}")
+    endif()
+endforeach()

@@ -1,0 +1,60 @@
+#include "core/base/wait.h"
+
+#include "core/base/failure.h"
+
+#include <QAbstractEventDispatcher>
+#include <QEventLoop>
+#include <QTimer>
+
+#include <chrono>
+#include <thread>
+
+namespace tidemark {
+
+using Seconds = std::chrono::duration<double>;
+
+double clockNow() {
+    return Seconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+double unixNow() {
+    return Seconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+void prepareThreadForSockets() {
+    if (QAbstractEventDispatcher::instance() == nullptr)
+        const QEventLoop createsTheDispatcher;
+}
+
+bool waitUntil(const std::function<bool()>& ready, double deadline, const std::stop_token& stop) {
+    constexpr double finestTimer = 0.001;
+    constexpr double longestTimer = 60;
+    prepareThreadForSockets();
+    QAbstractEventDispatcher* dispatcher = QAbstractEventDispatcher::instance();
+    const std::stop_callback wake(stop, [dispatcher] { dispatcher->wakeUp(); });
+    QTimer alarm;
+    alarm.setTimerType(Qt::PreciseTimer);
+    for (bool late = false;;) {
+        if (stop.stop_requested())
+            throw Cancelled();
+        if (ready())
+            return true;
+        if (late)
+            return false;
+        const double left = deadline - clockNow();
+        late = left < finestTimer;
+        if (late) {
+            std::this_thread::sleep_for(Seconds(left));
+            dispatcher->processEvents(QEventLoop::AllEvents);
+        } else {
+            alarm.start(static_cast<int>(std::min(left, longestTimer) * 1000));
+            dispatcher->processEvents(QEventLoop::WaitForMoreEvents);
+        }
+    }
+}
+
+void waitFor(double seconds, const std::stop_token& stop) {
+    waitUntil([] { return false; }, clockNow() + seconds, stop);
+}
+
+} // namespace tidemark

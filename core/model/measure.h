@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/layout/scheme.h"
+#include "core/model/figure.h"
+
+#include <array>
+#include <map>
+
+namespace tidemark {
+
+/// A generation, the kept keys, or the other keys that share a leading prefix.
+struct GroupId {
+    KeyKind kind = KeyKind::Other;
+    Bytes name;
+
+    auto operator<=>(const GroupId&) const = default;
+};
+
+/// Time left: under a minute, 10 minutes, an hour, 6 hours, a day, a week; longer; and no TTL.
+using TtlHistogram = std::array<double, 8>;
+std::size_t ttlBucket(std::optional<double> secondsLeft);
+
+/// One group's figures. What could not be measured is empty.
+struct Measure {
+    Figure keys;
+    std::optional<Figure> bytes; ///< the sum of MEMORY USAGE
+    std::optional<Figure> withoutTtl;
+    std::optional<Figure> inUse;
+    std::optional<double> lastExpiry; ///< when the last of the keys that have a TTL expires
+    TtlHistogram ttlShares{};
+    std::map<QString, double> shareByNode;
+
+    Measure& operator+=(const Measure& other);
+    [[nodiscard]] double byteCount() const { return bytes ? bytes->value : 0; }
+};
+
+using Census = std::map<GroupId, Measure>;
+
+} // namespace tidemark

@@ -1,0 +1,126 @@
+#pragma once
+
+#include "core/layout/sampled_key.h"
+#include "core/model/evidence.h"
+#include "core/model/measure.h"
+#include "core/model/rates.h"
+#include "core/model/rules.h"
+
+#include <memory>
+
+namespace tidemark {
+
+/// What holds for a server as a whole, whichever database is looked at.
+struct ServerFacts {
+    Target target;   ///< with no passwords
+    ServerInfo info; ///< the primaries added up
+    std::vector<ServerInfo> primaries;
+    std::vector<QString> missingNodes;
+    std::vector<std::pair<Address, Bytes>> otherNodes; ///< for Target::otherNodes
+    std::optional<QString> gap;                        ///< why this is not all of the server, if that is so
+    double roundTrip = 0;
+    Rates rates; ///< over the last few seconds
+    Rates trend; ///< over a little longer
+    Rates minuteRates;
+    std::optional<double> usualHitRatio;
+    std::vector<std::pair<QString, double>> clockSkews; ///< how far each replica's clock is ahead of its primary's
+};
+
+/// What was learnt of one database's keys.
+struct KeyspaceFacts {
+    int database = 0;
+    Census census;
+    bool walked = false; ///< the figures rest on a walk of every key, not on a first sample
+    bool sizesDenied = false;
+    Evidence evidence;
+    std::shared_ptr<const std::vector<SampledKey>> sample = std::make_shared<std::vector<SampledKey>>();
+};
+
+/// What was learnt from a server, before any rule is applied.
+struct Observation {
+    ServerFacts server;
+    KeyspaceFacts keyspace;
+};
+
+enum class State { Current, Live, Pinned, Unsure, Dead };
+
+/// The state's name in JSON.
+const char* stateId(State state);
+QString stateText(State state);
+
+struct Verdict {
+    State state = State::Unsure;
+    QString reason;
+    bool named = false;              ///< current or pinned because a person or the pointer key said so
+    std::optional<double> idle;      ///< seconds since the latest use that was seen
+    std::optional<double> steadyUse; ///< the moment of its tenth most recent use
+    std::optional<double> quietIn;   ///< while in use: seconds until it can be dead, if nothing touches it
+    std::optional<Bytes> witness;    ///< while in use: a key that shows it
+    std::optional<Bytes> overtaken;  ///< named current, but this other version has replaced it
+
+    /// By the evidence alone, whatever it is named as. With no legible idle time, neither is true.
+    [[nodiscard]] bool isInUse() const { return quietIn.has_value(); }
+    [[nodiscard]] bool isQuiet() const { return idle && !quietIn; }
+};
+
+struct Generation {
+    Bytes version;
+    Measure measure;
+    Verdict verdict;
+    double footprint = 0; ///< bytes with the per-key overhead: what a purge frees, and what sizing uses
+};
+
+/// One primary. The limit, the red line and sizing apply to each by itself.
+struct NodeLoad {
+    QString address;
+    double used = 0;
+    std::optional<double> limit;
+    std::int64_t keys = 0;
+    std::size_t replicas = 0;
+    double generationBytes = 0;
+    double deadBytes = 0;
+
+    [[nodiscard]] std::optional<double> ratio() const { return limit ? std::optional(used / *limit) : std::nullopt; }
+};
+
+struct Memory {
+    std::optional<std::int64_t> used;
+    std::optional<std::int64_t> limit; ///< the person's, or else maxmemory, over all nodes
+    bool limitIsTyped = false;
+    double redLine = 0;
+    bool evicts = false; ///< a full cache is normal here
+    bool refusing = false;
+
+    std::vector<NodeLoad> nodes; ///< those that report their memory
+
+    /// The one that drives the alarm. Null if none has a limit.
+    [[nodiscard]] const NodeLoad* fullest() const;
+    /// Of the fullest node.
+    [[nodiscard]] std::optional<double> ratio() const;
+    [[nodiscard]] bool overRedLine() const { return ratio() >= redLine; }
+    /// Over the red line where that is not normal.
+    [[nodiscard]] bool isAlarming() const { return overRedLine() && !evicts; }
+    [[nodiscard]] QString ratioText() const;
+};
+
+/// One immutable view of a server under a person's rules: all that either program shows.
+struct Picture : Observation {
+    Rules rules;
+    Memory memory;
+    std::vector<Generation> generations; ///< those in use first, then by how long they have been idle
+    Measure kept;
+    Measure other;
+    std::vector<std::pair<Bytes, Measure>> prefixes; ///< the other keys, largest first
+    std::optional<double> overhead;                  ///< makes the layers add up to used memory
+
+    [[nodiscard]] const Generation* find(BytesView version) const;
+    [[nodiscard]] std::vector<Bytes> versions() const;
+    [[nodiscard]] std::vector<Bytes> versions(State state) const;
+    /// Those of these names that no generation has.
+    [[nodiscard]] std::vector<Bytes> withoutKeys(const std::set<Bytes>& names) const;
+    [[nodiscard]] double footprint(State state) const;
+    /// "replaced by v43", or for a live one "~1,200 keys in use; quiet in 40 s if left alone".
+    [[nodiscard]] static QString reason(const Generation& generation);
+};
+
+} // namespace tidemark

@@ -1,0 +1,83 @@
+#include "core/model/wording.h"
+
+#include "core/base/format.h"
+#include "core/base/tr.h"
+
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+constexpr auto unknown = "–";
+
+} // namespace
+
+QString keyCountText(const Figure& keys) {
+    return countText(keys.value) + keys.marginText();
+}
+
+QString byteCountText(const std::optional<Figure>& bytes) {
+    return bytes ? sizeText(bytes->value) + bytes->marginText() : unknown;
+}
+
+QString lastUsedText(const Verdict& verdict) {
+    return verdict.idle ? agoText(*verdict.idle) : unknown;
+}
+
+QString expiryText(const Measure& measure, double now) {
+    if (!measure.withoutTtl)
+        return unknown;
+    if (!measure.lastExpiry)
+        return Tr::tr("never");
+    if (measure.withoutTtl->value >= 1)
+        return Tr::tr("%1 never")
+            .arg(percentText(std::clamp(measure.withoutTtl->value / measure.keys.value, 0.01, 0.99)));
+    return Tr::tr("in %1").arg(durationText(std::max(0.0, *measure.lastExpiry - now)));
+}
+
+QString prefixText(BytesView prefix) {
+    return prefix.empty() ? Tr::tr("(no common prefix)") : printable(prefix) + "…";
+}
+
+QString catchText(const Preview::Catch& caught, bool exact) {
+    const double step = exact ? 1 : std::pow(10, std::max(0.0, std::floor(std::log10(std::max(caught.keys, 1.0))) - 1));
+    const QString keys = keysText(std::round(caught.keys / step) * step);
+    const QString text = caught.bytes > 0 ? keys + ", " + sizeText(caught.bytes) : keys;
+    return exact ? text : Tr::tr("about %1").arg(text);
+}
+
+QString memoryText(const Picture& picture) {
+    const Memory& memory = picture.memory;
+    if (!memory.used)
+        return Tr::tr("not reported");
+    const QString used = sizeText(static_cast<double>(*memory.used));
+    QStringList parts;
+    if (memory.nodes.size() > 1 && memory.fullest() != nullptr)
+        parts << Tr::tr("fullest node: %1 of %2")
+                     .arg(sizeText(memory.fullest()->used), sizeText(memory.fullest()->limit.value_or(0)));
+    else if (memory.limit)
+        parts << Tr::tr("%1 of %2").arg(used, sizeText(static_cast<double>(*memory.limit)));
+    else
+        parts << (picture.server.info.maxMemory ? Tr::tr("%1, no limit") : Tr::tr("%1, limit unknown")).arg(used);
+    if (memory.limitIsTyped)
+        parts << Tr::tr("your limit");
+    else if (!picture.server.info.policy.empty())
+        parts << printable(picture.server.info.policy);
+    return parts.join(" · ");
+}
+
+QString serverText(const Picture& picture) {
+    const ServerInfo& server = picture.server.info;
+    const double millis = picture.server.roundTrip * 1000;
+    QStringList parts{server.product, server.isReplica ? Tr::tr("replica") : Tr::tr("primary"),
+                      Tr::tr("db %1").arg(picture.keyspace.database),
+                      Tr::tr("%1 ms").arg(std::max(millis, 0.1), 0, 'f', millis < 10 ? 1 : 0)};
+    if (server.isCluster)
+        parts[1] =
+            Tr::tr("cluster of %1 primaries").arg(picture.server.primaries.size() + picture.server.missingNodes.size());
+    if (server.product.isEmpty())
+        parts.remove(0, 2);
+    return parts.join(" · ");
+}
+
+} // namespace tidemark

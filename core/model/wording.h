@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/layout/preview.h"
+#include "core/model/picture.h"
+
+// A picture's figures in the words that both programs use. What is not known is a dash.
+namespace tidemark {
+
+QString keyCountText(const Figure& keys);
+QString byteCountText(const std::optional<Figure>& bytes);
+QString lastUsedText(const Verdict& verdict);
+/// When the generation would be gone if nothing renewed it.
+QString expiryText(const Measure& measure, double now);
+QString prefixText(BytesView prefix);
+/// "about 12,000 keys, 70 MB"
+QString catchText(const Preview::Catch& caught, bool exact);
+/// "446 MB of 512 MB · noeviction"
+QString memoryText(const Picture& picture);
+/// "Redis 7.0.15 · primary · db 0 · 0.4 ms"
+QString serverText(const Picture& picture);
+
+} // namespace tidemark

@@ -1,0 +1,223 @@
+#include "core/monitor/live_census.h"
+
+#include "core/base/failure.h"
+#include "core/base/wait.h"
+#include "core/census/circumstances.h"
+#include "core/census/observe.h"
+#include "core/model/doubts.h"
+
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t firstDrawKeys = 1500;
+constexpr std::size_t drawKeysPerLook = 400;
+constexpr std::size_t pooledDraws = 30;
+constexpr std::size_t witnessesPerLook = 40;
+constexpr double redialInterval = 30;
+constexpr double reviewInterval = 3;
+
+constexpr double walkSecondsPerKey = 1.5e-6;
+constexpr std::int64_t longWalkKeys = 2'000'000;
+constexpr double walkDuty = 0.008; // of one of the server's cores
+constexpr double calmInterval = 30;
+constexpr double driftWorthAWalk = 0.01;
+
+} // namespace
+
+LiveCensus::LiveCensus(const Target& target, Rules rules, std::shared_ptr<OwnReads> ownReads,
+                       Recollection& recollection, const std::stop_token& stop)
+    : m_server(target, stop, ownReads), m_rules(std::move(rules)), m_ownReads(std::move(ownReads)),
+      m_recollection(recollection), m_probe(m_server, m_evidence), m_nextReview(clockNow() + reviewInterval) {
+    std::set<Bytes> primaries;
+    for (const ServerInfo& node : m_server.primaries()) {
+        primaries.insert(node.runId);
+        // A promoted replica has no trace of the reads that the old primary served.
+        if (node.wasPromoted && !recollection.primaries.empty() && !recollection.primaries.contains(node.runId))
+            recollection.trustedSince = clockNow();
+    }
+    recollection.primaries = std::move(primaries);
+}
+
+bool LiveCensus::isOutdated() {
+    if (clockNow() < m_nextReview && m_server.gap() == m_server.topology().gap)
+        return false;
+    m_nextReview = clockNow() + reviewInterval;
+    return m_server.reviewTopology();
+}
+
+void LiveCensus::update(const Rules& rules, const std::optional<Evidence>& recount) {
+    m_rules = rules;
+    if (!recount)
+        return;
+    m_evidence.merge(*recount);
+    m_walker.reset();
+    m_draws.clear();
+    m_recountWanted = true;
+    if (m_server.keyCount() > longWalkKeys) // fresh estimates are nearer the truth until the next walk ends
+        m_walk.reset();
+}
+
+std::optional<double> LiveCensus::firstWalkProgress() const {
+    return m_walker && !m_walk ? std::optional(m_walker->progress()) : std::nullopt;
+}
+
+Observation LiveCensus::look() {
+    collectWalk();
+    m_server.refreshInfo();
+    const int database = m_server.target().database;
+    m_meter.add(m_server.info(), database, m_ownReads->hits, m_ownReads->misses);
+    reviewCircumstances();
+    const double probedAt = clockNow();
+
+    const Tally pooled = poolDraws(probe());
+    if (pooled.keys == 0 && !m_walk && m_server.keyCount() > 0) {
+        // The server allows no random draw, so there is nothing to show before a walk.
+        walkIfDue({}, {});
+        while (!m_walker->isDone())
+            waitFor(0.02, m_server.stop());
+        collectWalk();
+    }
+
+    const Drift drift = noteDrift();
+    Observation seen = outlineOf(m_server);
+    seen.keyspace.census = m_walk ? carryForward(m_walk->tally, pooled, drift) : censusOf(pooled, m_server.keyCount());
+    seen.keyspace.walked = m_walk.has_value();
+    seen.keyspace.sizesDenied = pooled.sizesDenied || (m_walk && m_walk->tally.sizesDenied);
+    seen.keyspace.evidence = m_evidence;
+    takeRates(m_meter, seen);
+    seen.keyspace.sample = m_sample;
+    // A step behind, so that the purge's own check agrees with a button that has only just lit up.
+    seen.keyspace.evidence.now = probedAt - idleResolution;
+    if (m_walk && m_walk->evidence.doubt && m_walk->evidence.doubt->kind != Doubt::Kind::Replica &&
+        m_walk->evidence.doubt->kind != Doubt::Kind::Gap && !seen.keyspace.evidence.doubt)
+        seen.keyspace.evidence.doubt = m_walk->evidence.doubt;
+    walkIfDue(seen.keyspace.census, drift);
+    return seen;
+}
+
+void LiveCensus::collectWalk() {
+    if (!m_walker || !m_walker->isDone())
+        return;
+    auto result = m_walker->take().value();
+    m_walker.reset();
+    if (!result)
+        throw Failure(result.error());
+    if (result->gap != m_server.gap()) { // it saw other nodes than these connections do
+        m_walk.reset();
+        m_recollection.walkedAt = clockNow() + calmInterval;
+        return;
+    }
+    m_walk = std::move(*result);
+    m_added.clear();
+    m_sample = std::make_shared<const std::vector<SampledKey>>(std::move(m_walk->tally.sample));
+    std::erase_if(m_evidence.generations, [this](const auto& entry) {
+        return !m_walk->evidence.generations.contains(entry.first) &&
+               entry.second.overall().latest() < m_walk->startedAt;
+    });
+    m_evidence.merge(m_walk->evidence);
+}
+
+void LiveCensus::reviewCircumstances() {
+    const double now = clockNow();
+    if (!m_rules.ignoreReplicas && m_server.replicaProblem() && now >= m_nextDial) {
+        m_server.dialReplicas();
+        m_nextDial = m_server.replicaProblem() ? now + redialInterval : 0;
+    }
+    if (std::ranges::any_of(m_server.nodes(), [](const Node* node) { return !node->info().policyRecordsReads(); }))
+        m_recollection.trustedSince = now + idleResolution;
+    else if (m_walk && m_walk->evidence.doubt && m_walk->startedAt < m_recollection.trustedSince && !m_walker)
+        m_recountWanted = true; // the policy has just been switched back
+    m_evidence.trustedSince = m_recollection.trustedSince;
+    m_evidence.doubt.reset();
+    m_evidence.forkSeconds = 0;
+    noteCircumstances(m_server, m_rules, m_evidence);
+}
+
+Tally LiveCensus::probe() {
+    readPointer(m_server, m_rules, m_evidence);
+    if (!m_evidence.doubt || m_evidence.doubt->kind == Doubt::Kind::Replica) {
+        std::vector<Bytes> versions;
+        versions.reserve(m_evidence.generations.size());
+        for (const auto& [version, usage] : m_evidence.generations)
+            versions.push_back(version);
+        m_probe.probeWitnesses(versions, witnessesPerLook);
+    }
+    const bool first = !m_walk && m_draws.empty();
+    Depth depth = first ? Depth{.uses = 300, .ttls = 100} : Depth{.uses = Depth::light().uses, .ttls = m_walk ? 0 : 10};
+    if (m_walk &&
+        std::ranges::all_of(m_walk->tally.groups, [](const auto& entry) { return entry.second.sizes.count() == 0; }) &&
+        m_walk->tally.sizesDenied)
+        depth.sizes = 0;
+    const auto most = static_cast<std::size_t>(m_server.keyCount());
+    return drawSample(m_server, m_rules, depth, std::min(most, first ? firstDrawKeys : drawKeysPerLook), m_evidence);
+}
+
+Tally LiveCensus::poolDraws(Tally fresh) {
+    Tally pooled;
+    for (const Tally& draw : m_draws)
+        pooled.merge(draw);
+    // Older draws would credit a new generation's growth to the ones before it.
+    const std::int64_t keys = m_server.keyCount();
+    if (m_draws.empty() || std::abs(keys - m_keysAtFirstDraw) > keys / 100 || pooled.differsFrom(fresh)) {
+        m_draws.clear();
+        pooled = {};
+        m_keysAtFirstDraw = keys;
+    }
+    pooled.merge(fresh);
+    if (!m_sample)
+        m_sample = std::make_shared<const std::vector<SampledKey>>(fresh.sample);
+    fresh.sample = {};
+    m_draws.push_back(std::move(fresh));
+    if (m_draws.size() > pooledDraws)
+        m_draws.pop_front();
+    return pooled;
+}
+
+Drift LiveCensus::noteDrift() {
+    if (!m_walk)
+        return {};
+    Drift drift = driftBetween(m_walk->before, m_server.info(), m_server.target().database);
+    m_added[m_server.info().at] = drift.added;
+    if (!m_server.info().policyRecordsReads())
+        return drift;
+    for (const auto& [version, usage] : m_evidence.generations) {
+        const double latest = usage.overall().latest();
+        if (latest == never)
+            continue;
+        if (latest + idleResolution < m_walk->startedAt)
+            drift.addedWhileInUse[version] = 0;
+        else if (const auto look = m_added.lower_bound(latest); look != m_added.end())
+            drift.addedWhileInUse[version] = look->second;
+    }
+    return drift;
+}
+
+void LiveCensus::walkIfDue(const Census& census, const Drift& drift) {
+    if (m_walker)
+        return;
+    const auto keys = static_cast<double>(m_server.keyCount());
+    const double affordable = keys * walkSecondsPerKey / walkDuty;
+    const bool isLong = m_server.keyCount() > longWalkKeys;
+    // On a link that keeps dropping, each reconnection must not cost the server a walk.
+    if (!m_walk && !census.empty() && clockNow() - m_recollection.walkedAt < affordable / 10)
+        return;
+    if (std::exchange(m_recountWanted, false) || !m_walk) {
+        m_recollection.walkedAt = clockNow();
+        const bool deep = !m_walk || m_walk->evidence.doubt;
+        m_walker.emplace(m_server.target(), m_rules, deep ? Depth::full() : Depth::light(),
+                         isLong && !census.empty() ? Urgency::Trickle : Urgency::Watching, m_ownReads);
+        return;
+    }
+    // A walk is worth its cost when the figures have lost their exactness, and now and then in any case.
+    double vagueness = 0;
+    for (const auto& [id, measure] : census)
+        vagueness += measure.keys.margin.value_or(measure.keys.value);
+    const bool drifted = vagueness + drift.added + drift.removed > keys * driftWorthAWalk;
+    if (clockNow() - m_walk->startedAt >= (drifted ? affordable : std::max(affordable * 2, calmInterval)))
+        m_walker.emplace(m_server.target(), m_rules, Depth::light(), isLong ? Urgency::Trickle : Urgency::Background,
+                         m_ownReads);
+}
+
+} // namespace tidemark

@@ -1,0 +1,123 @@
+#include "core/verdict/compose.h"
+
+#include "core/census/census.h"
+#include "core/verdict/verdict.h"
+
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+Memory memoryOf(const Observation& seen, const Rules& rules) {
+    const auto limitOf = [](const ServerInfo& info) { return info.maxMemory > 0 ? info.maxMemory : std::nullopt; };
+    Memory memory{.used = seen.server.info.usedMemory,
+                  .limit = rules.limit ? *rules.limit * std::ssize(seen.server.primaries) : limitOf(seen.server.info),
+                  .limitIsTyped = rules.limit.has_value(),
+                  .redLine = rules.redLine,
+                  .evicts = seen.server.info.hasKeysToEvict(),
+                  .refusing = seen.server.rates.refusedWrites > 0};
+    for (const ServerInfo& node : seen.server.primaries) {
+        if (!node.usedMemory)
+            continue;
+        memory.refusing =
+            memory.refusing || (limitOf(node) && node.usedMemory > node.maxMemory && !node.hasKeysToEvict());
+        memory.nodes.push_back({.address = node.address,
+                                .used = static_cast<double>(*node.usedMemory),
+                                .limit = rules.limit ? rules.limit : limitOf(node),
+                                .keys = node.database(seen.keyspace.database).keys,
+                                .replicas = node.replicas.size()});
+    }
+    return memory;
+}
+
+void spreadOverNodes(const Generation& generation, std::vector<NodeLoad>& nodes) {
+    for (NodeLoad& node : nodes) {
+        const auto share = generation.measure.shareByNode.find(node.address);
+        const double bytes = share == generation.measure.shareByNode.end() ? 0 : generation.footprint * share->second;
+        node.generationBytes += bytes;
+        node.deadBytes += generation.verdict.state == State::Dead ? bytes : 0;
+    }
+}
+
+/// Estimates can come to more than the server uses, which is known to be too much.
+void fitToUsedMemory(Census& census, double used) {
+    double exact = 0;
+    double estimated = 0;
+    for (const auto& [id, measure] : census)
+        (measure.bytes && measure.bytes->isExact() ? exact : estimated) += measure.byteCount();
+    if (exact + estimated <= used)
+        return;
+    // Even exact sizes are out of date when keys have gone since they were read.
+    const bool all = exact > used;
+    const double factor = all ? used / (exact + estimated) : (used - exact) / estimated;
+    for (auto& [id, measure] : census) {
+        if (!measure.bytes || (!all && measure.bytes->isExact()))
+            continue;
+        const double cut = measure.bytes->value * (1 - factor);
+        measure.bytes->value -= cut;
+        if (measure.bytes->margin)
+            measure.bytes->margin = std::max(*measure.bytes->margin, cut);
+    }
+}
+
+/// Generations in use would swap places with every reading, so among them the name decides.
+bool comesFirst(const Generation& a, const Generation& b) {
+    const auto order = [](const Generation& g) {
+        const bool quiet = g.verdict.state != State::Current && g.verdict.state != State::Live;
+        return std::pair(g.verdict.state, quiet ? g.verdict.idle.value_or(0) : 0);
+    };
+    if (order(a) != order(b))
+        return order(a) < order(b);
+    return std::pair(a.version.size(), BytesView(a.version)) > std::pair(b.version.size(), BytesView(b.version));
+}
+
+} // namespace
+
+Picture compose(Observation observation, const Rules& rules) {
+    Picture picture{std::move(observation), rules};
+    picture.memory = memoryOf(picture, rules);
+    if (picture.memory.used)
+        fitToUsedMemory(picture.keyspace.census, static_cast<double>(*picture.memory.used));
+
+    if (!picture.keyspace.walked &&
+        missesGiants(picture.server.info, picture.keyspace.database, picture.keyspace.census))
+        for (auto& [id, measure] : picture.keyspace.census)
+            if (measure.bytes)
+                measure.bytes->margin.reset();
+
+    std::erase_if(picture.keyspace.evidence.generations, [&](const auto& entry) {
+        return !picture.keyspace.census.contains({.kind = KeyKind::Generation, .name = entry.first});
+    });
+    Verdicts verdicts = judge(picture.keyspace.evidence, rules);
+    const double perKey = overheadPerKey(picture.server.info, picture.keyspace.database, picture.keyspace.census);
+    picture.kept = picture.other = {.bytes = Figure()};
+    double accounted = 0;
+    bool anySized = picture.keyspace.census.empty();
+    for (const auto& [id, measure] : picture.keyspace.census) {
+        accounted += std::round(measure.byteCount());
+        anySized = anySized || measure.bytes;
+        if (id.kind == KeyKind::Generation) {
+            picture.generations.push_back(
+                {.version = id.name,
+                 .measure = measure,
+                 .verdict = std::move(verdicts[id.name]),
+                 .footprint = measure.bytes ? measure.byteCount() + perKey * measure.keys.value : 0});
+        } else if (id.kind == KeyKind::Kept) {
+            picture.kept = measure;
+        } else {
+            picture.other += measure;
+            picture.prefixes.emplace_back(id.name, measure);
+        }
+    }
+    for (const Generation& generation : picture.generations)
+        spreadOverNodes(generation, picture.memory.nodes);
+    std::ranges::sort(picture.generations, comesFirst);
+    std::ranges::stable_sort(picture.prefixes, std::greater(), [](const auto& prefix) {
+        return std::pair(prefix.second.byteCount(), prefix.second.keys.value);
+    });
+    if (picture.memory.used && anySized)
+        picture.overhead = std::max(0.0, static_cast<double>(*picture.memory.used) - accounted);
+    return picture;
+}
+
+} // namespace tidemark

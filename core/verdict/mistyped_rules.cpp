@@ -1,0 +1,72 @@
+#include "core/verdict/mistyped_rules.h"
+
+#include "core/base/tr.h"
+#include "core/layout/keep.h"
+#include "core/verdict/verdict.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+/// Whether a name that has no keys was surely meant for this version: "42" for v42, a hash cut shorter or longer or as
+/// Tidemark shortens it, a glob, or the version inside quotes, a list or a key.
+bool wasMeantFor(const Bytes& name, const Bytes& version) {
+    static const QRegularExpression between(R"([\s,;:/={}*"'`\[\]()\x{feff}\x{2018}-\x{201f}]+)");
+    static const QRegularExpression hash("^(?=.*[a-f])[0-9a-f]{7,}$");
+    constexpr qsizetype fewestDigits = 4;
+    const auto loosely = [](const QString& text) {
+        return text.toLower().mid(text.startsWith('v', Qt::CaseInsensitive) ? 1 : 0);
+    };
+    if (globMatches(name, version))
+        return true;
+    const QString real = loosely(QString::fromStdString(version));
+    const QString typed = QString::fromStdString(name).replace("...", "…");
+    return std::ranges::any_of(typed.split(between, Qt::SkipEmptyParts) << typed, [&](const QString& part) {
+        const QString word = loosely(part);
+        if (word.contains("…"))
+            return real.startsWith(word.section("…", 0, 0)) && real.endsWith(word.section("…", -1));
+        const auto& [shorter, longer] = word.size() < real.size() ? std::tie(word, real) : std::tie(real, word);
+        return word == real || (shorter.size() >= fewestDigits && longer.startsWith(shorter) && longer.contains(hash));
+    });
+}
+
+std::optional<QString> mistypedName(const Picture& picture, const std::vector<Generation>& doomed) {
+    for (const auto& [names, sentence] :
+         {std::pair{picture.rules.pinned,
+                    Tr::tr("Nothing was deleted: %1 is pinned and has no keys, but %2 has. Correct the pin.")},
+          {namedCurrent(picture.keyspace.evidence, picture.rules),
+           Tr::tr("Nothing was deleted: %1 is named as current and has no keys, but %2 has. Correct the name.")}}) {
+        for (const Bytes& name : picture.withoutKeys(names)) {
+            const auto meant =
+                std::ranges::find_if(doomed, [&](const Generation& g) { return wasMeantFor(name, g.version); });
+            if (meant != doomed.end())
+                return sentence.arg(printable(name), printable(meant->version));
+        }
+    }
+    return std::nullopt;
+}
+
+/// A keep rule matches whole keys, so one that is a version or a prefix keeps nothing.
+std::optional<QString> mistakenKeepRule(const Scheme& scheme, const std::vector<Generation>& doomed) {
+    for (const Bytes& glob : scheme.keepGlobs) {
+        if (std::ranges::find(doomed, glob, &Generation::version) != doomed.end())
+            return Tr::tr("Nothing was deleted: the keep rule %1 is a version, and keeps no key. Pin it instead.")
+                .arg(printable(glob));
+        if (glob.ends_with(':') && !doomed.empty())
+            return Tr::tr("Nothing was deleted: the keep rule %1 must match a whole key. For a prefix, write %1*")
+                .arg(printable(glob));
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<QString> mistypedRule(const Picture& picture, const std::vector<Generation>& doomed) {
+    const auto mistyped = mistypedName(picture, doomed);
+    return mistyped ? mistyped : mistakenKeepRule(picture.rules.scheme, doomed);
+}
+
+} // namespace tidemark

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/history/event.h"
+#include "widgets/parts/theme.h"
+
+#include <QPainter>
+
+#include <span>
+
+// The scale of a chart over time, and the parts of it that every such chart paints.
+namespace tidemark {
+
+struct ChartScale {
+    QRectF plot;
+    double start = 0;
+    double end = 1;
+    double top = 1;
+
+    [[nodiscard]] double x(double unixTime) const {
+        return plot.left() + plot.width() * (unixTime - start) / (end - start);
+    }
+    [[nodiscard]] double y(double value) const { return plot.bottom() - plot.height() * value / top; }
+};
+
+QString timeText(double unixTime, const char* format);
+
+/// One line of text, shortened to fit.
+void paintText(QPainter& painter, const QRectF& box, Qt::Alignment alignment, const QColor& colour,
+               const QString& text);
+void paintCrosshair(QPainter& painter, const ChartScale& scale, double unixTime);
+/// A dotted line for each event in the scale's range, and as many of their labels as fit in a row at `labelTop`.
+void paintEvents(QPainter& painter, const ChartScale& scale, std::span<const Event> events, double labelTop,
+                 QString (Event::*label)() const);
+/// Grid lines `step` apart, or a multiple of that where they would crowd, and the times.
+void paintAxes(QPainter& painter, const ChartScale& scale, double step, QString (*label)(double));
+
+} // namespace tidemark
