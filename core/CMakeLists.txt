@@ -31,6 +31,7 @@ add_layer(sizing ON verdict)
 add_layer(history ON purge sizing USES Qt6::Sql)
 add_layer(health ON history)
 add_layer(monitor ON health settings discovery)
+set_target_properties(tidemark_monitor PROPERTIES AUTOMOC ON)
 add_library(tidemark_core ALIAS tidemark_monitor)
 
 target_include_directories(tidemark_base PUBLIC ${PROJECT_SOURCE_DIR})

@@ -115,7 +115,6 @@ void MainWindow::attach(const Dashboard* dashboard) {
     m_topBar->tabs()->setTabText(Overview, dashboard != nullptr ? tr("Overview") : tr("Start"));
     for (const Tab tab : {Eviction, Findings, Purges})
         m_topBar->showTab(tab, dashboard != nullptr);
-    m_tray->reset();
     setWindowTitle(dashboard != nullptr ? tr("%1 – Tidemark").arg(dashboard->name) : "Tidemark");
     refresh();
     focusPage();

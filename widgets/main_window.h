@@ -32,6 +32,7 @@ public:
     void refreshProgress();
     void displayDemo(const std::optional<DemoState>& state);
     void displayLimitChange(const LimitChange& change) { m_sizing->displayOutcome(change); }
+    void announce(const Finding& finding) { m_tray->announce(m_dashboard->name, finding); }
     [[nodiscard]] StartPage& startPage() const { return *m_start; }
 
 protected:

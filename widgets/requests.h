@@ -7,9 +7,6 @@
 
 namespace tidemark {
 
-/// A change to the rules, which can be applied both to those in force and to those on disk.
-using RulesEdit = std::function<void(Rules&)>;
-
 /// All that a person can ask for. Widgets emit these, and the application carries them out.
 class Requests : public QObject {
     Q_OBJECT

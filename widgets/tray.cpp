@@ -1,6 +1,5 @@
 #include "widgets/tray.h"
 
-#include "core/base/wait.h"
 #include "widgets/parts/parts.h"
 
 #include <QPainter>
@@ -61,10 +60,10 @@ void Tray::display(const Dashboard& dashboard) {
         setToolTip(tip);
     if (!isVisible() && isSystemTrayAvailable())
         show();
-    if (const auto alert = m_alarm.update(*picture, dashboard.findings, clockNow())) {
-        showMessage(withoutMarkup(dashboard.name), withoutMarkup(alert->message()), Critical);
-        emit alerted(alert->title);
-    }
+}
+
+void Tray::announce(const QString& name, const Finding& finding) {
+    showMessage(withoutMarkup(name), withoutMarkup(finding.message()), Critical);
 }
 
 } // namespace tidemark

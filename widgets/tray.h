@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/monitor/alarm.h"
-#include "widgets/dashboard.h"
+#include "core/monitor/dashboard.h"
 
 #include <QSystemTrayIcon>
 
@@ -15,15 +14,10 @@ public:
     explicit Tray(QWidget* window);
 
     void display(const Dashboard& dashboard);
-    /// For a new connection.
-    void reset() { m_alarm = {}; }
-
-signals:
-    void alerted(const QString& title);
+    void announce(const QString& name, const Finding& finding);
 
 private:
     QPixmap m_plain; ///< made once, because Qt's cache would keep a copy each time
-    Alarm m_alarm;
     QRgb m_colour = 0;
 };
 

@@ -2,8 +2,6 @@
 
 #include "app/cli/exit_status.h"
 #include "app/cli/terminal.h"
-#include "core/base/failure.h"
-#include "core/base/mailbox.h"
 #include "core/base/wait.h"
 
 #include <QJsonDocument>
@@ -18,12 +16,12 @@ constexpr double progressInterval = 0.1;
 } // namespace
 
 Console::Console(bool json, bool plugin)
-    : m_json(json), m_plugin(plugin), m_nextProgress(clockNow() + progressInterval),
-      m_interruptWatcher([this](const std::stop_token& done) {
-          for (Mailbox<bool> nothing; !done.stop_requested(); nothing.await(0.02, done))
-              if (terminal::wasInterrupted())
-                  m_stop.request_stop();
-      }) {
+    : m_json(json), m_plugin(plugin), m_nextProgress(clockNow() + progressInterval) {
+    m_interruptWatcher.start([this](const std::stop_token& done) {
+        for (Mailbox<bool> nothing; !done.stop_requested(); nothing.await(0.02, done))
+            if (terminal::wasInterrupted())
+                m_stop.request_stop();
+    });
     terminal::prepare();
 }
 

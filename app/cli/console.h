@@ -1,10 +1,9 @@
 #pragma once
 
+#include "core/base/job.h"
 #include "core/base/progress.h"
 
 #include <QJsonObject>
-
-#include <thread>
 
 namespace tidemark {
 
@@ -41,7 +40,7 @@ private:
     bool m_progressShown = false;
     double m_nextProgress;
     std::stop_source m_stop;
-    std::jthread m_interruptWatcher;
+    Job<> m_interruptWatcher;
 };
 
 } // namespace tidemark

@@ -29,7 +29,9 @@ std::unique_ptr<Site> openSite(const Target& target, const std::stop_token& stop
 
 Demo::Demo()
     : m_server({"maxmemory 128mb", "maxmemory-policy noeviction"}), m_releases{Site::firstVersion},
-      m_newest(Site::firstVersion), m_thread([this](const std::stop_token& stop) { run(stop); }) {}
+      m_newest(Site::firstVersion) {
+    m_job.start([this](const std::stop_token& stop) { run(stop); });
+}
 
 Rules Demo::rules() {
     return {.accepted = true, .quietSeconds = 5};
@@ -104,8 +106,6 @@ void Demo::run(const std::stop_token& stop) {
         }
     } catch (const Failure& failure) {
         m_trouble.put(failure.message());
-    } catch (const Cancelled&) {
-        return;
     }
 }
 

@@ -1,12 +1,10 @@
 #pragma once
 
 #include "app/demo/private_server.h"
-#include "core/base/mailbox.h"
+#include "core/base/job.h"
 #include "core/model/rules.h"
 
 #include <atomic>
-#include <thread>
-
 namespace tidemark {
 
 /// A private server and a simulated site that uses it. The site deploys twice by itself, which fills the server,
@@ -51,7 +49,7 @@ private:
     std::atomic<double> m_hotHitRatio = 0;
     Mailbox<Bytes> m_policy;
     Mailbox<QString> m_trouble;
-    std::jthread m_thread;
+    Job<> m_job;
 };
 
 } // namespace tidemark

@@ -11,9 +11,9 @@ AddressBook::AddressBook(StartPage& page, const Requests& requests) : m_page(pag
     connect(&requests, &Requests::forgetConnection, this, &AddressBook::forget);
     connect(&requests, &Requests::testConnection, this, &AddressBook::test);
     m_timer.callOnTimeout([this] {
-        if (const auto diagnosis = m_diagnosis.take()) {
+        if (const auto diagnosis = m_test.take()) {
             m_timer.stop();
-            m_page.form().displayDiagnosis(*diagnosis);
+            m_page.form().displayDiagnosis(diagnosis->value());
         }
     });
     reload();
@@ -95,13 +95,7 @@ void AddressBook::forget(const SavedConnection& connection) {
 void AddressBook::test(const SavedConnection& connection) {
     m_page.form().displayNote(tr("Testing…"));
     withPasswords(connection, [this](const Target& target) {
-        m_tester = std::jthread([this, target](const std::stop_token& stop) {
-            try {
-                m_diagnosis.put(diagnose(target, stop));
-            } catch (const Cancelled&) {
-                return;
-            }
-        });
+        m_test.start([target](const std::stop_token& stop) { return diagnose(target, stop); });
         m_timer.start(40);
     });
 }

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "core/base/mailbox.h"
+#include "core/base/job.h"
 #include "core/connection/diagnosis.h"
 #include "widgets/start/start_page.h"
 
 #include <QTimer>
-
-#include <thread>
 
 namespace tidemark {
 
@@ -34,8 +32,7 @@ private:
 
     StartPage& m_page;
     QTimer m_timer;
-    Mailbox<Diagnosis> m_diagnosis;
-    std::jthread m_tester;
+    Job<Diagnosis> m_test;
 };
 
 } // namespace tidemark

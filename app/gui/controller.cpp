@@ -93,6 +93,7 @@ void Controller::open(std::unique_ptr<Session> session) {
     connect(opened, &Session::changed, &m_window, &MainWindow::refresh);
     connect(opened, &Session::progressed, &m_window, &MainWindow::refreshProgress);
     connect(opened, &Session::limitChanged, &m_window, &MainWindow::displayLimitChange);
+    connect(opened, &Session::alarmed, &m_window, &MainWindow::announce);
     // Queued, because it destroys the sender.
     connect(opened, &Session::unreachable, this, &Controller::fail, Qt::QueuedConnection);
     m_window.attach(&m_session->dashboard());

@@ -2,7 +2,7 @@
 
 #include "app/demo/demo.h"
 #include "app/gui/address_book.h"
-#include "app/gui/session.h"
+#include "core/monitor/session.h"
 #include "widgets/main_window.h"
 
 namespace tidemark {
@@ -23,6 +23,7 @@ public:
 
     /// Null with no connection.
     [[nodiscard]] const Dashboard* dashboard() const { return m_session ? &m_session->dashboard() : nullptr; }
+    [[nodiscard]] const Session* session() const { return m_session.get(); }
 
 signals:
     void failed(const QString& sentence);

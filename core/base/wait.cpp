@@ -13,12 +13,18 @@ namespace tidemark {
 
 using Seconds = std::chrono::duration<double>;
 
+static std::atomic<double> advance = 0; // NOLINT(misc-use-anonymous-namespace)
+
+void advanceClock(double seconds) {
+    advance += seconds;
+}
+
 double clockNow() {
-    return Seconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+    return Seconds(std::chrono::steady_clock::now().time_since_epoch()).count() + advance;
 }
 
 double unixNow() {
-    return Seconds(std::chrono::system_clock::now().time_since_epoch()).count();
+    return Seconds(std::chrono::system_clock::now().time_since_epoch()).count() + advance;
 }
 
 void prepareThreadForSockets() {

@@ -9,6 +9,8 @@ namespace tidemark {
 double clockNow();
 
 double unixNow();
+/// Sets both clocks on, for a test that would otherwise wait.
+void advanceClock(double seconds);
 
 /// The one place where a job waits. Runs this thread's event dispatcher, and so all of its sockets, until `ready`
 /// (true) or the deadline (false). Throws Cancelled as soon as a stop is requested.

@@ -4,9 +4,9 @@
 
 namespace tidemark {
 
-Recorder::Recorder(QString path, Scheme scheme)
-    : m_path(std::move(path)), m_scheme(std::move(scheme)),
-      m_thread([this](const std::stop_token& stop) { run(stop); }) {}
+Recorder::Recorder(QString path, Scheme scheme) : m_path(std::move(path)), m_scheme(std::move(scheme)) {
+    m_job.start([this](const std::stop_token& stop) { run(stop); });
+}
 
 void Recorder::record(const Archive& more) {
     constexpr std::size_t mostWaiting = 3600; // while the file cannot be written

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "core/base/mailbox.h"
+#include "core/base/job.h"
 #include "core/history/archive.h"
-
-#include <thread>
 
 namespace tidemark {
 
@@ -32,7 +30,7 @@ private:
     Mailbox<Archive> m_archive;
     Mailbox<PurgeLog> m_log;
     Mailbox<QString> m_problem;
-    std::jthread m_thread;
+    Job<> m_job;
 };
 
 } // namespace tidemark

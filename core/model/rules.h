@@ -25,4 +25,7 @@ struct Rules {
     bool operator==(const Rules&) const = default;
 };
 
+/// A change to the rules, which can be applied both to those in force and to those on disk.
+using RulesEdit = std::function<void(Rules&)>;
+
 } // namespace tidemark

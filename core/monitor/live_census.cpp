@@ -60,7 +60,7 @@ void LiveCensus::update(const Rules& rules, const std::optional<Evidence>& recou
 }
 
 std::optional<double> LiveCensus::firstWalkProgress() const {
-    return m_walker && !m_walk ? std::optional(m_walker->progress()) : std::nullopt;
+    return m_walker.isPending() && !m_walk ? std::optional<double>(m_progress) : std::nullopt;
 }
 
 Observation LiveCensus::look() {
@@ -75,7 +75,7 @@ Observation LiveCensus::look() {
     if (pooled.keys == 0 && !m_walk && m_server.keyCount() > 0) {
         // The server allows no random draw, so there is nothing to show before a walk.
         walkIfDue({}, {});
-        while (!m_walker->isDone())
+        while (m_walker.isPending() && !m_walker.isDone())
             waitFor(0.02, m_server.stop());
         collectWalk();
     }
@@ -97,11 +97,24 @@ Observation LiveCensus::look() {
     return seen;
 }
 
+void LiveCensus::startWalk(Depth depth, Urgency urgency) {
+    m_urgency = urgency;
+    m_progress = 0;
+    m_walker.start([this, depth, urgency, target = m_server.target(), rules = m_rules](const std::stop_token& stop) {
+        Server server(target, stop, m_ownReads);
+        Walk walk{.evidence = openEvidence(server, rules), .before = server.info(), .startedAt = clockNow()};
+        server.setUrgency(urgency);
+        walk.tally = walkKeyspace(server, rules, depth, walk.evidence,
+                                  [this](const Progress& progress) { m_progress = progress.ratio(); });
+        walk.gap = server.gap();
+        return walk;
+    });
+}
+
 void LiveCensus::collectWalk() {
-    if (!m_walker || !m_walker->isDone())
+    if (!m_walker.isDone())
         return;
-    auto result = m_walker->take().value();
-    m_walker.reset();
+    auto result = m_walker.take().value();
     if (!result)
         throw Failure(result.error());
     if (result->gap != m_server.gap()) { // it saw other nodes than these connections do
@@ -127,7 +140,8 @@ void LiveCensus::reviewCircumstances() {
     }
     if (std::ranges::any_of(m_server.nodes(), [](const Node* node) { return !node->info().policyRecordsReads(); }))
         m_recollection.trustedSince = now + idleResolution;
-    else if (m_walk && m_walk->evidence.doubt && m_walk->startedAt < m_recollection.trustedSince && !m_walker)
+    else if (m_walk && m_walk->evidence.doubt && m_walk->startedAt < m_recollection.trustedSince &&
+             !m_walker.isPending())
         m_recountWanted = true; // the policy has just been switched back
     m_evidence.trustedSince = m_recollection.trustedSince;
     m_evidence.doubt.reset();
@@ -195,7 +209,7 @@ Drift LiveCensus::noteDrift() {
 }
 
 void LiveCensus::walkIfDue(const Census& census, const Drift& drift) {
-    if (m_walker)
+    if (m_walker.isPending())
         return;
     const auto keys = static_cast<double>(m_server.keyCount());
     const double affordable = keys * walkSecondsPerKey / walkDuty;
@@ -206,8 +220,8 @@ void LiveCensus::walkIfDue(const Census& census, const Drift& drift) {
     if (std::exchange(m_recountWanted, false) || !m_walk) {
         m_recollection.walkedAt = clockNow();
         const bool deep = !m_walk || m_walk->evidence.doubt;
-        m_walker.emplace(m_server.target(), m_rules, deep ? Depth::full() : Depth::light(),
-                         isLong && !census.empty() ? Urgency::Trickle : Urgency::Watching, m_ownReads);
+        startWalk(deep ? Depth::full() : Depth::light(),
+                  isLong && !census.empty() ? Urgency::Trickle : Urgency::Watching);
         return;
     }
     // A walk is worth its cost when the figures have lost their exactness, and now and then in any case.
@@ -216,8 +230,7 @@ void LiveCensus::walkIfDue(const Census& census, const Drift& drift) {
         vagueness += measure.keys.margin.value_or(measure.keys.value);
     const bool drifted = vagueness + drift.added + drift.removed > keys * driftWorthAWalk;
     if (clockNow() - m_walk->startedAt >= (drifted ? affordable : std::max(affordable * 2, calmInterval)))
-        m_walker.emplace(m_server.target(), m_rules, Depth::light(), isLong ? Urgency::Trickle : Urgency::Background,
-                         m_ownReads);
+        startWalk(Depth::light(), isLong ? Urgency::Trickle : Urgency::Background);
 }
 
 } // namespace tidemark

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "core/base/job.h"
 #include "core/census/census.h"
+#include "core/census/survey.h"
 #include "core/model/picture.h"
-#include "core/monitor/walker.h"
 
 namespace tidemark {
 
@@ -27,11 +28,21 @@ public:
     void update(const Rules& rules, const std::optional<Evidence>& recount);
 
     /// A person is waiting for the walk that is running.
-    [[nodiscard]] bool awaitsWalk() const { return m_walker && m_walker->urgency() == Urgency::Watching; }
-    [[nodiscard]] bool hasAwaitedWalk() const { return awaitsWalk() && m_walker->isDone(); }
+    [[nodiscard]] bool awaitsWalk() const { return m_walker.isPending() && m_urgency == Urgency::Watching; }
+    [[nodiscard]] bool hasAwaitedWalk() const { return awaitsWalk() && m_walker.isDone(); }
     [[nodiscard]] std::optional<double> firstWalkProgress() const;
 
 private:
+    struct Walk {
+        Tally tally;
+        Evidence evidence;
+        ServerInfo before;
+        std::optional<QString> gap;
+        double startedAt = 0;
+    };
+
+    /// On a thread and connections of its own.
+    void startWalk(Depth depth, Urgency urgency);
     void collectWalk();
     void reviewCircumstances();
     Tally probe();
@@ -47,8 +58,7 @@ private:
     UseProbe m_probe;
     RateMeter m_meter;
 
-    std::optional<Walker> m_walker;
-    std::optional<Walker::Walk> m_walk;
+    std::optional<Walk> m_walk;
     std::deque<Tally> m_draws; ///< the latest few, while the keyspace is steady
     std::int64_t m_keysAtFirstDraw = 0;
     std::map<double, double> m_added; ///< keys added since the walk, by the moment of each look
@@ -56,6 +66,9 @@ private:
     bool m_recountWanted = true;
     double m_nextDial = 0;
     double m_nextReview;
+    Urgency m_urgency = Urgency::Watching;
+    std::atomic<double> m_progress = 0;
+    Job<Walk> m_walker;
 };
 
 } // namespace tidemark

@@ -25,9 +25,9 @@ void noteTrouble(const Failure& failure, Snapshot& snapshot) {
 
 } // namespace
 
-Watch::Watch(Target target, Rules rules)
-    : m_target(std::move(target)), m_rules(rules),
-      m_thread([this, rules = std::move(rules)](const std::stop_token& stop) { run(stop, rules); }) {}
+Watch::Watch(Target target, Rules rules) : m_target(std::move(target)), m_rules(std::move(rules)) {
+    m_job.start([this, first = m_rules](const std::stop_token& stop) { run(stop, first); });
+}
 
 void Watch::setRules(Rules rules) {
     m_rules = std::move(rules);
@@ -65,8 +65,6 @@ void Watch::run(const std::stop_token& stop, Rules rules) {
                       .walkProgress = census->firstWalkProgress()};
             target.otherNodes = latest.picture->server.otherNodes;
             backOff = firstBackOff;
-        } catch (const Cancelled&) {
-            return;
         } catch (const Failure& failure) {
             census.reset();
             noteTrouble(failure, latest);

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "core/base/mailbox.h"
+#include "core/base/job.h"
 #include "core/connection/server.h"
 #include "core/model/picture.h"
-
-#include <thread>
 
 namespace tidemark {
 
@@ -49,7 +47,7 @@ private:
     std::shared_ptr<OwnReads> m_ownReads = std::make_shared<OwnReads>();
     Mailbox<Request> m_requests;
     Mailbox<Snapshot> m_snapshots;
-    std::jthread m_thread;
+    Job<> m_job;
 };
 
 } // namespace tidemark

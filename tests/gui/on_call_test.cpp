@@ -1,3 +1,4 @@
+#include "core/base/wait.h"
 #include "tests/gui/desk.h"
 #include "tests/support/cli.h"
 
@@ -37,7 +38,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(eventsIn(desk), "deploy v2, limit 48 MB, purge", patienceMillis);
 
         desk.controller.leave();
-        QTest::qWait(5500);
+        advanceClock(6);
         desk.connectTo(server.target());
         QTRY_COMPARE_WITH_TIMEOUT(eventsIn(desk), "deploy v2, limit 48 MB, purge", patienceMillis);
         const Stack stack = desk.find<MemoryChart>()->stack();
@@ -70,11 +71,12 @@ private slots:
                 {.prefix = "frag:v2:" + std::to_string(ttl) + ':', .count = count, .valueBytes = 5000, .ttl = ttl});
         const Traffic traffic(server.target(), "frag:v2:0:", 300);
         Desk desk;
-        QSignalSpy alerts(desk.window.findChild<Tray*>(), &Tray::alerted);
+
         desk.connectTo(server.target(), [](Rules& rules) {
             rules.scheme.layouts = {Layout::parse("frag:{version:any}:{key}").value()};
         });
-        QCOMPARE(alerts.size(), 0);
+        const QSignalSpy alerts(desk.controller.session(), &Session::alarmed);
+        QVERIFY(!desk.controller.dashboard()->picture()->memory.overRedLine());
         server.fill({.prefix = "blob:", .count = 1200, .valueBytes = 5000});
         QTRY_COMPARE_WITH_TIMEOUT(alerts.size(), 1, patienceMillis);
 

@@ -77,11 +77,10 @@ private slots:
         server.put("frag:v1:how-to-pick-a-lock", 0);
         const Traffic hot(server.target(), "frag:v1:", 500);
         const ColdScan some(server.target());
-        QTest::qSleep(2000);
+        waitFor([&] { return server.info().counters.evicted > 3000; });
         const CliResult result = check(server);
         QVERIFY2(result.status == 0, qPrintable(result.out));
         QCOMPARE(findingIn(result, "over_red_line")["severity"], "info");
-        QVERIFY(server.info().counters.evicted > 1000);
     }
 
     void roomAndDeadGenerations() {

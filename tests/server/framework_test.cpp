@@ -31,7 +31,8 @@ private slots:
                                      {TIDEMARK_TESTS_DIR "/fixtures/" + site, "redis://" + server.address(), version});
         };
         QCOMPARE(serve(versions[0]), 0);
-        QTest::qSleep(3200);
+        for (const Bytes& key : server.keys())
+            server.awaitIdle(key, 4);
         QCOMPARE(serve(versions[1]), 0);
 
         const QJsonArray found = cli({"layouts", server.address(), "--json"})["layouts"].toArray();

@@ -1,3 +1,4 @@
+#include "core/base/wait.h"
 #include "core/purge/purge.h"
 #include "tests/support/cli.h"
 #include "tests/support/relay.h"
@@ -87,7 +88,7 @@ private slots:
                         server.run({"SET", "deployed", "v42"});
                     else
                         rules.pinned = {"v42"};
-                    QTest::qSleep(300);
+                    advanceClock(0.3);
                 });
             QCOMPARE(report.end, Report::End::Stopped);
             QVERIFY(server.count("frag:v42:") > 40'000);
@@ -111,7 +112,7 @@ private slots:
         server.fillUsual();
         PurgeRequest request{.target = server.target(), .rules = accepted};
         request.approve = [&](const Check&) {
-            QTest::qSleep(1200);
+            advanceClock(1.2);
             return !server.run({"GET", "frag:v1:123"}).isNil();
         };
         QCOMPARE(purge(request, {}).versionsText(), "v2");
@@ -198,7 +199,7 @@ private slots:
         before.run({"SAVE"});
         TestServer server({"dir " + before.folder()});
         const QStringList brief{"--quiet-for", "1s"};
-        QTest::qSleep(3000);
+        server.awaitIdle("frag:v1:0", 4);
         QCOMPARE(purge(server.address(), brief).states("spared"), "v1=unsure v2=unsure v3=unsure");
         const Traffic traffic(server.target(), "frag:v2:");
         QCOMPARE(status(server.address(), brief).states(), "v1=dead v2=current v3=dead");
@@ -213,14 +214,13 @@ private slots:
         const QStringList brief{"--quiet-for", "1s"};
         {
             const Traffic unrecorded(server.target(), "frag:v1:");
-            QTest::qSleep(3200);
+            server.awaitIdle("frag:v2:24", 4);
             for (int i = 0; i < 25; ++i)
                 server.run({"SET", "frag:v2:new" + std::to_string(i), "text"});
             const CliResult during = purge(server.address(), brief);
             QVERIFY(saving());
             QCOMPARE(during["removed_keys"], 0);
             QCONTAINS(during.err, "background save");
-            QTest::qSleep(1000);
         }
         waitFor([&] { return !saving(); });
         const Traffic traffic(server.target(), "frag:v2:new", 25);
@@ -282,7 +282,7 @@ private slots:
         const Report report = purgeWith(server, {Order::Kind::Force, {"v2"}}, accepted, [&] {
             server.run({"CONFIG", "SET", "maxmemory", "0"});
             server.run({"SET", "frag:v3:first", "text"});
-            QTest::qSleep(300);
+            advanceClock(0.3);
         });
         QCOMPARE(report.end, Report::End::Done);
         QCOMPARE(server.keys(), std::vector<Bytes>{"frag:v3:first"});

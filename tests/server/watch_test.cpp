@@ -28,7 +28,8 @@ private slots:
         server.run({"SET", "deployed", "v3"});
         Watcher watcher(server.target(), {.scheme = {.currentKey = "deployed"}});
         const auto before = server.info().counters.hits.value();
-        QTest::qWait(3000);
+        const double first = watcher.picture().server.info.at;
+        QTRY_VERIFY_WITH_TIMEOUT(watcher.picture().server.info.at > first + 2, patienceMillis);
         QVERIFY(server.info().counters.hits > before + 100);
         QCOMPARE(watcher.picture().server.minuteRates.reads(), 0.0);
         const Traffic halfMisses(server.target(), "frag:v3:", 200);

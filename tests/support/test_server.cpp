@@ -117,6 +117,10 @@ std::vector<Bytes> TestServer::keys(const Bytes& prefix) {
     }
 }
 
+void TestServer::awaitIdle(const Bytes& key, int seconds) {
+    waitFor([&] { return run({"OBJECT", "IDLETIME", key}).integer() >= seconds; });
+}
+
 qint64 TestServer::memoryUsage(const Bytes& prefix) {
     Commands commands;
     for (const Bytes& key : keys(prefix))

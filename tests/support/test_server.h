@@ -49,6 +49,8 @@ public:
     /// Neither of these touches an idle time.
     std::vector<Bytes> keys(const Bytes& prefix = {});
     int count(const Bytes& prefix = {}) { return static_cast<int>(keys(prefix).size()); }
+    /// Until the server says that the key has gone unused for that long.
+    void awaitIdle(const Bytes& key, int seconds);
     qint64 memoryUsage(const Bytes& prefix);
 
     void fillUsual();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/dashboard.h"
+#include "core/monitor/dashboard.h"
 #include "widgets/eviction/rate_chart.h"
 #include "widgets/eviction/ttl_histograms.h"
 #include "widgets/parts/parts.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/dashboard.h"
+#include "core/monitor/dashboard.h"
 
 #include "core/history/stack.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/dashboard.h"
+#include "core/monitor/dashboard.h"
 #include "widgets/overview/gauges.h"
 #include "widgets/parts/tile.h"
 #include "widgets/requests.h"

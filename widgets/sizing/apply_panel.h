@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/monitor/dashboard.h"
 #include "core/sizing/new_limit.h"
-#include "widgets/dashboard.h"
 #include "widgets/parts/field.h"
 #include "widgets/requests.h"
 

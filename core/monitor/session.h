@@ -1,18 +1,18 @@
 #pragma once
 
 #include "core/history/recorder.h"
-#include "core/monitor/layout_search.h"
+#include "core/monitor/alarm.h"
+#include "core/monitor/dashboard.h"
 #include "core/purge/purge.h"
+#include "core/settings/saved_connection.h"
 #include "core/sizing/new_limit.h"
-#include "widgets/dashboard.h"
-#include "widgets/requests.h"
 
 #include <QTimer>
 
 namespace tidemark {
 
-/// One connection of the window: its watch and jobs, and the dashboard that they fill. Lives on the window's thread,
-/// and collects from the workers' mailboxes on a timer. Destroying it cancels them all.
+/// The live view of one connection: its watch, jobs and alarm, and the dashboard that they fill. Lives on a thread
+/// with an event loop, and collects from its jobs on a timer. Destroying it cancels them all.
 class Session : public QObject {
     Q_OBJECT
 
@@ -27,7 +27,7 @@ public:
     void startWatching();
     void editRules(const RulesEdit& edit);
     void purge(const Order& order);
-    void cancelPurge() { m_purgeThread.request_stop(); }
+    void cancelPurge() { m_purge.cancel(); }
     void dismissReport();
     void applyLimit(std::int64_t bytes, bool save);
 
@@ -36,6 +36,7 @@ signals:
     void progressed();
     /// Each time that the server answers.
     void reached();
+    void alarmed(const tidemark::Finding& finding);
     void limitChanged(const tidemark::LimitChange& change);
     /// The first attempt to connect failed.
     void unreachable(const QString& sentence, const tidemark::WayIn& wayIn);
@@ -62,19 +63,19 @@ private:
     std::optional<double> m_reportUntil;
     std::optional<KnownGeneration> m_largestSampled;
     QString m_historyProblem;
+    std::shared_ptr<const std::vector<SampledKey>> m_searched; ///< for layouts
+    bool m_searchedAWalk = false;
+    Alarm m_alarm;
     QTimer m_timer;
 
     Mailbox<Rules> m_rulesInForce;
     Mailbox<Progress> m_progress;
-    Mailbox<PurgeOutcome> m_purgeOutcome;
-    Mailbox<LimitChange> m_limitOutcome;
 
-    // The threads come last, so that they end before what they use.
     std::optional<Recorder> m_recorder;
     std::optional<Watch> m_watch;
-    LayoutSearch m_layoutSearch;
-    std::jthread m_limitThread;
-    std::jthread m_purgeThread;
+    Job<std::vector<Proposal>> m_search;
+    Job<LimitChange> m_limit;
+    Job<PurgeOutcome> m_purge;
 };
 
 } // namespace tidemark

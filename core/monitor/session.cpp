@@ -1,6 +1,5 @@
-#include "app/gui/session.h"
+#include "core/monitor/session.h"
 
-#include "core/base/failure.h"
 #include "core/base/wait.h"
 #include "core/settings/store.h"
 
@@ -97,7 +96,7 @@ void Session::purge(const Order& order) {
                          .trustedSince = m_dashboard.picture()->keyspace.evidence.trustedSince,
                          .ownReads = m_watch->ownReads(),
                          .progress = [this](const Progress& progress) { m_progress.put(progress); }};
-    m_purgeThread = std::jthread([this, request, path = m_historyPath](const std::stop_token& stop) mutable {
+    m_purge.start([this, request, path = m_historyPath](const std::stop_token& stop) mutable {
         PurgeOutcome outcome;
         request.approve = [&](const Check& check) {
             outcome.evidence = check.picture.keyspace.evidence;
@@ -109,7 +108,7 @@ void Session::purge(const Order& order) {
                       [&](const Spared& spared) { return !request.order.concerns(spared.version); });
         if (const auto logged = path.isEmpty() ? Result<void>() : appendToPurgeLog(path, outcome.report); !logged)
             outcome.notice = logged.error();
-        m_purgeOutcome.put(std::move(outcome));
+        return outcome;
     });
     emit changed();
 }
@@ -121,32 +120,26 @@ void Session::dismissReport() {
 }
 
 void Session::applyLimit(std::int64_t bytes, bool save) {
-    m_limitThread = std::jthread([this, target = m_target, bytes, save](const std::stop_token& stop) {
-        try {
-            Server server(target, stop);
-            m_limitOutcome.put(tidemark::applyLimit(server, bytes, save));
-        } catch (const Failure& failure) {
-            m_limitOutcome.put({.wanted = bytes, .message = failure.message()});
-        } catch (const Cancelled&) {
-            return;
-        }
+    m_limit.start([target = m_target, bytes, save](const std::stop_token& stop) {
+        Server server(target, stop);
+        return tidemark::applyLimit(server, bytes, save);
     });
 }
 
 void Session::collect() {
-    if (const auto change = m_limitOutcome.take())
-        emit limitChanged(*change);
+    if (const auto change = m_limit.take())
+        emit limitChanged(*change ? **change : LimitChange{.message = change->error()});
     if (const auto progress = m_progress.take(); progress && m_dashboard.purging) {
         m_dashboard.purging = progress;
         emit progressed();
     }
     bool news = collectHistory();
-    if (auto outcome = m_purgeOutcome.take()) {
-        takeOutcome(std::move(*outcome));
+    if (auto outcome = m_purge.take()) {
+        takeOutcome(std::move(outcome->value()));
         news = true;
     }
-    if (auto proposals = m_layoutSearch.take()) {
-        m_dashboard.proposals = std::move(*proposals);
+    if (auto proposals = m_search.take()) {
+        m_dashboard.proposals = std::move(proposals->value());
         news = true;
     }
     if (auto snapshot = m_watch ? m_watch->take() : std::nullopt) {
@@ -189,7 +182,15 @@ void Session::takeSnapshot(Snapshot snapshot) {
     noteLargest(news.largest);
     m_dashboard.deploy =
         watchDeploy(picture, m_dashboard.timeline, m_dashboard.snapshot.unixTime, m_dashboard.largestKnown);
-    m_layoutSearch.consider(picture);
+    if (const auto alert = m_alarm.update(picture, m_dashboard.findings, m_lastHeard))
+        emit alarmed(*alert);
+    // Once there are generations, proposals are only for the layout editor, and one good search will do.
+    if (!m_search.isPending() && m_searched != picture.keyspace.sample &&
+        (picture.generations.empty() || !m_searchedAWalk)) {
+        m_searchedAWalk = picture.keyspace.walked && !picture.generations.empty();
+        m_searched = picture.keyspace.sample;
+        m_search.start([sample = m_searched](const std::stop_token&) { return discoverLayouts(*sample); });
+    }
 }
 
 void Session::takeOutcome(PurgeOutcome outcome) {

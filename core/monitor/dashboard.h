@@ -10,7 +10,7 @@
 
 namespace tidemark {
 
-/// Everything that the window shows about one connection. Owned by the window's thread.
+/// Everything that there is to show about one connection. Owned by its session's thread.
 struct Dashboard {
     QString name;
     QString colour;
