@@ -52,8 +52,8 @@ Result<void> readScheme(const SharedOptions& options, Rules& rules) {
         rules.scheme.keepGlobs.emplace_back(trimmed(glob));
     }
     if (options.currentKey) {
-        rules.scheme.currentKey = trimmed(*options.currentKey);
-        if (rules.scheme.currentKey.empty())
+        rules.scheme.setPointerKey(Bytes(trimmed(*options.currentKey)));
+        if (rules.scheme.pointerKeys.empty())
             return error(emptyValue("--current-key"));
     }
     rules.scheme.keepWords = rules.scheme.keepWords && !options.noKeepWords;

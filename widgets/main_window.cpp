@@ -88,10 +88,7 @@ void MainWindow::connectDialogs() {
         manual->show();
         manual->activateWindow();
     });
-    connect(&m_requests, &Requests::confirmForce, this,
-            [this](const Bytes& version) { openForceDialog(Order{Order::Kind::Force, {version}}); });
-    connect(&m_requests, &Requests::confirmAllBut, this,
-            [this](const Bytes& version) { openForceDialog(Order{Order::Kind::AllBut, {version}}); });
+    connect(&m_requests, &Requests::confirmPurge, this, &MainWindow::openForceDialog);
     connect(&m_requests, &Requests::askWhichIsDeployed, this, [this] { openForceDialog(std::nullopt); });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/model/picture.h"
 #include "core/settings/saved_connection.h"
-#include "core/verdict/policy.h"
 
 #include <QObject>
 
@@ -39,8 +39,7 @@ signals:
     void openRules();
     void openSizing();
     void openFindings();
-    void confirmForce(const tidemark::Bytes& version);
-    void confirmAllBut(const tidemark::Bytes& version);
+    void confirmPurge(const tidemark::Order& order);
     void askWhichIsDeployed();
 };
 

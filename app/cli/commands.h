@@ -14,6 +14,7 @@ struct PurgeOptions {
     bool yes = false;
     std::optional<Bytes> wait, allBut;
     std::vector<Bytes> force;
+    std::vector<Bytes> currents; ///< as given on this command line
 };
 
 struct SizeOptions {

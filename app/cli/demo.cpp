@@ -53,7 +53,10 @@ void watchItFill(Console& console, const Demo& demo) {
 int runDemo(Console& console) {
     constexpr double recoverySeconds = 5;
     const Demo demo;
-    const Subject subject{.target = demo.target(), .rules = Demo::rules()};
+    const Subject subject{.target = demo.target(),
+                          .rules = Demo::rules(),
+                          .ruleBook =
+                              std::make_shared<RuleBook>(std::nullopt, [](Rules& rules) { rules = Demo::rules(); })};
     console.print(
         Tr::tr("A simulated site is using a private Redis with a 128 MB limit, and is about to deploy twice.\n"));
     watchItFill(console, demo);

@@ -90,22 +90,22 @@ int dispatch(Console& console, const std::string& verb, const Arguments& argumen
         const auto target = arguments.shared.connection();
         if (!target)
             return console.fail(target.error(), exitUsage);
-        // The saved rules hold pins and keep rules, so a purge must not run without them.
-        const auto saved = SettingsStore().load(target->target);
-        if (!saved && verb == "purge")
-            return console.fail(saved.error(), exitFailed);
-        if (!saved)
-            console.tell(saved.error());
-        subject = {.target = withPasswords(console, *target), .rules = saved.value_or(Rules()), .stored = true};
-        subject.savedCurrent = subject.rules.current;
+        subject = {.target = withPasswords(console, *target), .stored = true};
     }
-    const auto rules = arguments.shared.over(subject.rules);
-    if (!rules)
-        return console.fail(rules.error(), exitUsage);
-    subject.rules = *rules;
+    if (const auto usable = arguments.shared.over(Rules()); !usable)
+        return console.fail(usable.error(), exitUsage);
+    subject.ruleBook = std::make_shared<RuleBook>(
+        subject.stored ? std::optional(subject.target) : std::nullopt,
+        [&](Rules& rules) { rules = arguments.shared.over(rules).value(); }, RuleBook::Follows::Protections);
+    if (const auto read = subject.ruleBook->refresh(); !read && verb != "purge")
+        console.tell(read.error());
+    subject.rules = verb == "purge" ? subject.ruleBook->require() : subject.ruleBook->rules();
 
-    if (verb == "purge")
-        return runPurge(console, subject, arguments.purge);
+    if (verb == "purge") {
+        PurgeOptions options = arguments.purge;
+        options.currents = arguments.shared.currents;
+        return runPurge(console, subject, options);
+    }
     if (verb == "check")
         return runCheck(console, subject);
     if (verb == "layouts")

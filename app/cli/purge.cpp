@@ -13,8 +13,9 @@ namespace {
 
 Result<Order> orderFrom(const PurgeOptions& options) {
     if (options.allBut)
-        return versionsFrom("--all-but", {*options.allBut}).map([](auto versions) {
-            return Order{Order::Kind::AllBut, std::move(versions)};
+        return versionsFrom("--all-but", {*options.allBut}).map([&](const auto& names) {
+            return Order{Order::Kind::AllBut, names,
+                         versionsFrom("--current", options.currents)->contains(*names.begin())};
         });
     return versionsFrom("--force", options.force).map([](auto versions) {
         return Order{versions.empty() ? Order::Kind::Dead : Order::Kind::Force, std::move(versions)};
@@ -35,7 +36,7 @@ std::optional<QString> usageProblem(const Subject& subject, const PurgeOptions& 
 QString planText(const Plan& plan) {
     QList<QStringList> rows;
     for (const Generation& generation : plan.doomed)
-        rows.push_back({"  " + printable(generation.version), keysText(generation.measure.keys.value),
+        rows.push_back({"  " + printable(generation.id.version), keysText(generation.measure.keys.value),
                         byteCountText(generation.measure.bytes), stateText(generation.verdict.state).toLower(),
                         Picture::reason(generation)});
     const auto bytes = plan.bytes();
@@ -50,7 +51,7 @@ QString sparedText(const std::vector<Spared>& spared) {
     for (const Spared& generation : spared)
         if (rows.size() < mostRows)
             rows.push_back(
-                {"  " + printable(generation.version), stateText(generation.state).toLower(), generation.reason});
+                {"  " + printable(generation.id.version), stateText(generation.state).toLower(), generation.reason});
     const QString more =
         std::ssize(spared) > mostRows ? '\n' + Tr::tr("  and %1 more").arg(std::ssize(spared) - mostRows) : QString();
     return spared.empty() ? QString() : Tr::tr("Spared:") + '\n' + tableText(rows, u"lll") + more;
@@ -60,23 +61,25 @@ QJsonObject reportJson(const Report& report, const std::optional<Plan>& dryRun) 
     const auto entry = [](const Bytes& version, double keys) {
         return QJsonObject{{"version", printable(version)}, {"keys", whole(keys)}};
     };
-    return {
-        {"complete", report.end == Report::End::Done},
-        {"dry_run", dryRun.has_value()},
-        {"error", report.why.isEmpty() ? QJsonValue() : report.why},
-        {"removed_keys", static_cast<qint64>(report.removedKeys())},
-        {"expected_bytes", whole(dryRun ? dryRun->bytes() : report.expectedBytes())},
-        {"used_before_bytes", whole(report.usedBefore)},
-        {"used_after_bytes", whole(report.usedAfter)},
-        {"seconds", report.seconds},
-        {"purged",
-         dryRun ? arrayOf(dryRun->doomed, [&](const Generation& g) { return entry(g.version, g.measure.keys.value); })
-                : arrayOf(report.purged,
-                          [&](const Report::Purged& g) { return entry(g.version, static_cast<double>(g.keys)); })},
-        {"spared", arrayOf(report.spared, [](const Spared& spared) {
-             return QJsonObject{
-                 {"version", printable(spared.version)}, {"state", stateId(spared.state)}, {"reason", spared.reason}};
-         })}};
+    return {{"complete", report.end == Report::End::Done},
+            {"dry_run", dryRun.has_value()},
+            {"error", report.why.isEmpty() ? QJsonValue() : report.why},
+            {"removed_keys", static_cast<qint64>(report.removedKeys())},
+            {"expected_bytes", whole(dryRun ? dryRun->bytes() : report.expectedBytes())},
+            {"used_before_bytes", whole(report.usedBefore)},
+            {"used_after_bytes", whole(report.usedAfter)},
+            {"seconds", report.seconds},
+            {"purged", dryRun ? arrayOf(dryRun->doomed,
+                                        [&](const Generation& g) { return entry(g.id.version, g.measure.keys.value); })
+                              : arrayOf(report.purged,
+                                        [&](const Report::Purged& g) {
+                                            return entry(g.id.version, static_cast<double>(g.keys));
+                                        })},
+            {"spared", arrayOf(report.spared, [](const Spared& spared) {
+                 return QJsonObject{{"version", printable(spared.id.version)},
+                                    {"state", stateId(spared.state)},
+                                    {"reason", spared.reason}};
+             })}};
 }
 
 /// Things that a person should know about the check, although they stop nothing.
@@ -89,7 +92,7 @@ QStringList cautionsAbout(const Picture& picture, const Order& order) {
             cautions << (order.kind != Order::Kind::Dead && QString(finding.id).endsWith("_current")
                              ? finding.title
                              : finding.message());
-    std::set<Bytes> named = order.versions;
+    std::set<Bytes> named = order.names;
     named.insert(picture.rules.pinned.begin(), picture.rules.pinned.end());
     for (const Bytes& version : picture.withoutKeys(named))
         if (!picture.generations.empty())
@@ -146,7 +149,7 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
         return !options.dryRun && !declined;
     };
     const PurgeRequest request{.target = subject.target,
-                               .rules = [&] { return subject.rulesNow(); },
+                               .rules = [&] { return subject.ruleBook->require(); },
                                .order = *order,
                                .progress = console.progress(),
                                .approve = approve};

@@ -21,7 +21,7 @@ QJsonObject measureJson(const Measure& measure) {
 
 QJsonObject generationJson(const Generation& generation) {
     QJsonObject json = measureJson(generation.measure);
-    json["version"] = printable(generation.version);
+    json["version"] = printable(generation.id.version);
     json["state"] = stateId(generation.verdict.state);
     json["reason"] = Picture::reason(generation);
     json["idle_seconds"] = whole(generation.verdict.idle);
@@ -66,7 +66,7 @@ QString generationTable(const Picture& picture) {
     QList<QStringList> rows{{Tr::tr("Generation"), Tr::tr("State"), Tr::tr("Keys"), Tr::tr("Memory"),
                              Tr::tr("Last used"), Tr::tr("Expires"), Tr::tr("Why")}};
     for (const Generation& generation : picture.generations)
-        rows.push_back({printable(generation.version), stateText(generation.verdict.state).toLower(),
+        rows.push_back({printable(generation.id.version), stateText(generation.verdict.state).toLower(),
                         keyCountText(generation.measure.keys), byteCountText(generation.measure.bytes),
                         lastUsedText(generation.verdict), expiryText(generation.measure, picture.keyspace.evidence.now),
                         Picture::reason(generation)});

@@ -8,16 +8,6 @@
 
 namespace tidemark {
 
-Rules Subject::rulesNow() const {
-    Rules now = rules;
-    if (const auto saved = stored ? SettingsStore().load(target) : Rules()) {
-        now.pinned.insert(saved->pinned.begin(), saved->pinned.end());
-        if (saved->current != savedCurrent)
-            now.current.insert(saved->current.begin(), saved->current.end());
-    }
-    return now;
-}
-
 PurgeLog Subject::purgeLog(Console& console) const {
     if (!stored)
         return {};

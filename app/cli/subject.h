@@ -3,6 +3,7 @@
 #include "app/cli/console.h"
 #include "app/options.h"
 #include "core/history/purge_log.h"
+#include "core/settings/rule_book.h"
 
 namespace tidemark {
 
@@ -10,11 +11,9 @@ namespace tidemark {
 struct Subject {
     Target target;
     Rules rules;
-    bool stored = false;          ///< it has settings and a history on disk
-    std::set<Bytes> savedCurrent; ///< when the command began
+    bool stored = false; ///< it has settings and a history on disk
+    std::shared_ptr<RuleBook> ruleBook;
 
-    /// The rules, with whatever has been pinned or named current in the window since the command began.
-    [[nodiscard]] Rules rulesNow() const;
     /// An unreadable log is told about, and stops nothing.
     [[nodiscard]] PurgeLog purgeLog(Console& console) const;
     [[nodiscard]] std::optional<KnownGeneration> largestKnown(Console& console) const;

@@ -57,7 +57,7 @@ Count weigh(const GroupId& id, const Tally& walk, const Tally& draw, const Drift
     const auto total = static_cast<double>(drift.totalKeys);
     double growth = std::min(drift.added, walked + 1) / 4;
     if (id.kind == KeyKind::Generation)
-        growth = drift.addedWhileInUse.contains(id.name) ? drift.addedWhileInUse.at(id.name) : drift.added;
+        growth = drift.addedWhileInUse.contains(id) ? drift.addedWhileInUse.at(id) : drift.added;
     const double blur = (std::min(drift.removed, walked) + growth) / 2;
     if (draw.keys == 0)
         return {.value = walked, .variance = blur * blur};

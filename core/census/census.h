@@ -15,7 +15,7 @@ struct Drift {
     double added = 0;           ///< at least
     double removed = 0;         ///< at least
     /// For generations that have fallen out of use: how many keys had been added by then, the most they can have grown.
-    std::map<Bytes, double> addedWhileInUse;
+    std::map<GroupId, double> addedWhileInUse;
 };
 
 Drift driftBetween(const ServerInfo& before, const ServerInfo& after, int database);

@@ -66,7 +66,7 @@ void takeRates(const RateMeter& meter, Observation& seen) {
     seen.server.usualHitRatio = meter.usualHitRatio();
 }
 
-Observation outlineOf(const Server& server) {
+Observation outlineOf(const Server& server, const Rules& rules) {
     Target target = server.target();
     target.password = target.sentinelPassword = {};
     Observation seen{.server = {.target = std::move(target),
@@ -75,7 +75,7 @@ Observation outlineOf(const Server& server) {
                                 .otherNodes = server.otherNodes(),
                                 .gap = server.gap(),
                                 .roundTrip = server.roundTrip()},
-                     .keyspace = {.database = server.target().database}};
+                     .keyspace = {.database = server.target().database, .scheme = rules.scheme}};
     std::ranges::transform(server.topology().missing, std::back_inserter(seen.server.missingNodes), &Target::address);
     const auto offset = [](const ServerInfo& node) { return node.unixTime.value_or(0) - node.at; };
     for (const Shard& shard : server.topology().shards)
@@ -90,7 +90,7 @@ Observation observationOf(Server& server, const Rules& rules, const ServerInfo& 
                           Evidence evidence) {
     server.reviewTopology();
     noteCircumstances(server, rules, evidence);
-    Observation seen = outlineOf(server);
+    Observation seen = outlineOf(server, rules);
     seen.keyspace.census = censusOf(tally, server.keyCount());
     seen.keyspace.walked = tally.whole;
     seen.keyspace.sizesDenied = tally.sizesDenied;
@@ -104,7 +104,7 @@ Observation observe(Server& server, const Rules& rules, Effort effort, const Pro
     const Approach approach = approachTo(effort);
     const ServerInfo before = server.info();
     Evidence evidence = openEvidence(server, rules);
-    readPointer(server, rules, evidence);
+    readPointers(server, rules, evidence);
     Tally tally;
     if (server.keyCount() > approach.walksUpTo) {
         tally = drawSample(server, rules, approach.depth, approach.draws, evidence);

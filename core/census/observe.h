@@ -21,7 +21,7 @@ Tally walkKeyspace(Server& server, const Rules& rules, Depth depth, Evidence& ev
 Tally drawSample(Server& server, const Rules& rules, Depth depth, std::size_t keys, Evidence& evidence);
 
 /// The parts of an observation that the server's connections and latest INFO give.
-Observation outlineOf(const Server& server);
+Observation outlineOf(const Server& server, const Rules& rules);
 
 void takeRates(const RateMeter& meter, Observation& seen);
 

@@ -1,9 +1,9 @@
 #include "core/census/survey.h"
 
+#include "core/base/tr.h"
 #include "core/base/wait.h"
 #include "core/census/census.h"
 #include "core/layout/keep.h"
-#include "core/model/doubts.h"
 
 namespace tidemark {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::int64_t usesToJudgeShare = 500;
 
 Survey::Survey(Server& server, const Rules& rules, Depth depth, Evidence& evidence, KeySink keySink)
     : m_server(server), m_rules(rules), m_depth(depth), m_evidence(evidence), m_keySink(std::move(keySink)),
-      m_probe(server, evidence), m_start(clockNow()), m_versionCounts(rules.scheme.layouts.size()) {}
+      m_probe(server, evidence), m_start(clockNow()), m_versions(rules.scheme.layouts.size()) {}
 
 void Survey::take(Shard& shard, Names names) {
     Commands sizeCommands;
@@ -26,8 +26,7 @@ void Survey::take(Shard& shard, Names names) {
     UseProbe::Subjects used;
     const auto shardIndex = static_cast<std::size_t>(&shard - m_server.shards().data());
     for (const BytesView name : names) {
-        const Scheme::Place place = m_rules.scheme.place(name);
-        const std::size_t index = groupOf(place);
+        const std::size_t index = groupOf(m_rules.scheme.place(name));
         Group& group = m_groups[index];
         ++m_tally.keys;
         ++group.tally.keys;
@@ -48,10 +47,10 @@ void Survey::take(Shard& shard, Names names) {
         if (group.id.kind != KeyKind::Generation)
             continue;
         if (m_keySink)
-            m_keySink(shard, place.name, name);
-        if (LayoutState& state = group.layouts[place.layout]; wantsUse(state)) {
-            ++state.asked;
-            used.push_back({.key = Bytes(name), .use = state.use, .tag = index});
+            m_keySink(shard, group.id, name);
+        if (wantsUse(group)) {
+            ++group.usesAsked;
+            used.push_back({.key = Bytes(name), .use = &group.usage->recent, .tag = index});
         }
     }
     m_probe.probe(shard, std::move(used), [this](const UseProbe::Subjects& subjects) { takeUses(subjects); });
@@ -63,31 +62,26 @@ void Survey::take(Shard& shard, Names names) {
                                [this, timed](const Replies& replies) { takeTtls(timed, replies); });
 }
 
-std::size_t Survey::groupOf(const Scheme::Place& place) {
-    const Index& index = m_indexes.at(static_cast<std::size_t>(place.kind));
-    const auto known = index.find(place.name);
-    if (place.kind != KeyKind::Generation)
-        return known != index.end() ? known->second
-                                    : findOrAdd(place.kind, index.size() < mostPrefixes ? place.name : "");
-    if (known != index.end() && m_groups[known->second].layouts[place.layout].use != nullptr)
+// NOLINTNEXTLINE(misc-no-recursion): once, for the group that takes what is past a limit
+std::size_t Survey::groupOf(Scheme::Place place) {
+    const bool versioned = place.kind == KeyKind::Generation;
+    Index& others = place.kind == KeyKind::Kept ? m_kept : m_prefixes;
+    Index& index = versioned ? m_versions[place.layout] : others;
+    if (const auto known = index.find(place.name); known != index.end())
         return known->second;
-    if (m_versionCounts[place.layout] == Scheme::mostVersions) {
-        m_tally.catchesIds = true;
-        return findOrAdd(KeyKind::Other, "");
+    if (index.size() >= (versioned ? Scheme::mostVersions : mostPrefixes) && !place.name.empty()) {
+        if (versioned)
+            m_evidence.doubts.insert(
+                {Doubt::Kind::Ids, Tr::tr("the layout finds over 1,000 versions, so it is catching ids")});
+        return groupOf({});
     }
-    ++m_versionCounts[place.layout];
-    const std::size_t found = findOrAdd(place.kind, place.name);
-    m_groups[found].layouts.resize(m_rules.scheme.layouts.size());
-    m_groups[found].layouts[place.layout].use = &m_evidence.generations[Bytes(place.name)].byLayout[place.layout];
-    return found;
-}
-
-std::size_t Survey::findOrAdd(KeyKind kind, BytesView name) {
-    const auto [entry, added] = m_indexes.at(static_cast<std::size_t>(kind)).try_emplace(Bytes(name), m_groups.size());
-    if (added)
-        m_groups.push_back({.id = {.kind = kind, .name = Bytes(name)},
-                            .keysByShard = std::vector<std::int64_t>(m_server.shards().size())});
-    return entry->second;
+    Group& group = m_groups.emplace_back(Group{.id = {.kind = place.kind, .name = Bytes(place.name)},
+                                               .keysByShard = std::vector<std::int64_t>(m_server.shards().size())});
+    if (versioned) {
+        group.id.family = {m_server.target().database, m_rules.scheme.layouts[place.layout].text()};
+        group.usage = &m_evidence.generations[group.id.generation()];
+    }
+    return index.emplace(place.name, m_groups.size() - 1).first->second;
 }
 
 Survey::Part Survey::choosePart(Group& group, BytesView name) {
@@ -106,11 +100,12 @@ Survey::Part Survey::choosePart(Group& group, BytesView name) {
     return lot <= *group.laterShare ? Part::Later : Part::Neither;
 }
 
-bool Survey::wantsUse(const LayoutState& state) const {
-    const bool unreadable = m_evidence.doubt && m_evidence.doubt->kind == Doubt::Kind::Unrecorded;
-    const bool plainlyInUse = state.asked >= usesToJudgeShare && state.use->witnesses().size() == RecentUse::kept &&
-                              state.use->steady() >= m_start - idleResolution;
-    return state.asked < m_depth.uses && !unreadable && !m_tally.catchesIds && (m_depth.everyUse || !plainlyInUse);
+bool Survey::wantsUse(const Group& group) const {
+    const RecentUse& use = group.usage->recent;
+    const bool plainlyInUse = group.usesAsked >= usesToJudgeShare && use.witnesses().size() == RecentUse::kept &&
+                              use.steady() >= m_start - idleResolution;
+    return group.usesAsked < m_depth.uses && !m_evidence.doubts.has(Doubt::Kind::Unrecorded) &&
+           !m_evidence.catchesIds() && (m_depth.everyUse || !plainlyInUse);
 }
 
 std::optional<std::size_t> Survey::addToSample(std::size_t group, BytesView name) {
@@ -200,8 +195,6 @@ Tally Survey::finish(bool whole) {
             group.tally.keysByNode[m_server.shards()[i].primary->info().address] = group.keysByShard[i];
         m_tally.groups.emplace(std::move(group.id), std::move(group.tally));
     }
-    if (m_tally.catchesIds)
-        m_evidence.doubt = idsDoubt();
     return std::move(m_tally);
 }
 

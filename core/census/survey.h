@@ -14,7 +14,7 @@ struct Depth {
     static constexpr std::int64_t all = std::numeric_limits<std::int64_t>::max();
 
     std::int64_t sizes = all; ///< the first ones; then enough others, at random, for a margin of 2%
-    std::int64_t uses = all;  ///< at most, under each layout; fewer once a generation is plainly in use right now
+    std::int64_t uses = all;  ///< at most; fewer once a generation is plainly in use right now
     std::int64_t ttls = all;
     bool everyUse = false; ///< read on in generations that are plainly in use, to count exactly how much
 
@@ -29,7 +29,7 @@ struct Depth {
 class Survey {
 public:
     /// Sees every key of every generation.
-    using KeySink = std::function<void(const Shard&, BytesView version, BytesView key)>;
+    using KeySink = std::function<void(const Shard&, const GroupId& group, BytesView key)>;
 
     Survey(Server& server, const Rules& rules, Depth depth, Evidence& evidence, KeySink keySink = {});
 
@@ -39,10 +39,6 @@ public:
     Tally finish(bool whole);
 
 private:
-    struct LayoutState {
-        RecentUse* use = nullptr;
-        std::int64_t asked = 0;
-    };
     struct Group {
         GroupId id;
         GroupTally tally;
@@ -51,7 +47,8 @@ private:
         std::int64_t ttlsAsked = 0;
         std::optional<double> laterShare; ///< once the first keys are measured: how many of the rest will be
         bool sizesDenied = false;
-        std::vector<LayoutState> layouts;
+        Usage* usage = nullptr;
+        std::int64_t usesAsked = 0;
     };
     enum class Part { First, Later, Neither };
     struct Asked {
@@ -65,10 +62,9 @@ private:
     };
     using Index = std::unordered_map<Bytes, std::size_t, Hash, std::equal_to<>>;
 
-    std::size_t groupOf(const Scheme::Place& place);
-    std::size_t findOrAdd(KeyKind kind, BytesView name);
+    std::size_t groupOf(Scheme::Place place);
     Part choosePart(Group& group, BytesView name);
-    [[nodiscard]] bool wantsUse(const LayoutState& state) const;
+    [[nodiscard]] bool wantsUse(const Group& group) const;
     std::optional<std::size_t> addToSample(std::size_t group, BytesView name);
     void takeSizes(const std::vector<Asked>& keys, const Replies& replies);
     void takeTtls(const std::vector<Asked>& keys, const Replies& replies);
@@ -83,8 +79,9 @@ private:
     double m_start;
 
     std::vector<Group> m_groups;
-    std::array<Index, 3> m_indexes;           ///< by kind
-    std::vector<std::size_t> m_versionCounts; ///< by layout
+    std::vector<Index> m_versions; ///< by layout
+    Index m_kept;
+    Index m_prefixes;
     Tally m_tally;
     std::vector<std::size_t> m_sampleGroups; ///< the group of each key in the tally's sample
     std::size_t m_sampleBytes = 0;

@@ -35,7 +35,6 @@ void Tally::merge(const Tally& other) {
     keys += other.keys;
     for (const auto& [id, group] : other.groups)
         groups[id].merge(group);
-    catchesIds = catchesIds || other.catchesIds;
     sizesDenied = sizesDenied || other.sizesDenied;
 }
 

@@ -31,7 +31,6 @@ struct Tally {
     bool whole = false; ///< every key was seen once
     std::int64_t keys = 0;
     std::map<GroupId, GroupTally> groups;
-    bool catchesIds = false;
     bool sizesDenied = false;
     /// Some of the keys, for the layout editor and layout discovery. Every group has a few in it.
     std::vector<SampledKey> sample;

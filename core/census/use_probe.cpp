@@ -1,7 +1,8 @@
 #include "core/census/use_probe.h"
 
+#include "core/base/tr.h"
 #include "core/base/wait.h"
-#include "core/model/doubts.h"
+#include "core/census/circumstances.h"
 
 namespace tidemark {
 
@@ -31,14 +32,12 @@ void UseProbe::probe(Shard& shard, Subjects subjects, const Done& done) {
                       [this, node, batch](const Replies& replies) { takeIdleTimes(*node, batch, replies); });
 }
 
-void UseProbe::probeWitnesses(const std::vector<Bytes>& versions, std::size_t most) {
+void UseProbe::probeWitnesses(std::size_t most, const std::optional<std::set<GenerationId>>& only) {
     Subjects all;
-    for (const Bytes& version : versions)
-        if (const auto found = m_evidence.generations.find(version); found != m_evidence.generations.end())
-            for (auto& [layout, use] : found->second.byLayout)
-                for (const RecentUse::Witness& witness : use.witnesses())
-                    if (!witness.gone)
-                        all.push_back({.key = witness.key, .use = &use});
+    for (auto& [id, usage] : m_evidence.generations)
+        for (const RecentUse::Witness& witness : usage.recent.witnesses())
+            if (!witness.gone && (!only || only->contains(id)))
+                all.push_back({.key = witness.key, .use = &usage.recent});
     std::map<Shard*, Subjects> turns;
     for (std::size_t i = 0; i < std::min(most, all.size()); ++i) {
         Subject& subject = all[m_turn++ % all.size()];
@@ -60,7 +59,8 @@ void UseProbe::takeIdleTimes(Node& node, const std::shared_ptr<Batch>& batch, co
             continue;
         }
         if (isLeftOverFromLfu(*idle, node.info(), now))
-            m_evidence.doubt = leftOverFromLfuDoubt();
+            m_evidence.doubts.insert(
+                {Doubt::Kind::Untrue, Tr::tr("some idle times cannot be true, as after a switch from an LFU policy")});
         const double usedAt = now - static_cast<double>(*idle);
         if (subject.use->wouldRank(usedAt)) {
             telling.emplace_back(i, usedAt);
@@ -97,11 +97,11 @@ void UseProbe::confirm(Node& node, const std::shared_ptr<Batch>& batch,
 
 std::optional<std::int64_t> UseProbe::numberIn(const Reply& reply, const char* command, const Node& node) {
     if (m_server.noteRedirect(reply)) {
-        m_evidence.doubt = gapDoubt(m_server.gap().value());
+        m_evidence.doubts.insert({Doubt::Kind::Gap, m_server.gap().value()});
     } else if (reply.isDenial()) {
-        m_evidence.doubt = deniedDoubt(command);
+        m_evidence.doubts.insert({Doubt::Kind::Unrecorded, Tr::tr("the server does not allow %1").arg(command)});
     } else if (reply.isError() && reply.text().find("LFU") != BytesView::npos) {
-        m_evidence.doubt = policyDoubt("LFU");
+        m_evidence.doubts.insert({Doubt::Kind::Unrecorded, Tr::tr("the policy has been switched to LFU")});
     } else if (reply.isError()) {
         reply.fail(command);
     } else if (reply.isNil() && !node.info().isReplica) {

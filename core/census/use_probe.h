@@ -23,7 +23,7 @@ public:
     /// `done` is called when every node has answered.
     void probe(Shard& shard, Subjects subjects, const Done& done = {});
     /// Probes again the keys last seen in use, of the given generations: at most `most` of them, taking turns.
-    void probeWitnesses(const std::vector<Bytes>& versions, std::size_t most);
+    void probeWitnesses(std::size_t most, const std::optional<std::set<GenerationId>>& only = {});
 
 private:
     struct Batch;

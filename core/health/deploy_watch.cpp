@@ -70,7 +70,7 @@ std::optional<DeployWatch> watchDeploy(const Picture& picture, const Timeline& t
         return event.kind == Event::Kind::Deploy || event.kind == Event::Kind::Rollback;
     });
     const bool recent = latest != events.end() && unixNow - latest->unixTime < interestSeconds;
-    const Generation* fresh = recent ? picture.find(latest->subject) : nullptr;
+    const Generation* fresh = recent ? picture.find({latest->subject, latest->family}) : nullptr;
     constexpr double abandoned = 10; // seconds unused, while another is in use
     const bool witnessed =
         fresh != nullptr && (fresh == &picture.generations.front() || fresh->verdict.idle.value_or(0) < abandoned);
@@ -81,10 +81,10 @@ std::optional<DeployWatch> watchDeploy(const Picture& picture, const Timeline& t
     if (fresh == nullptr || fresh->verdict.state == State::Dead)
         return std::nullopt;
 
-    double fullSize = largestKnown && largestKnown->version != fresh->version ? largestKnown->footprint : 0;
+    double fullSize = largestKnown && largestKnown->version != fresh->id.version ? largestKnown->footprint : 0;
     for (const Generation& other : picture.generations)
         fullSize = std::max(fullSize, &other == fresh ? 0 : other.footprint);
-    DeployWatch watch{.version = fresh->version,
+    DeployWatch watch{.version = fresh->id.version,
                       .growing = isWarmingUp(picture, *fresh),
                       .hitRatioNow = picture.server.rates.hitRatio()};
     if (fullSize > 0)

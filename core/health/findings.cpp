@@ -6,7 +6,6 @@
 #include "core/health/policy_findings.h"
 #include "core/health/room_findings.h"
 #include "core/layout/near_miss.h"
-#include "core/verdict/verdict.h"
 
 #include <algorithm>
 
@@ -16,17 +15,20 @@ namespace {
 using Maybe = std::optional<Finding>;
 
 Maybe useUnseen(const Picture& picture) {
-    const auto& doubt = picture.keyspace.evidence.doubt;
-    if (!doubt || doubt->kind == Doubt::Kind::Gap || picture.generations.empty())
+    const Doubts& doubts = picture.keyspace.evidence.doubts;
+    const auto passes = [](const Doubt& doubt) {
+        return doubt.kind == Doubt::Kind::Gap || doubt.kind == Doubt::Kind::Fork;
+    };
+    if (std::ranges::all_of(doubts, passes) || picture.generations.empty())
         return std::nullopt;
     const bool ids = picture.keyspace.evidence.catchesIds();
     const bool matters = ids || (picture.generations.size() > 1 && !picture.memory.evicts);
     Finding finding{.id = ids ? "layout_catches_ids" : "use_unseen",
                     .severity = matters ? Severity::Warning : Severity::Info,
-                    .title = Tr::tr("Nothing can be called dead, because %1.").arg(doubt->cause),
-                    .detail = doubt->remedy,
+                    .title = Tr::tr("Nothing can be called dead, because %1.").arg(doubts.causes()),
+                    .detail = doubts.remedies(),
                     .remedy = ids ? Remedy::EditLayout : Remedy::ChooseDeployed};
-    if (doubt->kind == Doubt::Kind::Replica)
+    if (!ids && doubts.has(Doubt::Kind::Replica))
         finding.remedy = Remedy::IgnoreReplicas;
     return finding;
 }
@@ -43,20 +45,23 @@ Maybe incomplete(const Picture& picture) {
 
 Maybe staleCurrent(const Picture& picture) {
     for (const Generation& generation : picture.generations)
-        if (const auto& newer = generation.verdict.overtaken)
+        if (const auto& newer = generation.verdict.successor;
+            newer && generation.verdict.state == State::Current &&
+            !GenerationId{*newer, generation.id.family}.isAmong(picture.namedCurrent()))
             return Finding{.id = "stale_current",
                            .severity = Severity::Warning,
                            .title = Tr::tr("%1 is named as current, but %2 has replaced it.")
-                                        .arg(versionText(generation.version), versionText(*newer)),
+                                        .arg(versionText(generation.id.version), versionText(*newer)),
                            .detail = Tr::tr("Both are kept until that setting is corrected."),
-                           .remedy = picture.rules.current.contains(generation.version) ? Remedy::ForgetCurrent
-                                                                                        : Remedy::None};
+                           .remedy = picture.rules.current.contains(generation.id.version) ? Remedy::ForgetCurrent
+                                                                                           : Remedy::None};
     return std::nullopt;
 }
 
 Maybe unknownCurrent(const Picture& picture) {
-    const std::vector<Bytes> unknown = picture.withoutKeys(namedCurrent(picture.keyspace.evidence, picture.rules));
-    const bool blankPointer = picture.keyspace.evidence.pointer == Bytes();
+    const std::vector<Bytes> unknown = picture.withoutKeys(picture.namedCurrent());
+    const bool blankPointer = std::ranges::any_of(picture.keyspace.evidence.pointers,
+                                                  [](const auto& pointer) { return pointer.second.empty(); });
     if ((unknown.empty() && !blankPointer) || picture.generations.empty() || !picture.keyspace.walked)
         return std::nullopt;
     return Finding{.id = "unknown_current",

@@ -50,7 +50,7 @@ QString ruleWords(const Rules& rules) {
     for (const auto& [name, versions] : {std::pair{"--current", &rules.current}, {"--pin", &rules.pinned}})
         for (const Bytes& version : *versions)
             words += option(name, version);
-    words += option("--current-key", rules.scheme.currentKey);
+    words += option("--current-key", rules.scheme.pointerKey());
     if (rules.keepPrevious > 0)
         words += QString(" --keep-previous %1").arg(rules.keepPrevious);
     if (rules.quietSeconds != Rules().quietSeconds)

@@ -44,7 +44,7 @@ QString markdownOf(const QString& name, const Picture& picture, const std::vecto
               << "| --- | --- | ---: | ---: | --- |";
     for (const Generation& generation : picture.generations | std::views::take(mostRows))
         lines << "| " +
-                     QStringList{plainMarkdown(printable(generation.version)), stateText(generation.verdict.state),
+                     QStringList{plainMarkdown(printable(generation.id.version)), stateText(generation.verdict.state),
                                  keyCountText(generation.measure.keys), byteCountText(generation.measure.bytes),
                                  lastUsedText(generation.verdict)}
                          .join(" | ") +

@@ -51,7 +51,7 @@ QString metricsOf(const Picture& picture, const std::vector<Finding>& findings,
         metrics.family(name, help);
         for (const Generation& generation : picture.generations)
             metrics.add(value(generation),
-                        {{"version", printable(generation.version)}, {"state", stateId(generation.verdict.state)}});
+                        {{"version", printable(generation.id.version)}, {"state", stateId(generation.verdict.state)}});
     };
     const auto single = [&](const char* name, const char* help, std::optional<double> value) {
         metrics.family(name, help);

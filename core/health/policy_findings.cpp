@@ -23,7 +23,7 @@ std::optional<Finding> keysWithoutTtl(const Picture& picture) {
         if (generation.verdict.state == State::Dead || !measure.withoutTtl ||
             measure.withoutTtl->value < measure.keys.value * noteworthy)
             continue;
-        versions.push_back(generation.version);
+        versions.push_back(generation.id.version);
         keys += measure.withoutTtl->value;
         partly = partly || measure.lastExpiry;
     }

@@ -38,7 +38,7 @@ Finding withWayOut(Finding finding, const Picture& picture) {
     const auto soonest = std::ranges::min_element(picture.generations, {}, [](const Generation& g) {
         return g.verdict.state == State::Live ? g.verdict.quietIn.value_or(0) : std::numeric_limits<double>::max();
     });
-    const auto& doubt = picture.keyspace.evidence.doubt;
+    const Doubts& doubts = picture.keyspace.evidence.doubts;
     const auto add = [&](const QString& text, Remedy remedy) {
         finding.detail = (finding.detail + ' ' + text).trimmed();
         finding.remedy = remedy;
@@ -53,12 +53,11 @@ Finding withWayOut(Finding finding, const Picture& picture) {
         return add(Tr::tr("No generation is known to be dead. Say which version is deployed and purge the others "
                           "(--all-but VERSION), or raise the limit."),
                    Remedy::ChooseDeployed);
-    if (doubt && doubt->kind == Doubt::Kind::Replica)
-        return add(Tr::tr("Nothing can be called dead, because %1.").arg(doubt->cause), Remedy::IgnoreReplicas);
+    if (doubts.has(Doubt::Kind::Replica))
+        return add(Tr::tr("Nothing can be called dead, because %1.").arg(doubts.causes()), Remedy::IgnoreReplicas);
     if (soonest->verdict.state == State::Live)
-        return add(
-            Tr::tr("%1 is still in use, and can be purged once it has gone quiet.").arg(versionText(soonest->version)),
-            Remedy::OpenSizing);
+        return add(Tr::tr("%1 is still in use, and can be purged once it has gone quiet.").arg(soonest->name),
+                   Remedy::OpenSizing);
     return add(Tr::tr("Nothing is dead: raise the limit."), Remedy::OpenSizing);
 }
 

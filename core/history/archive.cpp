@@ -14,15 +14,19 @@ namespace {
 constexpr auto sampleColumns =
     "time, after_gap, used, memory_limit, hits, misses, expired, evicted, refused, lesser, generations";
 
-/// A CBOR array of each version and its bytes in turn.
-QByteArray packed(const std::vector<std::pair<Bytes, double>>& generations) {
+/// A CBOR array of each version and its bytes in turn, with a family before each run of its versions.
+QByteArray packed(const std::vector<std::pair<GenerationId, double>>& generations) {
     QCborArray array;
-    for (const auto& [version, bytes] : generations)
-        array << QCborValue(QByteArray::fromStdString(version)) << QCborValue(static_cast<qint64>(bytes));
+    for (const Family* last = nullptr; const auto& [id, bytes] : generations) {
+        if (last == nullptr || *last != id.family)
+            array << cborOf(id.family);
+        last = &id.family;
+        array << QCborValue(QByteArray::fromStdString(id.version)) << QCborValue(static_cast<qint64>(bytes));
+    }
     return array.toCborValue().toCbor();
 }
 
-ArchivedPoint pointIn(const QSqlQuery& row) {
+ArchivedPoint pointIn(const QSqlQuery& row, Family family = {}) {
     const auto number = [&](int column) { return optionalOf<double>(row.value(column)); };
     ArchivedPoint archived{.point = {.unixTime = row.value(0).toDouble(),
                                      .afterGap = row.value(1).toBool(),
@@ -31,8 +35,12 @@ ArchivedPoint pointIn(const QSqlQuery& row) {
                                      .rates = {number(4), number(5), number(6), number(7), number(8)},
                                      .lesserGenerations = row.value(9).toDouble()}};
     const QCborArray array = QCborValue::fromCbor(row.value(10).toByteArray()).toArray();
-    for (qsizetype i = 0; i + 1 < array.size(); i += 2)
-        archived.generations.emplace_back(array[i].toByteArray().toStdString(), array[i + 1].toDouble());
+    for (qsizetype i = 0; i + 1 < array.size(); i += array[i].isArray() ? 1 : 2) {
+        family = familyIn(array[i], family);
+        if (!array[i].isArray())
+            archived.generations.emplace_back(GenerationId{array[i].toByteArray().toStdString(), family},
+                                              array[i + 1].toDouble());
+    }
     return archived;
 }
 
@@ -47,7 +55,8 @@ std::optional<KnownGeneration> largestIn(Database& database, const Scheme& schem
 
 } // namespace
 
-Result<Archive> readArchive(const QString& path, const Scheme& scheme) {
+Result<Archive> readArchive(const QString& path, const Scheme& scheme, int databaseNumber) {
+    const Family usual{databaseNumber, scheme.layouts.front().text()};
     Archive archive;
     if (!QFileInfo::exists(path))
         return archive;
@@ -59,14 +68,16 @@ Result<Archive> readArchive(const QString& path, const Scheme& scheme) {
                             QString("SELECT %1 FROM sample WHERE layouts = ? ORDER BY time").arg(sampleColumns),
                             {layouts});
                         rows.next();)
-                       archive.points.push_back(pointIn(rows));
-                   for (QSqlQuery rows = database.run("SELECT time, kind, subject FROM event WHERE layouts = ? AND "
-                                                      "kind BETWEEN 0 AND 3 ORDER BY time",
-                                                      {layouts});
+                       archive.points.push_back(pointIn(rows, usual));
+                   for (QSqlQuery rows =
+                            database.run("SELECT time, kind, subject, family FROM event WHERE layouts = ? AND "
+                                         "kind BETWEEN 0 AND 3 ORDER BY time",
+                                         {layouts});
                         rows.next();)
                        archive.events.push_back({rows.value(0).toDouble(),
                                                  static_cast<Event::Kind>(rows.value(1).toInt()),
-                                                 rows.value(2).toByteArray().toStdString()});
+                                                 rows.value(2).toByteArray().toStdString(),
+                                                 familyIn(QCborValue::fromCbor(rows.value(3).toByteArray()), usual)});
                    archive.largest = largestIn(database, scheme);
                })
         .map([&] { return std::move(archive); });
@@ -95,9 +106,9 @@ Result<void> appendToArchive(const QString& path, const Scheme& scheme, const Ar
                           packed(generations)});
         }
         for (const Event& event : more.events)
-            database.run(
-                "INSERT INTO event VALUES (?, ?, ?, ?)",
-                {layouts, event.unixTime, static_cast<int>(event.kind), QByteArray::fromStdString(event.subject)});
+            database.run("INSERT INTO event VALUES (?, ?, ?, ?, ?)",
+                         {layouts, event.unixTime, static_cast<int>(event.kind),
+                          QByteArray::fromStdString(event.subject), cborOf(event.family).toCbor()});
         if (more.largest)
             database.run("INSERT INTO generation VALUES (?, ?, ?, ?, ?) ON CONFLICT (layouts, version) DO UPDATE SET "
                          "time = excluded.time, "

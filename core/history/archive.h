@@ -7,10 +7,10 @@
 // Versions are stored, but no key names or prefixes. Any thread may call these.
 namespace tidemark {
 
-/// A point of the timeline, with its layers by version.
+/// A point of the timeline, with its layers by generation.
 struct ArchivedPoint {
     Timeline::Point point;
-    std::vector<std::pair<Bytes, double>> generations;
+    std::vector<std::pair<GenerationId, double>> generations;
 };
 
 struct Archive {
@@ -21,7 +21,7 @@ struct Archive {
     [[nodiscard]] bool isEmpty() const { return points.empty() && events.empty() && !largest; }
 };
 
-Result<Archive> readArchive(const QString& path, const Scheme& scheme);
+Result<Archive> readArchive(const QString& path, const Scheme& scheme, int databaseNumber = 0);
 /// All of it, or none.
 Result<void> appendToArchive(const QString& path, const Scheme& scheme, const Archive& more);
 /// Thins samples by their age, keeping peaks and gaps, and drops what is over 30 days old.

@@ -23,7 +23,8 @@ constexpr std::array migrations{R"(
                          lesser REAL NOT NULL, generations BLOB NOT NULL);
     CREATE TABLE event (layouts TEXT NOT NULL, time REAL NOT NULL, kind INTEGER NOT NULL, subject BLOB);
     CREATE TABLE generation (layouts TEXT NOT NULL, version BLOB NOT NULL, time REAL NOT NULL, keys REAL NOT NULL,
-                             bytes REAL NOT NULL, PRIMARY KEY (layouts, version)))"};
+                             bytes REAL NOT NULL, PRIMARY KEY (layouts, version)))",
+                                "ALTER TABLE event ADD family BLOB; ALTER TABLE purged ADD family BLOB"};
 
 } // namespace
 
@@ -73,6 +74,15 @@ QSqlQuery Database::run(const QString& statement, const QVariantList& values) {
 
 void Database::fail(const QString& cause) const {
     throw Failure(Tr::tr("The history in %1 cannot be used (%2), and is left as it is.").arg(m_path, cause));
+}
+
+QCborValue cborOf(const Family& family) {
+    return QCborArray{family.database, QByteArray::fromStdString(family.layout)};
+}
+
+Family familyIn(const QCborValue& stored, const Family& usual) {
+    return stored.isArray() ? Family{static_cast<int>(stored[0].toInteger()), stored[1].toByteArray().toStdString()}
+                            : usual;
 }
 
 Result<void> withDatabase(const QString& path, const std::function<void(Database&)>& work) {

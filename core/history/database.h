@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/model/generation_id.h"
 
+#include <QCborArray>
 #include <QVariantList>
 
 #include <functional>
@@ -44,6 +46,11 @@ template <typename T>
 std::optional<T> optionalOf(const QVariant& value) {
     return value.isNull() ? std::nullopt : std::optional(static_cast<T>(value.toDouble()));
 }
+
+/// A family as it is stored: a CBOR array of its database and its layout.
+QCborValue cborOf(const Family& family);
+/// Format 1 stored no families, so where there is none it is the `usual` one.
+Family familyIn(const QCborValue& stored, const Family& usual);
 
 /// Opens the file for the length of `work`. What `work` has not committed is rolled back.
 Result<void> withDatabase(const QString& path, const std::function<void(Database&)>& work);

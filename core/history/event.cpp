@@ -28,45 +28,47 @@ std::vector<Event> EventSpotter::changesIn(const Picture& picture, double unixTi
     if (picture.keyspace.evidence.catchesIds())
         return changes;
     noteDeploys(picture, unixTime, born, changes);
-    noteReturn(picture, unixTime, born, changes);
+    for (const Generation& generation : picture.generations)
+        if (generation.verdict.state == State::Current)
+            noteReturn(picture, generation, unixTime, born, changes);
     return changes;
 }
 
 void EventSpotter::noteDeploys(const Picture& picture, double unixTime, const BirthOrder& born,
                                std::vector<Event>& changes) {
-    std::set<Bytes> present;
+    std::set<GenerationId> present;
     for (const Generation& generation : picture.generations) {
         const Figure& keys = generation.measure.keys;
-        const bool known = !m_present || m_present->contains(generation.version);
+        const bool known = !m_present || m_present->contains(generation.id);
         // A first estimate misses small generations, which must not pass for deploys when they are found.
         const bool noticeable = m_walked || (!picture.keyspace.walked && keys.margin < keys.value);
         if (!known && (keys.value < fewestKeysToStore || !(noticeable || picture.keyspace.walked)))
             continue;
-        present.insert(generation.version);
+        present.insert(generation.id);
         // A purged version that comes back is a rollback or a straggler, which its use will tell.
-        const bool returned = generation.verdict.idle && born(generation.version) < born(m_current);
+        const bool returned = generation.verdict.idle &&
+                              born(generation.id) < born({m_current[generation.id.family], generation.id.family});
         if (!known && noticeable && !returned && !generation.verdict.isQuiet())
-            changes.push_back({unixTime, Event::Kind::Deploy, generation.version});
+            changes.push_back({unixTime, Event::Kind::Deploy, generation.id.version, generation.id.family});
     }
     m_present = std::move(present);
     m_walked = picture.keyspace.walked;
 }
 
-void EventSpotter::noteReturn(const Picture& picture, double unixTime, const BirthOrder& born,
-                              std::vector<Event>& changes) {
+void EventSpotter::noteReturn(const Picture& picture, const Generation& current, double unixTime,
+                              const BirthOrder& born, std::vector<Event>& changes) {
     // Two generations that are both in use take turns at being the most recent, which is no rollback.
     constexpr double leftAlone = 3;
-    const std::vector<Bytes> current = picture.versions(State::Current);
-    if (current.size() != 1 || current.front() == m_current)
-        return;
-    const Generation* before = picture.find(m_current);
-    const bool older = before != nullptr && born(current.front()) < born(m_current);
-    if (older && !(before->verdict.idle >= leftAlone && picture.find(current.front())->verdict.isInUse()))
+    Bytes& known = m_current[current.id.family];
+    const Generation* before = known == current.id.version ? nullptr : picture.find({known, current.id.family});
+    const bool older = before != nullptr && born(current.id) < born(before->id);
+    if (older &&
+        !(before->verdict.state != State::Current && before->verdict.idle >= leftAlone && current.verdict.isInUse()))
         return;
     if (older)
         changes.push_back({unixTime - std::min(before->verdict.idle.value_or(0), longestStep), Event::Kind::Rollback,
-                           current.front()});
-    m_current = current.front();
+                           current.id.version, current.id.family});
+    known = current.id.version;
 }
 
 } // namespace tidemark

@@ -18,6 +18,7 @@ struct Event {
     double unixTime = 0;
     Kind kind = Kind::Deploy;
     Bytes subject; ///< the version, or the new limit
+    Family family;
 
     [[nodiscard]] QString kindText() const;
     /// With the subject.
@@ -28,17 +29,18 @@ struct Event {
 class EventSpotter {
 public:
     /// A generation's place in the order of birth.
-    using BirthOrder = std::function<std::optional<std::uint32_t>(const Bytes& version)>;
+    using BirthOrder = std::function<std::optional<std::uint32_t>(const GenerationId&)>;
 
     std::vector<Event> changesIn(const Picture& picture, double unixTime, const BirthOrder& born);
     [[nodiscard]] bool hasLooked() const { return m_present.has_value(); }
 
 private:
     void noteDeploys(const Picture& picture, double unixTime, const BirthOrder& born, std::vector<Event>& changes);
-    void noteReturn(const Picture& picture, double unixTime, const BirthOrder& born, std::vector<Event>& changes);
+    void noteReturn(const Picture& picture, const Generation& current, double unixTime, const BirthOrder& born,
+                    std::vector<Event>& changes);
 
-    Bytes m_current;
-    std::optional<std::set<Bytes>> m_present; ///< at the last picture
+    std::map<Family, Bytes> m_current;
+    std::optional<std::set<GenerationId>> m_present; ///< at the last picture
     bool m_walked = false;
     std::optional<std::int64_t> m_maxMemory;
 };

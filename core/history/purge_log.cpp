@@ -25,7 +25,7 @@ std::optional<KnownGeneration> PurgeLog::largestGeneration(const Scheme& scheme,
             const double footprint = purged.bytes.value_or(0) * keys / static_cast<double>(purged.keys);
             if (entry.layouts == layouts && entry.unixTime >= unixSince &&
                 footprint > (largest ? largest->footprint : 0))
-                largest = {purged.version, keys, footprint};
+                largest = {purged.id.version, keys, footprint};
         }
     }
     return largest;
@@ -57,27 +57,29 @@ Result<PurgeLog> readPurgeLog(const QString& path) {
     PurgeLog log;
     if (!QFileInfo::exists(path))
         return log;
-    return withDatabase(
-               path,
-               [&](Database& database) {
-                   QSqlQuery rows = database.run("SELECT id, time, complete, seconds, used_before, used_after, "
-                                                 "version, keys, bytes, checked_keys, layouts "
-                                                 "FROM purge JOIN purged ON purge = id ORDER BY id DESC, purged.rowid");
-                   for (QVariant id; rows.next(); id = rows.value(0)) {
-                       if (rows.value(0) != id)
-                           log.entries.push_back(
-                               {.end = rows.value(2).toBool() ? Report::End::Done : Report::End::Stopped,
-                                .usedBefore = optionalOf<std::int64_t>(rows.value(4)),
-                                .usedAfter = optionalOf<std::int64_t>(rows.value(5)),
-                                .seconds = rows.value(3).toDouble(),
-                                .unixTime = rows.value(1).toDouble(),
-                                .layouts = rows.value(10).toString()});
-                       log.entries.back().purged.push_back({.version = rows.value(6).toByteArray().toStdString(),
-                                                            .keys = rows.value(7).toLongLong(),
-                                                            .bytes = optionalOf<double>(rows.value(8)),
-                                                            .checkedKeys = rows.value(9).toLongLong()});
-                   }
-               })
+    return withDatabase(path,
+                        [&](Database& database) {
+                            QSqlQuery rows =
+                                database.run("SELECT id, time, complete, seconds, used_before, used_after, "
+                                             "version, keys, bytes, checked_keys, layouts, family "
+                                             "FROM purge JOIN purged ON purge = id ORDER BY id DESC, purged.rowid");
+                            for (QVariant id; rows.next(); id = rows.value(0)) {
+                                if (rows.value(0) != id)
+                                    log.entries.push_back(
+                                        {.end = rows.value(2).toBool() ? Report::End::Done : Report::End::Stopped,
+                                         .usedBefore = optionalOf<std::int64_t>(rows.value(4)),
+                                         .usedAfter = optionalOf<std::int64_t>(rows.value(5)),
+                                         .seconds = rows.value(3).toDouble(),
+                                         .unixTime = rows.value(1).toDouble(),
+                                         .layouts = rows.value(10).toString()});
+                                log.entries.back().purged.push_back(
+                                    {.id = {rows.value(6).toByteArray().toStdString(),
+                                            familyIn(QCborValue::fromCbor(rows.value(11).toByteArray()), {})},
+                                     .keys = rows.value(7).toLongLong(),
+                                     .bytes = optionalOf<double>(rows.value(8)),
+                                     .checkedKeys = rows.value(9).toLongLong()});
+                            }
+                        })
         .map([&] { return log; });
 }
 
@@ -93,9 +95,10 @@ Result<void> appendToPurgeLog(const QString& path, const Report& report) {
                                       nullable(report.usedBefore), nullable(report.usedAfter), report.layouts})
                                 .lastInsertId();
         for (const Report::Purged& purged : report.purged)
-            database.run("INSERT INTO purged VALUES (?, ?, ?, ?, ?)",
-                         {id, QByteArray::fromStdString(purged.version), static_cast<qint64>(purged.keys),
-                          nullable(purged.bytes), static_cast<qint64>(purged.checkedKeys)});
+            database.run("INSERT INTO purged VALUES (?, ?, ?, ?, ?, ?)",
+                         {id, QByteArray::fromStdString(purged.id.version), static_cast<qint64>(purged.keys),
+                          nullable(purged.bytes), static_cast<qint64>(purged.checkedKeys),
+                          cborOf(purged.id.family).toCbor()});
         database.run("COMMIT");
     });
 }

@@ -4,8 +4,8 @@
 
 namespace tidemark {
 
-Recorder::Recorder(QString path, Scheme scheme) : m_path(std::move(path)), m_scheme(std::move(scheme)) {
-    m_job.start([this](const std::stop_token& stop) { run(stop); });
+Recorder::Recorder(QString path, Scheme scheme, int database) : m_path(std::move(path)), m_scheme(std::move(scheme)) {
+    m_job.start([this, database](const std::stop_token& stop) { run(stop, database); });
 }
 
 void Recorder::record(const Archive& more) {
@@ -32,10 +32,10 @@ void Recorder::store() {
         record(batch);
 }
 
-void Recorder::run(const std::stop_token& stop) {
+void Recorder::run(const std::stop_token& stop, int database) {
     constexpr double storeInterval = 3;
     constexpr double thinInterval = 1800;
-    if (auto archive = readArchive(m_path, m_scheme))
+    if (auto archive = readArchive(m_path, m_scheme, database))
         m_archive.put(std::move(*archive));
     else
         m_problem.put(archive.error());

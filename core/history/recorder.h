@@ -9,7 +9,7 @@ namespace tidemark {
 /// never holds up the live view. Its methods are for the thread that made it. Destroying it stores what is left.
 class Recorder {
 public:
-    Recorder(QString path, Scheme scheme);
+    Recorder(QString path, Scheme scheme, int database);
 
     void record(const Archive& more);
 
@@ -20,7 +20,7 @@ public:
     std::optional<QString> takeProblem() { return m_problem.take(); }
 
 private:
-    void run(const std::stop_token& stop);
+    void run(const std::stop_token& stop, int database);
     void store();
 
     QString m_path;

@@ -28,7 +28,8 @@ std::vector<Timeline::LayerId> chooseLayers(const Stack& stack, const Timeline& 
     }
     std::vector<std::tuple<bool, double, Timeline::LayerId>> ranked;
     for (const auto& [id, peak] : peaks) {
-        const Generation* generation = shown == KeyKind::Generation ? picture.find(timeline.group(id).name) : nullptr;
+        const Generation* generation =
+            shown == KeyKind::Generation ? picture.find(timeline.group(id).generation()) : nullptr;
         const bool inUse = generation != nullptr && generation->verdict.state <= State::Live;
         // Generations of about one size would otherwise swap in and out as their estimates move.
         ranked.emplace_back(inUse, std::floor(std::log2(peak)), id);
@@ -51,7 +52,8 @@ LayerLook lookOf(const GroupId& group, const Timeline& timeline, const Picture& 
         look.name = prefixText(group.name);
         return look;
     }
-    const Generation* generation = picture.find(group.name);
+    const Generation* generation = picture.find(group.generation());
+    look.name = generation != nullptr ? generation->name : look.name;
     look.note = generation != nullptr ? stateText(generation->verdict.state).toLower() : Tr::tr("gone");
     if (generation == nullptr || generation->verdict.state == State::Dead)
         look.fill = LayerLook::Fill::Dead;
@@ -71,7 +73,7 @@ Stack stackOf(const Timeline& timeline, const Picture& picture, double since) {
     stack.layers.push_back({{.fill = LayerLook::Fill::Rest, .name = Tr::tr("other")}, zeros});
     const bool allDead = std::ranges::all_of(picture.generations, [&](const Generation& generation) {
         return generation.verdict.state == State::Dead ||
-               std::ranges::find(ids, timeline.idOf({KeyKind::Generation, generation.version})) != ids.end();
+               std::ranges::find(ids, timeline.idOf(GroupId::of(generation.id))) != ids.end();
     });
     if (needsOlder)
         stack.layers.push_back({{.fill = allDead ? LayerLook::Fill::OlderDead : LayerLook::Fill::Older,

@@ -39,8 +39,7 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
 
     // The picture lists the newest first, and the oldest belongs at the bottom.
     for (const auto& generation : picture.generations | std::views::reverse)
-        point.layers.emplace_back(admit({.kind = KeyKind::Generation, .name = generation.version}),
-                                  generation.measure.byteCount());
+        point.layers.emplace_back(admit(GroupId::of(generation.id)), generation.measure.byteCount());
     for (std::size_t i = 0; picture.generations.empty() && i < std::min(picture.prefixes.size(), mostLayersPerPoint);
          ++i)
         if (const auto& [prefix, measure] = picture.prefixes[i]; !prefix.empty())
@@ -59,9 +58,8 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
         for (const auto& [id, measure] : picture.keyspace.census)
             point.used += measure.byteCount();
 
-    Archive news{
-        .events = m_spotter.changesIn(picture, point.afterGap ? unixTime : m_points.back().unixTime,
-                                      [this](const Bytes& version) { return idOf({KeyKind::Generation, version}); })};
+    Archive news{.events = m_spotter.changesIn(picture, point.afterGap ? unixTime : m_points.back().unixTime,
+                                               [this](const GenerationId& id) { return idOf(GroupId::of(id)); })};
     for (const Event& event : news.events)
         addEvent(event);
     addStorable(picture, point, news);
@@ -79,7 +77,7 @@ void Timeline::addStorable(const Picture& picture, const Point& point, Archive& 
             if (group(id).kind != KeyKind::Generation)
                 continue;
             if (picture.keyspace.census.at(group(id)).keys.value >= fewestKeysToStore)
-                stored.generations.emplace_back(group(id).name, bytes);
+                stored.generations.emplace_back(group(id).generation(), bytes);
             else
                 stored.point.lesserGenerations += bytes;
         }
@@ -88,7 +86,7 @@ void Timeline::addStorable(const Picture& picture, const Point& point, Archive& 
         if (largest != picture.generations.end() && largest->measure.keys.value >= fewestKeysToStore &&
             largest->measure.bytes &&
             largest->measure.bytes->margin.value_or(largest->footprint) < largest->footprint * 0.03)
-            news.largest = {largest->version, largest->measure.keys.value, largest->footprint};
+            news.largest = {largest->id.version, largest->measure.keys.value, largest->footprint};
     }
 }
 
@@ -106,7 +104,7 @@ void Timeline::restore(const Archive& archive) {
         Point& point = m_points.emplace_back(stored);
         point.afterGap = afterGap;
         for (const auto& generation : generations | std::views::reverse)
-            point.layers.emplace_back(admit({KeyKind::Generation, generation.first}), generation.second);
+            point.layers.emplace_back(admit(GroupId::of(generation.first)), generation.second);
     }
     if (!recent.empty() && !m_points.empty())
         recent.front().afterGap = recent.front().unixTime - m_points.back().unixTime > sameMoment;
@@ -120,7 +118,7 @@ void Timeline::restore(const Archive& archive) {
     }
     for (const Event& event : archive.events) {
         const auto same = [&](const Event& other) {
-            return other.kind == event.kind && other.subject == event.subject &&
+            return other.kind == event.kind && other.subject == event.subject && other.family == event.family &&
                    std::abs(other.unixTime - event.unixTime) < sameMoment;
         };
         if (std::ranges::none_of(m_events, same))

@@ -13,7 +13,7 @@ Scheme::Place Scheme::place(BytesView key) const {
             continue;
         const bool kept =
             (keepWords && (hasKeepWord(match->before) || hasKeepWord(match->version) || hasKeepWord(match->after))) ||
-            key == currentKey ||
+            std::ranges::find(pointerKeys, key) != pointerKeys.end() ||
             std::ranges::any_of(keepGlobs, [&](const Bytes& glob) { return globMatches(glob, key); });
         if (kept)
             return {.kind = KeyKind::Kept, .layout = i};

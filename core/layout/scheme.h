@@ -2,6 +2,8 @@
 
 #include "core/layout/layout.h"
 
+#include <set>
+
 namespace tidemark {
 
 enum class KeyKind { Generation, Kept, Other };
@@ -20,11 +22,13 @@ struct Scheme {
     std::vector<Layout> layouts{Layout::usual()};
     std::vector<Bytes> keepGlobs;
     bool keepWords = true;
-    Bytes currentKey; ///< a key whose value names the current version; kept, wherever it is
+    std::set<Bytes> pointerKeys; ///< keys whose values name the current version; kept, wherever they are
 
     /// The first layout that matches decides.
     [[nodiscard]] Place place(BytesView key) const;
     [[nodiscard]] QString layoutsText() const;
+    [[nodiscard]] Bytes pointerKey() const { return pointerKeys.empty() ? Bytes() : *pointerKeys.begin(); }
+    void setPointerKey(const Bytes& key) { pointerKeys = key.empty() ? std::set<Bytes>() : std::set{key}; }
     bool operator==(const Scheme&) const = default;
 };
 

@@ -1,21 +1,38 @@
 #pragma once
 
-#include "core/connection/server_info.h"
-#include "core/model/evidence.h"
+#include "core/base/bytes.h"
 
-// The ways in which a server's idle times cannot be relied on.
+#include <set>
+
 namespace tidemark {
 
-std::optional<Doubt> doubtAbout(const ServerInfo& node);
-Doubt policyDoubt(BytesView policy);
-Doubt deniedDoubt(const char* command);
-Doubt replicaDoubt(const QString& problem);
-Doubt gapDoubt(const QString& gap);
-Doubt idsDoubt();
-Doubt leftOverFromLfuDoubt();
+/// A reason why what a server says about its keys' use cannot be relied on.
+struct Doubt {
+    enum class Kind {
+        Ids,        ///< the "versions" are not versions
+        Gap,        ///< some keys are on nodes that were not asked
+        Unrecorded, ///< there are no idle times
+        Untrue,     ///< there are, but they are not those of the application's reads
+        Replica,    ///< one that may serve reads was not asked
+        Fork,       ///< reads leave no trace just now
+    };
 
-/// LFU keeps a minute and a counter where LRU keeps the time of use, and a policy switch leaves them there. Such an
-/// idle time is older than the server, and read as LFU's it names a minute in which the server was running.
-bool isLeftOverFromLfu(std::int64_t idle, const ServerInfo& node, double now);
+    Kind kind = Kind::Unrecorded;
+    QString cause; ///< a clause: "the allkeys-lfu policy does not record when keys are read"
+
+    /// A sentence that says what would settle it.
+    [[nodiscard]] QString remedy() const;
+    bool operator<(const Doubt& other) const { return std::tie(kind, cause) < std::tie(other.kind, other.cause); }
+};
+
+/// Several can hold at once, and none hides another. The hardest to settle comes first.
+struct Doubts : std::set<Doubt> {
+    using set::set;
+
+    [[nodiscard]] bool has(Doubt::Kind kind) const { return std::ranges::find(*this, kind, &Doubt::kind) != end(); }
+    /// "a, and b"
+    [[nodiscard]] QString causes() const;
+    [[nodiscard]] QString remedies() const;
+};
 
 } // namespace tidemark

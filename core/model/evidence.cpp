@@ -34,17 +34,9 @@ double RecentUse::latest() const {
     return m_witnesses.empty() ? never : std::max(m_witnesses.front().usedAt, m_latestUnranked);
 }
 
-RecentUse Usage::overall() const {
-    RecentUse all;
-    for (const auto& [layout, use] : byLayout)
-        all.merge(use);
-    return all;
-}
-
 void Evidence::merge(const Evidence& other) {
-    for (const auto& [version, usage] : other.generations)
-        for (const auto& [layout, use] : usage.byLayout)
-            generations[version].byLayout[layout].merge(use);
+    for (const auto& [id, usage] : other.generations)
+        generations[id].recent.merge(usage.recent);
 }
 
 } // namespace tidemark

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/base/bytes.h"
+#include "core/model/doubts.h"
+#include "core/model/generation_id.h"
 
 #include <limits>
 #include <map>
@@ -42,32 +43,21 @@ private:
     double m_latestUnranked = never;
 };
 
-/// One generation's use, under each layout in which it has keys.
+/// What is known of one generation's use.
 struct Usage {
-    std::map<std::size_t, RecentUse> byLayout;
-
-    [[nodiscard]] RecentUse overall() const;
-};
-
-/// A reason why no idle time of this server can be relied on.
-struct Doubt {
-    enum class Kind { Unrecorded, Replica, Ids, Gap };
-
-    Kind kind = Kind::Unrecorded;
-    QString cause;  ///< a clause: "the allkeys-lfu policy keeps no idle times"
-    QString remedy; ///< a sentence that says what would settle it
+    RecentUse recent;
 };
 
 /// All that the verdict rules know about use.
 struct Evidence {
-    std::map<Bytes, Usage, std::less<>> generations;
+    std::map<GenerationId, Usage> generations;
     double now = 0;
     double forkSeconds = 0;      ///< time in which reads left no trace
     double trustedSince = never; ///< any key may have been read up to this moment without a trace
-    std::optional<Doubt> doubt;
-    std::optional<Bytes> pointer; ///< the pointer key's value, if one is set up; empty if it is missing
+    Doubts doubts;
+    std::map<Bytes, Bytes> pointers; ///< the value of each pointer key that could be asked; empty if it is missing
 
-    [[nodiscard]] bool catchesIds() const { return doubt && doubt->kind == Doubt::Kind::Ids; }
+    [[nodiscard]] bool catchesIds() const { return doubts.has(Doubt::Kind::Ids); }
     void merge(const Evidence& other);
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/layout/scheme.h"
 #include "core/model/figure.h"
+#include "core/model/generation_id.h"
 
 #include <array>
 #include <map>
@@ -12,7 +13,10 @@ namespace tidemark {
 struct GroupId {
     KeyKind kind = KeyKind::Other;
     Bytes name;
+    Family family; ///< of a generation
 
+    static GroupId of(const GenerationId& id) { return {KeyKind::Generation, id.version, id.family}; }
+    [[nodiscard]] GenerationId generation() const { return {name, family}; }
     auto operator<=>(const GroupId&) const = default;
 };
 

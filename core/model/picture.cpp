@@ -7,16 +7,6 @@
 
 namespace tidemark {
 
-const char* stateId(State state) {
-    constexpr std::array ids{"current", "live", "pinned", "unsure", "dead"};
-    return ids.at(static_cast<std::size_t>(state));
-}
-
-QString stateText(State state) {
-    const std::array texts{Tr::tr("Current"), Tr::tr("Live"), Tr::tr("Pinned"), Tr::tr("Unsure"), Tr::tr("Dead")};
-    return texts.at(static_cast<std::size_t>(state));
-}
-
 const NodeLoad* Memory::fullest() const {
     const auto found = std::ranges::max_element(nodes, {}, &NodeLoad::ratio);
     return found != nodes.end() && found->limit ? &*found : nullptr;
@@ -30,14 +20,28 @@ QString Memory::ratioText() const {
     return fullnessText(ratio().value_or(0), redLine);
 }
 
-const Generation* Picture::find(BytesView version) const {
-    const auto found = std::ranges::find(generations, version, &Generation::version);
+const Generation* Picture::find(const GenerationId& id) const {
+    const auto found = std::ranges::find(generations, id, &Generation::id);
     return found == generations.end() ? nullptr : &*found;
+}
+
+const Generation* Picture::named(const Bytes& name) const {
+    const auto found = std::ranges::find_if(
+        generations, [names = std::set{name}](const Generation& g) { return g.id.isAmong(names); });
+    return found == generations.end() ? nullptr : &*found;
+}
+
+std::set<Bytes> Picture::namedCurrent() const {
+    std::set<Bytes> names = rules.current;
+    for (const auto& [key, version] : keyspace.evidence.pointers)
+        names.insert(version);
+    names.erase(Bytes());
+    return names;
 }
 
 std::vector<Bytes> Picture::versions() const {
     std::vector<Bytes> all;
-    std::ranges::transform(generations, std::back_inserter(all), &Generation::version);
+    std::ranges::transform(generations, std::back_inserter(all), [](const Generation& g) { return g.id.version; });
     return all;
 }
 
@@ -45,14 +49,14 @@ std::vector<Bytes> Picture::versions(State state) const {
     std::vector<Bytes> found;
     for (const Generation& generation : generations)
         if (generation.verdict.state == state)
-            found.push_back(generation.version);
+            found.push_back(generation.id.version);
     return found;
 }
 
 std::vector<Bytes> Picture::withoutKeys(const std::set<Bytes>& names) const {
     std::vector<Bytes> missing;
     std::ranges::copy_if(names, std::back_inserter(missing),
-                         [this](const Bytes& name) { return find(name) == nullptr; });
+                         [this](const Bytes& name) { return named(name) == nullptr; });
     return missing;
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/layout/sampled_key.h"
 #include "core/model/evidence.h"
-#include "core/model/measure.h"
+#include "core/model/plan.h"
 #include "core/model/rates.h"
 #include "core/model/rules.h"
 
@@ -29,6 +29,7 @@ struct ServerFacts {
 /// What was learnt of one database's keys.
 struct KeyspaceFacts {
     int database = 0;
+    Scheme scheme; ///< by which the keys were sorted
     Census census;
     bool walked = false; ///< the figures rest on a walk of every key, not on a first sample
     bool sizesDenied = false;
@@ -40,34 +41,6 @@ struct KeyspaceFacts {
 struct Observation {
     ServerFacts server;
     KeyspaceFacts keyspace;
-};
-
-enum class State { Current, Live, Pinned, Unsure, Dead };
-
-/// The state's name in JSON.
-const char* stateId(State state);
-QString stateText(State state);
-
-struct Verdict {
-    State state = State::Unsure;
-    QString reason;
-    bool named = false;              ///< current or pinned because a person or the pointer key said so
-    std::optional<double> idle;      ///< seconds since the latest use that was seen
-    std::optional<double> steadyUse; ///< the moment of its tenth most recent use
-    std::optional<double> quietIn;   ///< while in use: seconds until it can be dead, if nothing touches it
-    std::optional<Bytes> witness;    ///< while in use: a key that shows it
-    std::optional<Bytes> overtaken;  ///< named current, but this other version has replaced it
-
-    /// By the evidence alone, whatever it is named as. With no legible idle time, neither is true.
-    [[nodiscard]] bool isInUse() const { return quietIn.has_value(); }
-    [[nodiscard]] bool isQuiet() const { return idle && !quietIn; }
-};
-
-struct Generation {
-    Bytes version;
-    Measure measure;
-    Verdict verdict;
-    double footprint = 0; ///< bytes with the per-key overhead: what a purge frees, and what sizing uses
 };
 
 /// One primary. The limit, the red line and sizing apply to each by itself.
@@ -113,7 +86,13 @@ struct Picture : Observation {
     std::vector<std::pair<Bytes, Measure>> prefixes; ///< the other keys, largest first
     std::optional<double> overhead;                  ///< makes the layers add up to used memory
 
-    [[nodiscard]] const Generation* find(BytesView version) const;
+    Plan plan; ///< of the plain purge, which is all that is offered unasked
+
+    [[nodiscard]] const Generation* find(const GenerationId& id) const;
+    /// The first that has this version or full name.
+    [[nodiscard]] const Generation* named(const Bytes& name) const;
+    /// The versions that the person and the pointer keys name as current.
+    [[nodiscard]] std::set<Bytes> namedCurrent() const;
     [[nodiscard]] std::vector<Bytes> versions() const;
     [[nodiscard]] std::vector<Bytes> versions(State state) const;
     /// Those of these names that no generation has.

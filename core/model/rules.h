@@ -22,6 +22,9 @@ struct Rules {
     std::optional<std::int64_t> limit; ///< measured against in place of maxmemory
     double redLine = 0.75;
 
+    /// The one way to merge rules: takes over what `other` keeps, but no layout and no leave to delete. With `since`,
+    /// an earlier state of `other`, only what has been set since then.
+    void addProtections(const Rules& other, const Rules& since);
     bool operator==(const Rules&) const = default;
 };
 

@@ -4,7 +4,6 @@
 #include "core/base/wait.h"
 #include "core/census/circumstances.h"
 #include "core/census/observe.h"
-#include "core/model/doubts.h"
 
 #include <cmath>
 
@@ -81,7 +80,7 @@ Observation LiveCensus::look() {
     }
 
     const Drift drift = noteDrift();
-    Observation seen = outlineOf(m_server);
+    Observation seen = outlineOf(m_server, m_rules);
     seen.keyspace.census = m_walk ? carryForward(m_walk->tally, pooled, drift) : censusOf(pooled, m_server.keyCount());
     seen.keyspace.walked = m_walk.has_value();
     seen.keyspace.sizesDenied = pooled.sizesDenied || (m_walk && m_walk->tally.sizesDenied);
@@ -90,9 +89,9 @@ Observation LiveCensus::look() {
     seen.keyspace.sample = m_sample;
     // A step behind, so that the purge's own check agrees with a button that has only just lit up.
     seen.keyspace.evidence.now = probedAt - idleResolution;
-    if (m_walk && m_walk->evidence.doubt && m_walk->evidence.doubt->kind != Doubt::Kind::Replica &&
-        m_walk->evidence.doubt->kind != Doubt::Kind::Gap && !seen.keyspace.evidence.doubt)
-        seen.keyspace.evidence.doubt = m_walk->evidence.doubt;
+    for (const Doubt& doubt : m_walk ? m_walk->evidence.doubts : Doubts())
+        if (doubt.kind == Doubt::Kind::Ids || doubt.kind == Doubt::Kind::Untrue) // which a small draw can miss
+            seen.keyspace.evidence.doubts.insert(doubt);
     walkIfDue(seen.keyspace.census, drift);
     return seen;
 }
@@ -126,8 +125,7 @@ void LiveCensus::collectWalk() {
     m_added.clear();
     m_sample = std::make_shared<const std::vector<SampledKey>>(std::move(m_walk->tally.sample));
     std::erase_if(m_evidence.generations, [this](const auto& entry) {
-        return !m_walk->evidence.generations.contains(entry.first) &&
-               entry.second.overall().latest() < m_walk->startedAt;
+        return !m_walk->evidence.generations.contains(entry.first) && entry.second.recent.latest() < m_walk->startedAt;
     });
     m_evidence.merge(m_walk->evidence);
 }
@@ -140,24 +138,19 @@ void LiveCensus::reviewCircumstances() {
     }
     if (std::ranges::any_of(m_server.nodes(), [](const Node* node) { return !node->info().policyRecordsReads(); }))
         m_recollection.trustedSince = now + idleResolution;
-    else if (m_walk && m_walk->evidence.doubt && m_walk->startedAt < m_recollection.trustedSince &&
+    else if (m_walk && !m_walk->evidence.doubts.empty() && m_walk->startedAt < m_recollection.trustedSince &&
              !m_walker.isPending())
         m_recountWanted = true; // the policy has just been switched back
     m_evidence.trustedSince = m_recollection.trustedSince;
-    m_evidence.doubt.reset();
+    m_evidence.doubts.clear();
     m_evidence.forkSeconds = 0;
     noteCircumstances(m_server, m_rules, m_evidence);
 }
 
 Tally LiveCensus::probe() {
-    readPointer(m_server, m_rules, m_evidence);
-    if (!m_evidence.doubt || m_evidence.doubt->kind == Doubt::Kind::Replica) {
-        std::vector<Bytes> versions;
-        versions.reserve(m_evidence.generations.size());
-        for (const auto& [version, usage] : m_evidence.generations)
-            versions.push_back(version);
-        m_probe.probeWitnesses(versions, witnessesPerLook);
-    }
+    readPointers(m_server, m_rules, m_evidence);
+    if (!m_evidence.doubts.has(Doubt::Kind::Unrecorded))
+        m_probe.probeWitnesses(witnessesPerLook);
     const bool first = !m_walk && m_draws.empty();
     Depth depth = first ? Depth{.uses = 300, .ttls = 100} : Depth{.uses = Depth::light().uses, .ttls = m_walk ? 0 : 10};
     if (m_walk &&
@@ -196,14 +189,14 @@ Drift LiveCensus::noteDrift() {
     m_added[m_server.info().at] = drift.added;
     if (!m_server.info().policyRecordsReads())
         return drift;
-    for (const auto& [version, usage] : m_evidence.generations) {
-        const double latest = usage.overall().latest();
+    for (const auto& [id, usage] : m_evidence.generations) {
+        const double latest = usage.recent.latest();
         if (latest == never)
             continue;
         if (latest + idleResolution < m_walk->startedAt)
-            drift.addedWhileInUse[version] = 0;
+            drift.addedWhileInUse[GroupId::of(id)] = 0;
         else if (const auto look = m_added.lower_bound(latest); look != m_added.end())
-            drift.addedWhileInUse[version] = look->second;
+            drift.addedWhileInUse[GroupId::of(id)] = look->second;
     }
     return drift;
 }
@@ -219,7 +212,7 @@ void LiveCensus::walkIfDue(const Census& census, const Drift& drift) {
         return;
     if (std::exchange(m_recountWanted, false) || !m_walk) {
         m_recollection.walkedAt = clockNow();
-        const bool deep = !m_walk || m_walk->evidence.doubt;
+        const bool deep = !m_walk || !m_walk->evidence.doubts.empty();
         startWalk(deep ? Depth::full() : Depth::light(),
                   isLong && !census.empty() ? Urgency::Trickle : Urgency::Watching);
         return;

@@ -1,7 +1,6 @@
 #include "core/monitor/session.h"
 
 #include "core/base/wait.h"
-#include "core/settings/store.h"
 
 namespace tidemark {
 namespace {
@@ -14,18 +13,11 @@ constexpr double reportSeconds = 10;
 
 Session::Session(const SavedConnection& connection, Storage storage, const RulesEdit& adjust)
     : m_target(connection.target), m_historyPath(storage == Storage::Kept ? historyPath(m_target) : QString()),
-      m_dashboard{.name = m_target.label(), .colour = connection.colour, .readOnly = m_target.readOnly} {
-    if (storage == Storage::Kept) {
-        const auto saved = SettingsStore().load(m_target);
-        m_dashboard.rules = saved.value_or(Rules());
-        m_dashboard.notice = saved ? QString() : saved.error();
-    }
+      m_dashboard{.name = m_target.label(), .colour = connection.colour, .readOnly = m_target.readOnly},
+      m_ruleBook(storage == Storage::Kept ? std::optional(m_target) : std::nullopt, adjust) {
     if (storage == Storage::None)
         m_target.name.clear(); // tidemark-cli would not know it
-    adjust(m_dashboard.rules);
-    // Without its saved pins and keep rules, nothing may be deleted until a person has looked at the rules again.
-    m_dashboard.rules.accepted = m_dashboard.rules.accepted && m_dashboard.notice.isEmpty();
-    m_rulesInForce.put(m_dashboard.rules);
+    m_dashboard.rules = m_ruleBook.rules();
     connect(&m_timer, &QTimer::timeout, this, &Session::collect);
 }
 
@@ -41,7 +33,7 @@ void Session::openHistory() {
     m_dashboard.timeline = {};
     m_largestSampled.reset();
     if (!m_historyPath.isEmpty())
-        m_recorder.emplace(m_historyPath, m_dashboard.rules.scheme);
+        m_recorder.emplace(m_historyPath, m_dashboard.rules.scheme, m_target.database);
 }
 
 bool Session::collectHistory() {
@@ -70,19 +62,20 @@ void Session::noteLargest(const std::optional<KnownGeneration>& seen) {
 }
 
 void Session::editRules(const RulesEdit& edit) {
-    const Scheme before = m_dashboard.rules.scheme;
-    edit(m_dashboard.rules);
-    m_rulesInForce.put(m_dashboard.rules);
-    if (m_dashboard.rules.scheme != before) {
-        cancelPurge(); // its names were checked under the old scheme
+    adoptRules(m_ruleBook.edit(edit));
+    emit changed();
+}
+
+void Session::adoptRules(const Result<void>& stored) {
+    if (!stored || m_dashboard.notice == m_settingsProblem)
+        m_dashboard.notice = m_settingsProblem = stored ? QString() : stored.error();
+    const Rules before = std::exchange(m_dashboard.rules, m_ruleBook.rules());
+    if (m_dashboard.rules.scheme != before.scheme) {
         openHistory();
         m_dashboard.snapshot.picture.reset();
     }
-    if (m_watch)
+    if (m_watch && m_dashboard.rules != before)
         m_watch->setRules(m_dashboard.rules);
-    if (const auto saved = m_historyPath.isEmpty() ? Result<void>() : SettingsStore().edit(m_target, edit); !saved)
-        m_dashboard.notice = saved.error();
-    emit changed();
 }
 
 void Session::purge(const Order& order) {
@@ -91,7 +84,7 @@ void Session::purge(const Order& order) {
     m_dashboard.purging = Progress{.step = Progress::Step::Checking};
     m_dashboard.report.reset();
     PurgeRequest request{.target = m_target,
-                         .rules = [this] { return m_rulesInForce.peek().value(); },
+                         .rules = [this] { return m_ruleBook.require(); },
                          .order = order,
                          .trustedSince = m_dashboard.picture()->keyspace.evidence.trustedSince,
                          .ownReads = m_watch->ownReads(),
@@ -104,8 +97,9 @@ void Session::purge(const Order& order) {
         };
         outcome.report = tidemark::purge(request, stop);
         // A person is only told about generations that they meant to remove.
-        std::erase_if(outcome.report.spared,
-                      [&](const Spared& spared) { return !request.order.concerns(spared.version); });
+        std::erase_if(outcome.report.spared, [&](const Spared& spared) {
+            return !request.order.only || !request.order.only->contains(spared.id);
+        });
         if (const auto logged = path.isEmpty() ? Result<void>() : appendToPurgeLog(path, outcome.report); !logged)
             outcome.notice = logged.error();
         return outcome;
@@ -149,6 +143,8 @@ void Session::collect() {
             return;
         }
         takeSnapshot(std::move(*snapshot));
+        if (const auto read = m_ruleBook.refresh(); !read || m_ruleBook.rules() != m_dashboard.rules)
+            adoptRules(read);
         news = true;
     }
     const double now = clockNow();

@@ -4,7 +4,7 @@
 #include "core/monitor/alarm.h"
 #include "core/monitor/dashboard.h"
 #include "core/purge/purge.h"
-#include "core/settings/saved_connection.h"
+#include "core/settings/rule_book.h"
 #include "core/sizing/new_limit.h"
 
 #include <QTimer>
@@ -49,6 +49,7 @@ private:
     };
 
     void collect();
+    void adoptRules(const Result<void>& stored);
     void takeSnapshot(Snapshot snapshot);
     void takeOutcome(PurgeOutcome outcome);
     void openHistory();
@@ -63,12 +64,13 @@ private:
     std::optional<double> m_reportUntil;
     std::optional<KnownGeneration> m_largestSampled;
     QString m_historyProblem;
+    QString m_settingsProblem;
     std::shared_ptr<const std::vector<SampledKey>> m_searched; ///< for layouts
     bool m_searchedAWalk = false;
     Alarm m_alarm;
     QTimer m_timer;
 
-    Mailbox<Rules> m_rulesInForce;
+    RuleBook m_ruleBook;
     Mailbox<Progress> m_progress;
 
     std::optional<Recorder> m_recorder;

@@ -11,16 +11,12 @@ Check checkKeys(Server& server, const Rules& rules, const Order& order, double t
     const ServerInfo before = server.info();
     Evidence evidence = openEvidence(server, rules);
     evidence.trustedSince = std::max(evidence.trustedSince, trustedSince);
-    readPointer(server, rules, evidence);
+    readPointers(server, rules, evidence);
 
     Check check;
-    const auto spoolName = [&](const Shard& shard, BytesView version, BytesView key) {
-        auto lists = check.names.find(version);
-        if (lists == check.names.end())
-            lists = check.names.try_emplace(Bytes(version)).first;
-        if (order.concerns(lists->first) && !rules.current.contains(lists->first) &&
-            !rules.pinned.contains(lists->first))
-            check.spool->append(lists->second[&shard], key);
+    const auto spoolName = [&](const Shard& shard, const GroupId& group, BytesView key) {
+        if (check.names.contains(group) || mayConcern(order, group.generation(), rules))
+            check.spool->append(check.names[group][&shard], key);
     };
     const auto makeSurvey = [&](Depth depth) {
         check.spool = std::make_unique<NameSpool>();

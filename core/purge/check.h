@@ -12,7 +12,7 @@ struct Check {
     Picture picture;
     Plan plan;
     std::unique_ptr<NameSpool> spool;
-    std::map<Bytes, std::map<const Shard*, NameSpool::List>, std::less<>> names;
+    std::map<GroupId, std::map<const Shard*, NameSpool::List>> names;
 };
 
 /// Walks the keyspace and reads the idle time of every key of each generation that could be dead. Deletes nothing.

@@ -19,16 +19,16 @@ constexpr double mostFreedPerSlice = 2 << 20;
 
 Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules, ProgressSink progress)
     : m_server(server), m_check(check), m_order(std::move(order)), m_rules(std::move(rules)),
-      m_progress(std::move(progress)), m_evidence(check.picture.keyspace.evidence), m_probe(server, m_evidence),
+      m_progress(std::move(progress)), m_picture(check.picture), m_probe(server, m_picture.keyspace.evidence),
       m_removed(check.plan.doomed.size()),
       m_done{.step = Progress::Step::Deleting, .total = std::llround(check.plan.keys())} {
+    m_order.only = check.plan.ids();
     for (std::size_t i = 0; i < check.plan.doomed.size(); ++i) {
-        const Bytes& version = check.plan.doomed[i].version;
-        for (auto& [shard, list] : check.names.at(version))
+        const GenerationId& id = check.plan.doomed[i].id;
+        for (auto& [shard, list] : check.names[GroupId::of(id)])
             m_lots[shard].push_back({.generation = i, .list = &list});
-        for (const auto& [layout, use] : m_evidence.generations.at(version).byLayout)
-            for (const RecentUse::Witness& witness : use.witnesses())
-                m_witnesses.insert(witness.key);
+        for (const RecentUse::Witness& witness : m_picture.keyspace.evidence.generations.at(id).recent.witnesses())
+            m_witnesses.insert(witness.key);
     }
 }
 
@@ -86,16 +86,14 @@ std::vector<Bytes> Deletion::nextSlice(Lot& lot, std::size_t most) {
 }
 
 void Deletion::probeThenUnlink(Shard& shard, std::size_t generation, std::vector<Bytes> names) {
-    // Under which layout a use is noted makes no difference to whether it spares the generation.
-    RecentUse& use = m_evidence.generations.at(m_check.plan.doomed[generation].version).byLayout.begin()->second;
-    const double checkedUse =
-        m_check.picture.keyspace.evidence.now - m_check.plan.doomed[generation].verdict.idle.value_or(0);
+    RecentUse& use = m_picture.keyspace.evidence.generations.at(m_check.plan.doomed[generation].id).recent;
+    const double checkedUse = use.latest();
     UseProbe::Subjects subjects;
     for (Bytes& name : names)
         subjects.push_back({.key = std::move(name), .use = &use});
     m_probe.probe(shard, std::move(subjects),
                   [this, &shard, &use, generation, checkedUse](const UseProbe::Subjects& probed) {
-                      if (m_evidence.doubt || use.latest() > checkedUse + 2 * idleResolution)
+                      if (!m_picture.keyspace.evidence.doubts.empty() || use.latest() > checkedUse)
                           rejudge();
                       std::vector<BytesView> keys;
                       std::ranges::transform(probed, std::back_inserter(keys),
@@ -152,12 +150,9 @@ void Deletion::lookAround() {
     if (m_halted)
         return;
     m_nextLook = clockNow() + lookInterval;
-    readPointer(m_server, m_check.picture.rules, m_evidence);
-    if (m_order.kind == Order::Kind::Dead) {
-        std::vector<Bytes> versions;
-        std::ranges::transform(m_check.plan.doomed, std::back_inserter(versions), &Generation::version);
-        m_probe.probeWitnesses(versions, witnessesWatched);
-    }
+    readPointers(m_server, m_picture.rules, m_picture.keyspace.evidence);
+    if (m_order.kind == Order::Kind::Dead)
+        m_probe.probeWitnesses(witnessesWatched, m_order.only);
     for (Node* node : m_server.nodes())
         node->enqueueInfo([this] { rejudge(); });
 }
@@ -169,23 +164,16 @@ void Deletion::rejudge() {
         halt();
         return;
     }
-    const Rules rules = m_rules();
-    m_evidence.now = clockNow();
-    noteCircumstances(m_server, rules, m_evidence);
-    const Verdicts verdicts = judge(m_evidence, rules);
-    for (const Generation& generation : m_check.plan.doomed) {
-        const Verdict& verdict = verdicts.at(generation.version);
-        // Two readings of one idle time can differ by its resolution, which must not undo a close verdict.
-        const double checkedUse = m_check.picture.keyspace.evidence.now - generation.verdict.idle.value_or(0);
-        const bool nothingNew = !verdict.named && !m_evidence.doubt &&
-                                m_evidence.forkSeconds == m_check.picture.keyspace.evidence.forkSeconds &&
-                                m_evidence.now - verdict.idle.value_or(0) < checkedUse + 1.5 * idleResolution;
-        if (const auto reason = nothingNew ? std::nullopt : whySpare(m_order, generation.version, verdict)) {
-            m_reprieve = Spared{generation.version, verdict.state, *reason};
-            halt();
-            return;
-        }
-    }
+    m_picture.rules = m_rules();
+    m_picture.keyspace.evidence.now = clockNow();
+    noteCircumstances(m_server, m_picture.rules, m_picture.keyspace.evidence);
+    judge(m_picture);
+    const Plan plan = planPurge(m_picture, m_order);
+    for (const Spared& spared : plan.spared)
+        if (m_order.only->contains(spared.id))
+            m_reprieve = spared;
+    if (m_reprieve || plan.hold != Plan::Hold::None)
+        halt();
 }
 
 std::vector<Report::Purged> Deletion::purged() const {
@@ -194,10 +182,8 @@ std::vector<Report::Purged> Deletion::purged() const {
         const Generation& generation = m_check.plan.doomed[i];
         if (m_removed[i] == 0)
             continue;
-        Report::Purged& purged =
-            all.emplace_back(Report::Purged{.version = generation.version,
-                                            .keys = m_removed[i],
-                                            .checkedKeys = std::llround(generation.measure.keys.value)});
+        Report::Purged& purged = all.emplace_back(Report::Purged{
+            .id = generation.id, .keys = m_removed[i], .checkedKeys = std::llround(generation.measure.keys.value)});
         if (generation.measure.bytes)
             purged.bytes = generation.footprint * static_cast<double>(m_removed[i]) / generation.measure.keys.value;
     }

@@ -51,7 +51,7 @@ private:
     Order m_order;
     RulesSource m_rules;
     ProgressSink m_progress;
-    Evidence m_evidence;
+    Picture m_picture; ///< the check's, with what has been seen and ruled since
     UseProbe m_probe;
 
     std::map<const Shard*, std::deque<Lot>> m_lots;

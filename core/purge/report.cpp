@@ -24,7 +24,8 @@ std::optional<double> Report::expectedBytes() const {
 
 QString Report::versionsText() const {
     std::vector<Bytes> names;
-    std::ranges::transform(purged, std::back_inserter(names), &Purged::version);
+    std::ranges::transform(purged, std::back_inserter(names),
+                           [](const Purged& generation) { return generation.id.version; });
     constexpr qsizetype readable = 40;
     const QString list = versionListText(names, names.size());
     return names.size() == 1 || list.size() <= readable ? list : Tr::tr("%1 generations").arg(names.size());
@@ -65,11 +66,11 @@ void Report::append(const Report& later) {
     end = later.end;
     why = later.why;
     for (const Purged& more : later.purged) {
-        const auto same = std::ranges::find(purged, more.version, &Purged::version);
+        const auto same = std::ranges::find(purged, more.id, &Purged::id);
         if (same == purged.end())
             purged.push_back(more);
         else
-            *same = {more.version, same->keys + more.keys,
+            *same = {more.id, same->keys + more.keys,
                      same->bytes && more.bytes ? std::optional(*same->bytes + *more.bytes) : std::nullopt,
                      std::max(same->checkedKeys, more.checkedKeys)};
     }

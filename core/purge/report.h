@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/verdict/policy.h"
+#include "core/model/plan.h"
 
 namespace tidemark {
 
@@ -14,7 +14,7 @@ struct Report {
         Refused,
     };
     struct Purged {
-        Bytes version;
+        GenerationId id;
         std::int64_t keys = 0;
         std::optional<double> bytes;  ///< expected to be freed by removing those keys
         std::int64_t checkedKeys = 0; ///< how many it had

@@ -2,7 +2,6 @@
 
 #include "core/base/format.h"
 #include "core/base/wait.h"
-#include "core/verdict/verdict.h"
 
 #include <cmath>
 
@@ -16,8 +15,7 @@ std::optional<double> timeToWait(const Picture& picture) {
     for (const Generation& generation : picture.generations) {
         const Verdict& verdict = generation.verdict;
         // Until the named version has keys, the previous one passes for current.
-        const bool standIn = verdict.state == State::Current && !verdict.named &&
-                             !namedCurrent(picture.keyspace.evidence, picture.rules).empty() &&
+        const bool standIn = verdict.state == State::Current && !verdict.named && !picture.namedCurrent().empty() &&
                              std::ranges::none_of(picture.generations, [](const Generation& g) {
                                  return g.verdict.named && g.verdict.state == State::Current;
                              });
@@ -28,13 +26,13 @@ std::optional<double> timeToWait(const Picture& picture) {
 }
 
 QString whyItRanOut(const Picture& picture, const QString& waited) {
-    if (!picture.withoutKeys(namedCurrent(picture.keyspace.evidence, picture.rules)).empty())
+    if (!picture.withoutKeys(picture.namedCurrent()).empty())
         return Tr::tr(
                    "The version named as current wrote no key within %1: check its name, and that the deploy went out.")
             .arg(waited);
     if (const auto unsure = picture.versions(State::Unsure); !unsure.empty() && picture.versions(State::Live).empty())
         return Tr::tr("After %1, %2 is still unsure: %3.")
-            .arg(waited, printable(unsure.front()), picture.find(unsure.front())->verdict.reason);
+            .arg(waited, printable(unsure.front()), picture.named(unsure.front())->verdict.reason);
     return Tr::tr("The previous generation did not go quiet within %1: check that no old instance is still running, or "
                   "wait longer.")
         .arg(waited);

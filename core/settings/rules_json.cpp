@@ -47,7 +47,7 @@ QJsonObject toJson(const Rules& rules) {
             {"accepted", rules.accepted},
             {"keep", encodedList(rules.scheme.keepGlobs)},
             {"keep_words", rules.scheme.keepWords},
-            {"current_key", encoded(rules.scheme.currentKey)},
+            {"current_key", encoded(rules.scheme.pointerKey())},
             {"current", encodedList(rules.current)},
             {"pinned", encodedList(rules.pinned)},
             {"keep_previous", static_cast<qint64>(rules.keepPrevious)},
@@ -77,8 +77,7 @@ Result<Rules> rulesFromJson(const QJsonValue& json) {
 
     Rules rules{.scheme = {.layouts = {},
                            .keepGlobs = decodedList<std::vector<Bytes>>(fields["keep"]),
-                           .keepWords = fields["keep_words"].toBool(),
-                           .currentKey = decoded(fields["current_key"])},
+                           .keepWords = fields["keep_words"].toBool()},
                 .accepted = fields["accepted"].toBool() && given.contains("layouts"),
                 .current = decodedList<std::set<Bytes>>(fields["current"]),
                 .pinned = decodedList<std::set<Bytes>>(fields["pinned"]),
@@ -86,6 +85,7 @@ Result<Rules> rulesFromJson(const QJsonValue& json) {
                 .quietSeconds = fields["quiet_seconds"].toDouble(),
                 .ignoreReplicas = fields["ignore_replicas"].toBool(),
                 .redLine = fields["red_line"].toDouble()};
+    rules.scheme.setPointerKey(decoded(fields["current_key"]));
     const qint64 limit = fields["limit_bytes"].toInteger(-1);
     if (limit > 0)
         rules.limit = limit;

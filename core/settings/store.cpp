@@ -39,20 +39,6 @@ Result<QJsonObject> readFile(const QString& path) {
     return document.object();
 }
 
-/// Takes over the rules that keep keys, but no layout and no leave to ignore anything.
-void addProtections(const Rules& from, Rules& to) {
-    to.pinned.insert(from.pinned.begin(), from.pinned.end());
-    to.current.insert(from.current.begin(), from.current.end());
-    to.keepPrevious = std::max(to.keepPrevious, from.keepPrevious);
-    if (from.quietSeconds > Rules().quietSeconds)
-        to.quietSeconds = std::max(to.quietSeconds, from.quietSeconds);
-    if (to.scheme.currentKey.empty())
-        to.scheme.currentKey = from.scheme.currentKey;
-    for (const Bytes& glob : from.scheme.keepGlobs)
-        if (std::ranges::count(to.scheme.keepGlobs, glob) == 0)
-            to.scheme.keepGlobs.push_back(glob);
-}
-
 } // namespace
 
 SettingsStore::SettingsStore(QString path) : m_path(std::move(path)) {}
@@ -72,7 +58,7 @@ Result<Rules> SettingsStore::load(const Target& target) const {
         const auto theirs = connection.target.route() == target.route() ? loadOwn(connection.target) : Rules();
         if (!theirs)
             return theirs;
-        addProtections(*theirs, *rules);
+        rules->addProtections(*theirs, Rules());
     }
     return rules;
 }

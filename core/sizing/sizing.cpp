@@ -93,7 +93,8 @@ std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::opti
     if (!onServer && !largestKnown)
         return std::nullopt;
     const KnownGeneration known =
-        onServer ? KnownGeneration{largest->version, largest->measure.keys.value, largest->footprint} : *largestKnown;
+        onServer ? KnownGeneration{largest->id.version, largest->measure.keys.value, largest->footprint}
+                 : *largestKnown;
 
     LiveSizing live{.version = known.version,
                     .nodeShare = 1 / static_cast<double>(std::max<std::size_t>(1, picture.server.primaries.size()))};

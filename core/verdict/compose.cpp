@@ -1,6 +1,8 @@
 #include "core/verdict/compose.h"
 
+#include "core/base/format.h"
 #include "core/census/census.h"
+#include "core/verdict/policy.h"
 #include "core/verdict/verdict.h"
 
 #include <cmath>
@@ -68,7 +70,7 @@ bool comesFirst(const Generation& a, const Generation& b) {
     };
     if (order(a) != order(b))
         return order(a) < order(b);
-    return std::pair(a.version.size(), BytesView(a.version)) > std::pair(b.version.size(), BytesView(b.version));
+    return std::pair(a.id.version.size(), std::tie(a.id)) > std::pair(b.id.version.size(), std::tie(b.id));
 }
 
 } // namespace
@@ -85,10 +87,8 @@ Picture compose(Observation observation, const Rules& rules) {
             if (measure.bytes)
                 measure.bytes->margin.reset();
 
-    std::erase_if(picture.keyspace.evidence.generations, [&](const auto& entry) {
-        return !picture.keyspace.census.contains({.kind = KeyKind::Generation, .name = entry.first});
-    });
-    Verdicts verdicts = judge(picture.keyspace.evidence, rules);
+    std::erase_if(picture.keyspace.evidence.generations,
+                  [&](const auto& entry) { return !picture.keyspace.census.contains(GroupId::of(entry.first)); });
     const double perKey = overheadPerKey(picture.server.info, picture.keyspace.database, picture.keyspace.census);
     picture.kept = picture.other = {.bytes = Figure()};
     double accounted = 0;
@@ -97,10 +97,10 @@ Picture compose(Observation observation, const Rules& rules) {
         accounted += std::round(measure.byteCount());
         anySized = anySized || measure.bytes;
         if (id.kind == KeyKind::Generation) {
+            picture.keyspace.evidence.generations.try_emplace(id.generation());
             picture.generations.push_back(
-                {.version = id.name,
+                {.id = id.generation(),
                  .measure = measure,
-                 .verdict = std::move(verdicts[id.name]),
                  .footprint = measure.bytes ? measure.byteCount() + perKey * measure.keys.value : 0});
         } else if (id.kind == KeyKind::Kept) {
             picture.kept = measure;
@@ -109,14 +109,21 @@ Picture compose(Observation observation, const Rules& rules) {
             picture.prefixes.emplace_back(id.name, measure);
         }
     }
-    for (const Generation& generation : picture.generations)
+    judge(picture);
+    const bool oneFamily = std::ranges::all_of(
+        picture.generations, [&](const Generation& g) { return g.id.family == picture.generations.front().id.family; });
+    for (Generation& generation : picture.generations) {
+        generation.name =
+            (oneFamily ? QString() : printable(generation.id.family.name()) + ' ') + versionText(generation.id.version);
         spreadOverNodes(generation, picture.memory.nodes);
+    }
     std::ranges::sort(picture.generations, comesFirst);
     std::ranges::stable_sort(picture.prefixes, std::greater(), [](const auto& prefix) {
         return std::pair(prefix.second.byteCount(), prefix.second.keys.value);
     });
     if (picture.memory.used && anySized)
         picture.overhead = std::max(0.0, static_cast<double>(*picture.memory.used) - accounted);
+    picture.plan = planPurge(picture, {});
     return picture;
 }
 

@@ -2,7 +2,6 @@
 
 #include "core/base/tr.h"
 #include "core/layout/keep.h"
-#include "core/verdict/verdict.h"
 
 #include <QRegularExpression>
 
@@ -35,15 +34,13 @@ bool wasMeantFor(const Bytes& name, const Bytes& version) {
 
 std::optional<QString> mistypedName(const Picture& picture, const std::vector<Generation>& doomed) {
     for (const auto& [names, sentence] :
-         {std::pair{picture.rules.pinned,
-                    Tr::tr("Nothing was deleted: %1 is pinned and has no keys, but %2 has. Correct the pin.")},
-          {namedCurrent(picture.keyspace.evidence, picture.rules),
-           Tr::tr("Nothing was deleted: %1 is named as current and has no keys, but %2 has. Correct the name.")}}) {
+         {std::pair{picture.rules.pinned, Tr::tr("%1 is pinned and has no keys, but %2 has. Correct the pin.")},
+          {picture.namedCurrent(), Tr::tr("%1 is named as current and has no keys, but %2 has. Correct the name.")}}) {
         for (const Bytes& name : picture.withoutKeys(names)) {
             const auto meant =
-                std::ranges::find_if(doomed, [&](const Generation& g) { return wasMeantFor(name, g.version); });
+                std::ranges::find_if(doomed, [&](const Generation& g) { return wasMeantFor(name, g.id.version); });
             if (meant != doomed.end())
-                return sentence.arg(printable(name), printable(meant->version));
+                return sentence.arg(printable(name), printable(meant->id.version));
         }
     }
     return std::nullopt;
@@ -52,12 +49,10 @@ std::optional<QString> mistypedName(const Picture& picture, const std::vector<Ge
 /// A keep rule matches whole keys, so one that is a version or a prefix keeps nothing.
 std::optional<QString> mistakenKeepRule(const Scheme& scheme, const std::vector<Generation>& doomed) {
     for (const Bytes& glob : scheme.keepGlobs) {
-        if (std::ranges::find(doomed, glob, &Generation::version) != doomed.end())
-            return Tr::tr("Nothing was deleted: the keep rule %1 is a version, and keeps no key. Pin it instead.")
-                .arg(printable(glob));
+        if (std::ranges::find(doomed, glob, [](const Generation& g) { return g.id.version; }) != doomed.end())
+            return Tr::tr("The keep rule %1 is a version, and keeps no key. Pin it instead.").arg(printable(glob));
         if (glob.ends_with(':') && !doomed.empty())
-            return Tr::tr("Nothing was deleted: the keep rule %1 must match a whole key. For a prefix, write %1*")
-                .arg(printable(glob));
+            return Tr::tr("The keep rule %1 must match a whole key. For a prefix, write %1*").arg(printable(glob));
     }
     return std::nullopt;
 }

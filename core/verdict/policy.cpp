@@ -4,102 +4,136 @@
 #include "core/base/tr.h"
 #include "core/verdict/mistyped_rules.h"
 
-#include <algorithm>
-
 namespace tidemark {
 namespace {
 
-std::optional<QString> refusalOf(const Picture& picture, const Order& order) {
-    const auto& doubt = picture.keyspace.evidence.doubt;
-    if (!picture.rules.scheme.currentKey.empty() && !picture.keyspace.evidence.pointer)
-        return Tr::tr(
-            "Nothing was deleted: the check is incomplete, because the pointer key's node does not answer for it.");
-    if (picture.server.gap && order.kind == Order::Kind::Dead)
-        return Tr::tr("Nothing was deleted: the check is incomplete, because %1. Run it again when every node is up "
-                      "and settled.")
-            .arg(*picture.server.gap);
-    if (picture.keyspace.evidence.catchesIds() ||
-        (doubt && order.kind == Order::Kind::Dead && !picture.generations.empty()))
-        return Tr::tr("Nothing was deleted, because %1. %2").arg(doubt->cause, doubt->remedy);
-    if (doubt && order.kind != Order::Kind::Dead && picture.rules.keepPrevious > 0)
-        return Tr::tr("Nothing was deleted: which generations are the previous ones cannot be told, because %1. Pin "
-                      "them by name instead (--pin VERSION --keep-previous 0).")
-            .arg(doubt->cause);
-    if (order.kind != Order::Kind::AllBut)
+using Kind = Order::Kind;
+using Reason = std::optional<QString>;
+
+/// Whether the order relies on what the server says about use, and not on the person's word alone.
+bool goesByUse(const Order& order) {
+    return order.kind == Kind::Dead || (order.kind == Kind::AllBut && !order.vouched);
+}
+
+Reason refusalByDoubts(const Picture& picture, const Order& order) {
+    Doubts doubts = picture.keyspace.evidence.doubts;
+    std::erase_if(doubts, [](const Doubt& doubt) { return doubt.kind == Doubt::Kind::Fork; }); // which is waited for
+    if (order.kind != Kind::Dead && !doubts.empty() && !doubts.has(Doubt::Kind::Ids) && picture.rules.keepPrevious > 0)
+        return Tr::tr("Which generations are the previous ones cannot be told, because %1. Pin them by name instead "
+                      "(--pin VERSION --keep-previous 0).")
+            .arg(doubts.causes());
+    std::erase_if(doubts, [&](const Doubt& doubt) {
+        if (doubt.kind == Doubt::Kind::Unrecorded || doubt.kind == Doubt::Kind::Untrue)
+            return order.kind != Kind::Dead || picture.generations.empty();
+        return doubt.kind != Doubt::Kind::Ids && !goesByUse(order);
+    });
+    if (doubts.empty())
         return std::nullopt;
-    if (const auto missing = picture.withoutKeys(order.versions); !missing.empty())
-        return Tr::tr(
-                   "Nothing was deleted, because %1 has no keys, so all but it would be everything. Versions seen: %2.")
-            .arg(printable(missing.front()),
-                 picture.generations.empty() ? Tr::tr("none") : printableList(picture.versions()));
+    return (doubts.has(Doubt::Kind::Gap) ? Tr::tr("The check is incomplete, because %1. %2")
+                                         : Tr::tr("Nothing can be called dead, because %1. %2"))
+        .arg(doubts.causes(), doubts.remedies());
+}
+
+/// A bare version may be that of several families, which need not be at the same deploy.
+Reason ambiguityOf(const Picture& picture, const Bytes& name) {
+    std::map<Family, Bytes> currents;
+    std::vector<Bytes> choices;
+    for (const Generation& generation : picture.generations)
+        if (generation.id.version == name && currents.try_emplace(generation.id.family).second)
+            choices.push_back(generation.id.fullName());
+    for (const Generation& generation : picture.generations)
+        if (generation.verdict.state == State::Current && currents.contains(generation.id.family))
+            currents[generation.id.family] = generation.id.version;
+    if (std::ranges::all_of(currents, [&](const auto& family) { return family.second == currents.begin()->second; }))
+        return std::nullopt;
+    return Tr::tr("Several families have %1, and they are not at the same version. Say which: %2.")
+        .arg(printable(name), printableList(choices));
+}
+
+Reason refusalOf(const Picture& picture, const Order& order) {
+    if (picture.rules.scheme != picture.keyspace.scheme)
+        return Tr::tr("The layouts or keep rules have changed since the keys were checked.");
+    if (picture.keyspace.evidence.pointers.size() < picture.rules.scheme.pointerKeys.size())
+        return Tr::tr("The check is incomplete, because the pointer key's node does not answer for it.");
+    if (Reason doubted = refusalByDoubts(picture, order))
+        return doubted;
+    for (const Bytes& name : order.names) {
+        if (order.kind == Kind::AllBut && picture.named(name) == nullptr)
+            return Tr::tr("%1 has no keys, so all but it would be everything. Versions seen: %2.")
+                .arg(printable(name), picture.generations.empty() ? Tr::tr("none") : printableList(picture.versions()));
+        if (Reason ambiguous = order.only ? std::nullopt : ambiguityOf(picture, name))
+            return ambiguous;
+    }
     return std::nullopt;
 }
 
-/// Unless the one to keep is named as current, anything used more recently than it may be the deployed one.
-std::optional<QString> outranksTheKept(const Picture& picture, const Order& order, const Verdict& verdict) {
-    if (order.kind != Order::Kind::AllBut || order.versions.empty())
+/// The guard of "all but": only a generation whose last use is clearly before the kept one's may go.
+Reason mayBeTheDeployedOne(const Evidence& evidence, const Generation& generation, const Generation* kept) {
+    const RecentUse& use = evidence.generations.at(generation.id).recent;
+    if (use.latest() == never)
         return std::nullopt;
-    const Generation* kept = picture.find(*order.versions.begin());
-    if (kept == nullptr || (kept->verdict.named && kept->verdict.state == State::Current) || !verdict.steadyUse ||
-        *verdict.steadyUse < kept->verdict.steadyUse.value_or(never) + 2 * idleResolution)
+    const double keptUse = kept != nullptr ? evidence.generations.at(kept->id).recent.steady() : never;
+    // A slow generation leaves long gaps while it is in full use, so its silence must outlast its last ten uses.
+    const double margin = std::clamp(use.latest() - use.steady(), 2 * idleResolution, Rules().quietSeconds);
+    if (std::max(use.latest(), evidence.trustedSince) + margin < (keptUse == never ? evidence.now : keptUse))
         return std::nullopt;
-    return Tr::tr("used more recently than %1; name that as current to remove this too").arg(printable(kept->version));
+    return kept == nullptr ? Tr::tr("still in use")
+                           : Tr::tr("not clearly used before %1; add --current %2 to remove it too")
+                                 .arg(kept->name, printable(kept->id.version));
+}
+
+/// `kept` has the generation to keep of each family that "all but" touches.
+Reason whySpare(const Picture& picture, const Order& order, const Generation& generation,
+                const std::map<Family, const Generation*>& kept) {
+    const Verdict& verdict = generation.verdict;
+    if (order.kind == Kind::Dead && verdict.state == State::Live && verdict.witness)
+        return Tr::tr("%1 was used %2; %3")
+            .arg(printable(*verdict.witness), verdict.idle < 2 ? Tr::tr("just now") : agoText(verdict.idle.value_or(0)),
+                 verdict.reason);
+    if (verdict.kept || (order.kind == Kind::Dead && verdict.state != State::Dead && !verdict.awaitsFork))
+        return verdict.reason;
+    const auto keptHere = kept.find(generation.id.family);
+    if (!mayConcern(order, generation.id, picture.rules))
+        return keptHere != kept.end() && keptHere->second == &generation ? Tr::tr("the one to keep")
+                                                                         : Tr::tr("not asked for");
+    if (order.kind != Kind::AllBut)
+        return std::nullopt;
+    if (keptHere == kept.end() && !order.names.empty())
+        return Tr::tr("its family has no %1").arg(printable(*order.names.begin()));
+    return order.vouched ? std::nullopt
+                         : mayBeTheDeployedOne(picture.keyspace.evidence, generation,
+                                               keptHere == kept.end() ? nullptr : keptHere->second);
 }
 
 } // namespace
 
-bool Order::concerns(const Bytes& version) const {
-    if (kind == Kind::AllBut)
-        return !versions.empty() && !versions.contains(version);
-    return versions.contains(version) || (kind == Kind::Dead && versions.empty());
-}
-
-double Plan::keys() const {
-    double keys = 0;
-    for (const Generation& generation : doomed)
-        keys += generation.measure.keys.value;
-    return keys;
-}
-
-std::optional<double> Plan::bytes() const {
-    double bytes = 0;
-    for (const Generation& generation : doomed) {
-        if (!generation.measure.bytes)
-            return std::nullopt;
-        bytes += generation.footprint;
-    }
-    return bytes;
-}
-
-std::optional<QString> whySpare(const Order& order, const Bytes& version, const Verdict& verdict) {
-    if (order.kind == Order::Kind::Dead && verdict.state != State::Dead) {
-        if (verdict.state == State::Live && verdict.witness)
-            return Tr::tr("%1 was used %2; %3")
-                .arg(printable(*verdict.witness),
-                     verdict.idle < 2 ? Tr::tr("just now") : agoText(verdict.idle.value_or(0)), verdict.reason);
-        return verdict.reason;
-    }
-    if (!order.concerns(version))
-        return order.kind == Order::Kind::AllBut ? Tr::tr("the one to keep") : Tr::tr("not asked for");
-    if (verdict.named || verdict.state == State::Pinned ||
-        (order.kind == Order::Kind::AllBut && verdict.state == State::Current))
-        return verdict.reason;
-    return std::nullopt;
+bool mayConcern(const Order& order, const GenerationId& id, const Rules& rules) {
+    if (id.isAmong(rules.current) || id.isAmong(rules.pinned) || (order.only && !order.only->contains(id)))
+        return false;
+    return order.kind == Kind::Dead || id.isAmong(order.names) == (order.kind == Kind::Force);
 }
 
 Plan planPurge(const Picture& picture, const Order& order) {
+    std::map<Family, const Generation*> kept;
+    for (const Generation& generation : picture.generations)
+        if (order.kind == Kind::AllBut && generation.id.isAmong(order.names))
+            kept[generation.id.family] = &generation;
     Plan plan{.refusal = refusalOf(picture, order)};
     for (const Generation& generation : picture.generations) {
-        auto reason = whySpare(order, generation.version, generation.verdict);
-        reason = reason ? reason : outranksTheKept(picture, order, generation.verdict);
-        if (reason || plan.refusal)
-            plan.spared.push_back(
-                {generation.version, generation.verdict.state, reason.value_or(generation.verdict.reason)});
+        if (const Reason reason = whySpare(picture, order, generation, kept))
+            plan.spared.push_back({generation.id, generation.name, generation.verdict.state, *reason});
         else
             plan.doomed.push_back(generation);
     }
-    if (const auto mistake = mistypedRule(picture, plan.doomed))
-        return {.spared = plan.spared, .refusal = mistake};
+    if (!plan.refusal)
+        plan.refusal = mistypedRule(picture, plan.doomed);
+    for (const Generation& generation : plan.refusal ? std::exchange(plan.doomed, {}) : std::vector<Generation>())
+        plan.spared.push_back({generation.id, generation.name, generation.verdict.state, generation.verdict.reason});
+    if (!picture.rules.accepted)
+        plan.hold = Plan::Hold::Acceptance;
+    else if (picture.keyspace.evidence.doubts.has(Doubt::Kind::Fork) &&
+             (goesByUse(order) || picture.rules.keepPrevious > 0))
+        plan.hold = Plan::Hold::EndOfFork;
     std::ranges::stable_sort(plan.doomed, std::greater(), [](const Generation& g) { return g.verdict.idle; });
     return plan;
 }

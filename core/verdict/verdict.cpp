@@ -3,178 +3,172 @@
 #include "core/base/format.h"
 #include "core/base/tr.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace tidemark {
 namespace {
 
-struct Candidate {
-    const Bytes* version = nullptr;
-    const Usage* usage = nullptr;
-    RecentUse use;
+struct Member {
+    Generation* generation = nullptr;
+    const RecentUse* use = nullptr;
 };
 
-class Judge {
+bool isTied(const Member& earlier, const Member& later) {
+    return later.use->steady() - earlier.use->steady() < 1.5 * idleResolution;
+}
+
+/// Judges the generations of one family.
+class FamilyJudge {
 public:
-    Judge(const Evidence& evidence, const Rules& rules)
-        : m_evidence(evidence), m_rules(rules), m_named(namedCurrent(evidence, rules)),
-          m_quiet(std::ceil(rules.quietSeconds) + idleResolution) {
-        for (const auto& [version, usage] : evidence.generations)
-            m_candidates.push_back({.version = &version, .usage = &usage, .use = usage.overall()});
-        std::ranges::stable_sort(m_candidates, std::greater(), [](const Candidate& c) { return c.use.steady(); });
-        std::map<std::size_t, std::vector<const Candidate*>> families;
-        for (const Candidate& candidate : m_candidates)
-            for (const auto& [layout, use] : candidate.usage->byLayout)
-                families[layout].push_back(&candidate);
-        m_families = std::move(families);
-        if (!evidence.doubt)
-            for (const auto& [layout, family] : m_families)
-                rank(family);
+    FamilyJudge(const Picture& picture, const std::set<Bytes>& named, std::vector<Member> members)
+        : m_evidence(picture.keyspace.evidence), m_rules(picture.rules), m_named(named),
+          m_quiet(std::ceil(m_rules.quietSeconds) + idleResolution), m_members(std::move(members)) {
+        std::ranges::stable_sort(m_members, std::greater(), [](const Member& member) { return member.use->steady(); });
     }
 
-    [[nodiscard]] Verdicts verdicts() const {
-        Verdicts all;
-        for (const Candidate& candidate : m_candidates)
-            all.emplace(*candidate.version, verdictOn(candidate));
-        return all;
+    void run() const {
+        const bool anyNamed =
+            std::ranges::any_of(m_members, [this](const Member& m) { return m.generation->id.isAmong(m_named); });
+        const bool hasLeader = !anyNamed && (m_members.size() == 1 || !isTied(m_members[1], m_members[0]));
+        const std::size_t warm = countWarm();
+        for (std::size_t rank = 0; rank < m_members.size(); ++rank)
+            m_members[rank].generation->verdict = verdictOn(m_members[rank], rank == 0 && hasLeader, rank < warm);
     }
 
 private:
-    static bool tied(const Candidate* earlier, const Candidate* later) {
-        return later->use.steady() - earlier->use.steady() < 1.5 * idleResolution;
-    }
-
-    /// Finds the most recently used generation and the ones to keep warm, among those that share a layout.
-    void rank(std::vector<const Candidate*> family) {
-        const auto isNamed = [this](const Candidate* c) { return m_named.contains(*c->version); };
-        const auto named = std::ranges::find_if(family, isNamed);
-        const std::optional<double> namedUse =
-            named != family.end() ? std::optional((*named)->use.steady()) : std::nullopt;
-        std::erase_if(family, [&](const Candidate* c) { return isNamed(c) || c->use.steady() == never; });
-        if (family.empty())
-            return;
-        const Candidate* first = family.front();
-        if (!namedUse && (family.size() == 1 || !tied(family[1], first)))
-            m_leaders.insert(first);
-        if (!namedUse || first->use.steady() > *namedUse + m_quiet) // it is the deployed one, so not a previous one
-            family.erase(family.begin());
-        keepWarm(family);
-    }
-
-    void keepWarm(const std::vector<const Candidate*>& previous) {
-        std::size_t places = m_rules.keepPrevious;
-        const Candidate* last = nullptr;
-        for (const Candidate* candidate : previous) {
-            if (places == 0 && (last == nullptr || !tied(candidate, last)))
-                return;
-            m_warm.insert(candidate);
+    /// How many of the most recently used stay warm: the deployed one, the previous ones, and any that tie with them.
+    [[nodiscard]] std::size_t countWarm() const {
+        std::size_t places = m_rules.keepPrevious == 0 ? 0 : m_rules.keepPrevious + 1;
+        const Member* last = nullptr;
+        std::size_t count = 0;
+        for (const Member& member : m_members) {
+            if (places == 0 && (last == nullptr || !isTied(member, *last)))
+                break;
             // Neither a pinned generation nor a few stray keys take a rollback target's place.
-            if (places > 0 && !m_rules.pinned.contains(*candidate->version) &&
-                candidate->use.witnesses().size() == RecentUse::kept) {
+            if (places > 0 && member.use->witnesses().size() == RecentUse::kept &&
+                (last == nullptr || !member.generation->id.isAmong(m_rules.pinned))) {
                 --places;
-                last = candidate;
+                last = &member;
             }
+            ++count;
         }
+        return count;
     }
 
-    /// The latest moment at which the generation may have been used, seen or not.
-    [[nodiscard]] double latestPossibleUse(const Candidate& candidate) const {
-        return std::max(candidate.use.latest(), m_evidence.trustedSince) + m_evidence.forkSeconds;
+    /// When it will have been quiet for long enough, counting the reads that may have left no trace.
+    [[nodiscard]] double quietEnd(const Member& member) const {
+        return std::max(member.use->latest(), m_evidence.trustedSince) + m_evidence.forkSeconds + m_quiet;
     }
 
-    /// Rule 3, under every layout in which the generation has keys. Layouts may be versioned separately, so use
-    /// under one of them does not show that the generation was replaced under another.
-    [[nodiscard]] const Candidate* successor(const Candidate& candidate) const {
-        const double quietEnd = latestPossibleUse(candidate) + m_quiet;
-        const Candidate* found = nullptr;
-        for (const auto& [layout, use] : candidate.usage->byLayout) {
-            found = nullptr;
-            for (const Candidate* other : m_families.at(layout)) {
-                if (std::min(other->use.steady(), m_evidence.now) < quietEnd)
-                    break;
-                if (other->usage->byLayout.at(layout).steady() + idleResolution >= use.steady()) {
-                    found = other;
-                    break;
-                }
-            }
-            if (found == nullptr)
-                return nullptr;
-        }
-        return found;
+    /// One that has used ten keys since then, or as many as this one has.
+    [[nodiscard]] const Generation* successorOf(const Member& member) const {
+        const auto found = std::ranges::find_if(m_members, [&](const Member& other) {
+            return std::min(other.use->steady(), m_evidence.now) >= quietEnd(member) &&
+                   other.use->witnesses().size() >= member.use->witnesses().size();
+        });
+        return found == m_members.end() || member.use->latest() == never ? nullptr : found->generation;
     }
 
-    [[nodiscard]] Verdict verdictOn(const Candidate& candidate) const {
+    /// What the idle times show, whatever the generation is named as.
+    [[nodiscard]] Verdict byUse(const Member& member) const {
         Verdict verdict;
-        const bool seen = candidate.use.latest() != never;
-        const bool legible = seen && (!m_evidence.doubt || m_evidence.doubt->kind != Doubt::Kind::Unrecorded);
-        const double quietIn = latestPossibleUse(candidate) + m_quiet - m_evidence.now;
-        if (legible) {
-            verdict.steadyUse = candidate.use.steady();
-            verdict.idle = std::max(0.0, m_evidence.now - candidate.use.latest());
-            if (*verdict.idle < m_quiet) {
-                verdict.quietIn = quietIn;
-                verdict.witness = candidate.use.witnesses().front().key;
-            }
+        const Doubts& doubts = m_evidence.doubts;
+        if (member.use->latest() == never || doubts.has(Doubt::Kind::Unrecorded) || doubts.has(Doubt::Kind::Untrue))
+            return verdict;
+        verdict.idle = std::max(0.0, m_evidence.now - member.use->latest());
+        if (*verdict.idle < m_quiet) {
+            verdict.quietIn = quietEnd(member) - m_evidence.now;
+            verdict.witness = member.use->witnesses().front().key;
         }
-        const Candidate* next = seen && !m_evidence.doubt ? successor(candidate) : nullptr;
+        if (const Generation* next = successorOf(member); next != nullptr && !isDoubted())
+            verdict.successor = next->id.version;
+        return verdict;
+    }
+
+    /// A fork passes by itself, and hides only what has happened since it began.
+    [[nodiscard]] bool isDoubted() const {
+        return !m_evidence.doubts.empty() && m_evidence.doubts.begin()->kind != Doubt::Kind::Fork;
+    }
+
+    [[nodiscard]] Verdict verdictOn(const Member& member, bool leads, bool warm) const {
+        const GenerationId& id = member.generation->id;
+        Verdict verdict = byUse(member);
+        verdict.named = id.isAmong(m_named) || id.isAmong(m_rules.pinned);
+        verdict.kept = verdict.named || warm;
         const auto as = [&](State state, const QString& reason) {
             verdict.state = state;
             verdict.reason = reason;
             return verdict;
         };
-
-        verdict.named = m_named.contains(*candidate.version) || m_rules.pinned.contains(*candidate.version);
-        if (m_named.contains(*candidate.version)) {
-            if (next != nullptr && !m_named.contains(*next->version))
-                verdict.overtaken = *next->version;
-            return as(State::Current, m_evidence.pointer == *candidate.version ? Tr::tr("named by the pointer key")
-                                                                               : Tr::tr("named as current"));
-        }
+        const double quietIn = std::ceil(quietEnd(member) - m_evidence.now);
+        if (id.isAmong(m_named))
+            return as(State::Current,
+                      id.isAmong(m_rules.current) ? Tr::tr("named as current") : Tr::tr("named by the pointer key"));
         if (verdict.named)
             return as(State::Pinned, Tr::tr("kept on request"));
-        if (m_evidence.doubt)
-            return as(State::Unsure, m_evidence.doubt->cause);
-        if (m_leaders.contains(&candidate))
-            return as(State::Current, Tr::tr("most recently used"));
-        if (m_warm.contains(&candidate))
-            return as(State::Pinned, Tr::tr("kept warm for a rollback"));
-        if (!seen)
+        if (isDoubted())
+            return as(State::Unsure, m_evidence.doubts.causes());
+        if (!verdict.idle)
             return as(State::Unsure, Tr::tr("none of its keys has a usable idle time"));
+        if (leads)
+            return as(State::Current, Tr::tr("most recently used"));
+        if (warm)
+            return as(State::Pinned, Tr::tr("kept warm for a rollback"));
         if (verdict.isInUse())
-            return as(State::Live, Tr::tr("quiet in %1 if left alone").arg(durationText(std::ceil(quietIn))));
-        if (quietIn > 0) {
-            const QString cause =
-                m_evidence.forkSeconds > 0 ? Tr::tr("a background save") : Tr::tr("a policy switch or a failover");
-            return as(State::Unsure,
-                      Tr::tr("%1 may have hidden reads; wait %2").arg(cause, durationText(std::ceil(quietIn))));
-        }
-        if (next == nullptr)
+            return as(State::Live, Tr::tr("quiet in %1 if left alone").arg(durationText(quietIn)));
+        if (quietIn > 0)
+            return as(State::Unsure, Tr::tr("%1 may have hidden reads; wait %2")
+                                         .arg(m_evidence.trustedSince > member.use->latest()
+                                                  ? Tr::tr("a restart, a failover or a policy switch")
+                                                  : Tr::tr("a background save"),
+                                              durationText(quietIn)));
+        if (!verdict.successor)
             return as(State::Unsure, Tr::tr("nothing has replaced it yet; traffic on another version would settle it"));
-        return as(State::Dead, Tr::tr("replaced by %1").arg(versionText(*next->version)));
+        verdict.awaitsFork = !m_evidence.doubts.empty();
+        const QString replaced = Tr::tr("replaced by %1").arg(versionText(*verdict.successor));
+        return verdict.awaitsFork ? as(State::Unsure, Tr::tr("%1, but %2").arg(replaced, m_evidence.doubts.causes()))
+                                  : as(State::Dead, replaced);
     }
 
     const Evidence& m_evidence;
     const Rules& m_rules;
-    std::set<Bytes> m_named;
+    const std::set<Bytes>& m_named;
     double m_quiet;
-    std::vector<Candidate> m_candidates;                             ///< most recently used first
-    std::map<std::size_t, std::vector<const Candidate*>> m_families; ///< by layout, in the same order
-    std::set<const Candidate*> m_leaders;                            ///< most recently used, where none is named
-    std::set<const Candidate*> m_warm;
+    std::vector<Member> m_members; ///< most recently used first
 };
+
+/// An index and its entries can have layouts of their own and the same versions, and must go together or not at all.
+void keepCompanionsTogether(std::vector<Generation>& generations, const Evidence& evidence) {
+    std::multimap<BytesView, const Generation*> inUse;
+    for (const Generation& generation : generations)
+        if (generation.verdict.idle && !generation.verdict.successor)
+            inUse.emplace(generation.id.version, &generation);
+    for (Generation& generation : generations) {
+        Verdict& verdict = generation.verdict;
+        if (verdict.state != State::Dead && !verdict.awaitsFork)
+            continue;
+        for (auto [twin, end] = inUse.equal_range(generation.id.version); twin != end; ++twin) {
+            const Family& theirs = twin->second->id.family;
+            if (evidence.generations.contains({*verdict.successor, theirs})) {
+                verdict.state = State::Unsure;
+                verdict.awaitsFork = false;
+                verdict.reason = Tr::tr("the same version is not dead under %1").arg(printable(theirs.layout));
+            }
+        }
+    }
+}
 
 } // namespace
 
-std::set<Bytes> namedCurrent(const Evidence& evidence, const Rules& rules) {
-    std::set<Bytes> named = rules.current;
-    if (evidence.pointer && !evidence.pointer->empty())
-        named.insert(*evidence.pointer);
-    return named;
-}
-
-Verdicts judge(const Evidence& evidence, const Rules& rules) {
-    return Judge(evidence, rules).verdicts();
+void judge(Picture& picture) {
+    const Evidence& evidence = picture.keyspace.evidence;
+    const std::set<Bytes> named = picture.namedCurrent();
+    std::map<Family, std::vector<Member>> families;
+    for (Generation& generation : picture.generations)
+        families[generation.id.family].push_back({&generation, &evidence.generations.at(generation.id).recent});
+    for (auto& [family, members] : families)
+        FamilyJudge(picture, named, std::move(members)).run();
+    keepCompanionsTogether(picture.generations, evidence);
 }
 
 } // namespace tidemark

@@ -53,7 +53,7 @@ double secondsUntilANewGenerationShows(TestServer& server, int keys) {
     watcher.picture();
     QTest::qSleep(2000);
     load(to(server), "frag:v4:page:", keys / 99, 40);
-    return timeOf([&] { waitFor([&] { return watcher.picture().find("v4") != nullptr; }); });
+    return timeOf([&] { waitFor([&] { return watcher.picture().named("v4") != nullptr; }); });
 }
 
 } // namespace

@@ -55,7 +55,7 @@ void purgeHalf(TestServer& server) {
 std::optional<Figure> bytesOfV1(const Target& target, Effort effort) {
     Server server(target, {});
     const Picture picture = compose(observe(server, {}, effort), {});
-    return picture.find("v1") != nullptr ? picture.find("v1")->measure.bytes : std::nullopt;
+    return picture.named("v1") != nullptr ? picture.named("v1")->measure.bytes : std::nullopt;
 }
 
 struct Score {

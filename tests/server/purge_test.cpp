@@ -98,13 +98,13 @@ private slots:
         TestServer server;
         for (const Bytes& tail : {"\xff"s, "a\0b"s, "line\nbreak"s, "ключ"s, ""s, Bytes(70'000, 'k')})
             server.put("frag:\xff\x1b[31m:" + tail, 3600);
-        server.put("frag:new:a", 0);
+        server.fill({.prefix = "frag:new:", .count = 10});
         const QStringList layout{"--layout", "frag:{version:any}:{key}"};
         const CliResult seen = cli(QStringList{"status", server.address()} + layout);
         QCONTAINS(seen.out, R"(\xff\x1b[31m)");
         QVERIFY(!seen.out.contains('\x1b'));
         QCOMPARE(purge(server.address(), layout)["removed_keys"], 6);
-        QCOMPARE(server.count(), 1);
+        QCOMPARE(server.count(), 10);
     }
 
     void worksOnAFullServer() {
@@ -188,7 +188,7 @@ private slots:
 
     void anAddressHasTheOtherProtectionsOfItsNameToo() {
         for (const Rules& saved : {Rules{.current = {"v2"}}, Rules{.keepPrevious = 1},
-                                   Rules{.scheme = {.currentKey = "deployed"}}, Rules{.quietSeconds = 5000}}) {
+                                   Rules{.scheme = {.pointerKeys = {"deployed"}}}, Rules{.quietSeconds = 5000}}) {
             TestServer server;
             server.fill({.prefix = "frag:v1:", .idle = 20'000});
             server.fill({.prefix = "frag:v2:", .idle = 3600});

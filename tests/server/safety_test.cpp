@@ -80,7 +80,7 @@ private slots:
             TestServer server;
             server.fill({.prefix = "frag:v42:", .count = 50'000, .idle = 3600});
             server.fill({.prefix = "frag:v43:"});
-            Rules rules{.scheme = {.currentKey = "deployed"}, .accepted = true};
+            Rules rules{.scheme = {.pointerKeys = {"deployed"}}, .accepted = true};
             const Report report = purgeWith(
                 server, {Order::Kind::Force, {"v42"}}, [&] { return rules; },
                 [&] {
@@ -220,7 +220,7 @@ private slots:
             const CliResult during = purge(server.address(), brief);
             QVERIFY(saving());
             QCOMPARE(during["removed_keys"], 0);
-            QCONTAINS(during.err, "background save");
+            QCONTAINS(during.entry("v1", "spared")["reason"].toString(), "background save");
         }
         waitFor([&] { return !saving(); });
         const Traffic traffic(server.target(), "frag:v2:new", 25);

@@ -16,7 +16,7 @@ private slots:
         {
             const Traffic traffic(server.target(), "frag:v2:", 500);
             QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=dead v2=current", patienceMillis);
-            QTRY_COMPARE_WITH_TIMEOUT(watcher.picture().find("v2")->measure.keys.value, 2000.0, patienceMillis);
+            QTRY_COMPARE_WITH_TIMEOUT(watcher.picture().named("v2")->measure.keys.value, 2000.0, patienceMillis);
         }
         const Traffic back(server.target(), "frag:v1:", 5000);
         QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=current v2=dead", patienceMillis);
@@ -26,7 +26,7 @@ private slots:
         TestServer server;
         server.fillUsual();
         server.run({"SET", "deployed", "v3"});
-        Watcher watcher(server.target(), {.scheme = {.currentKey = "deployed"}});
+        Watcher watcher(server.target(), {.scheme = {.pointerKeys = {"deployed"}}});
         const auto before = server.info().counters.hits.value();
         const double first = watcher.picture().server.info.at;
         QTRY_VERIFY_WITH_TIMEOUT(watcher.picture().server.info.at > first + 2, patienceMillis);
@@ -46,7 +46,7 @@ private slots:
         server.run({"CONFIG", "SET", "maxmemory-policy", "allkeys-lfu"});
         QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=unsure v2=unsure v3=unsure", patienceMillis);
         server.run({"CONFIG", "SET", "maxmemory-policy", "noeviction"});
-        QTRY_VERIFY_WITH_TIMEOUT(watcher.picture().find("v1")->verdict.reason.contains("policy switch"),
+        QTRY_VERIFY_WITH_TIMEOUT(watcher.picture().named("v1")->verdict.reason.contains("policy switch"),
                                  patienceMillis);
         QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=dead v2=dead v3=current", patienceMillis);
     }

@@ -22,7 +22,7 @@ public:
     QString states() {
         QStringList all;
         for (const Generation& generation : picture().generations)
-            all << printable(generation.version) + '=' + stateId(generation.verdict.state);
+            all << printable(generation.id.version) + '=' + stateId(generation.verdict.state);
         all.sort();
         return all.join(' ');
     }

@@ -82,8 +82,9 @@ private slots:
         const Tally walk = tallyOf({{"v1", 10'000}}, true);
         const Census still = carryForward(walk, tallyOf({{"v1", 400}}, false), {.totalKeys = 10'000});
         QVERIFY(still.at({KeyKind::Generation, "v1"}).keys.isExact());
-        const Census grown = carryForward(walk, tallyOf({{"v1", 335}, {"v2", 65}}, false),
-                                          {.totalKeys = 12'500, .added = 2500, .addedWhileInUse = {{"v1", 0}}});
+        const Census grown =
+            carryForward(walk, tallyOf({{"v1", 335}, {"v2", 65}}, false),
+                         {.totalKeys = 12'500, .added = 2500, .addedWhileInUse = {{{KeyKind::Generation, "v1"}, 0}}});
         QCOMPARE(grown.at({KeyKind::Generation, "v1"}).keys.value, 10'000.0);
         QCOMPARE(grown.at({KeyKind::Generation, "v2"}).keys.value, 2500.0);
         QVERIFY(!grown.at({KeyKind::Generation, "v2"}).keys.isExact());

@@ -26,7 +26,8 @@ Archive pointsFrom(double start, int count, double step = 1, int generations = 2
         ArchivedPoint& point = archive.points.emplace_back(
             ArchivedPoint{{.unixTime = start + i * step, .used = 1e6 + i % 7, .rates = {.hits = 90, .misses = 10}}});
         for (int generation = 0; generation < generations; ++generation)
-            point.generations.emplace_back(Bytes(38, 'f') + std::to_string(10 + generation), 1000);
+            point.generations.emplace_back(
+                GenerationId{Bytes(38, 'f') + std::to_string(10 + generation), {0, Bytes(Layout::usualText)}}, 1000);
     }
     return archive;
 }
@@ -87,7 +88,8 @@ private slots:
         runSql(path,
                QString(readFile(TIDEMARK_TESTS_DIR "/fixtures/history-format-1.sql")).split('\n', Qt::SkipEmptyParts));
         const Archive archive = readArchive(path, {}).value();
-        QCOMPARE(archive.points.at(0).generations, (std::vector<std::pair<Bytes, double>>{{"v2", 100}}));
+        QCOMPARE(archive.points.at(0).generations,
+                 (std::vector<std::pair<GenerationId, double>>{{{"v2", {0, Bytes(Layout::usualText)}}, 100}}));
         QCOMPARE(archive.points.at(0).point.rates.hitRatio(), 0.9);
         QCOMPARE(archive.events.at(0).label(), "deploy v2");
         QCOMPARE(readPurgeLog(path).value().totalText(), "1 purge has removed 3 keys and about 3 KB.");
@@ -179,9 +181,9 @@ private slots:
         auto look = [&, now = 0.0](double v1Idle, std::optional<double> v2Idle, double v2Keys) mutable {
             Observation seen = deploying(v2Idle ? 100 : 0, 1);
             seen.keyspace.evidence = {.now = ++now};
-            seen.keyspace.evidence.generations["v1"].byLayout[0].note("a", now - v1Idle);
+            seen.keyspace.evidence.generations[{"v1"}].recent.note("a", now - v1Idle);
             if (v2Idle) {
-                seen.keyspace.evidence.generations["v2"].byLayout[0].note("b", now - *v2Idle);
+                seen.keyspace.evidence.generations[{"v2"}].recent.note("b", now - *v2Idle);
                 seen.keyspace.census[{KeyKind::Generation, "v2"}].keys.value = v2Keys;
             }
             return timeline.add(compose(seen, {}), now);
@@ -201,7 +203,7 @@ private slots:
             Observation seen{.keyspace = {.walked = true, .evidence = {.now = ++now}}};
             for (const auto& [version, idle] : idleTimes) {
                 seen.keyspace.census[{KeyKind::Generation, version}].keys.value = 100;
-                seen.keyspace.evidence.generations[version].byLayout[0].note("a", now - idle);
+                seen.keyspace.evidence.generations[{version}].recent.note("a", now - idle);
             }
             timeline.add(compose(seen, {}), now);
         };

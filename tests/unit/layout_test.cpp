@@ -155,7 +155,7 @@ private slots:
         QCOMPARE(scheme.place("lock:v1-sessions:a").kind, KeyKind::Kept);
         scheme.keepWords = false;
         QCOMPARE(scheme.place("lock:v1:lock").kind, KeyKind::Generation);
-        scheme.currentKey = "lock:v1:pointer";
+        scheme.pointerKeys = {"lock:v1:pointer"};
         QCOMPARE(scheme.place("lock:v1:pointer").kind, KeyKind::Kept);
     }
 

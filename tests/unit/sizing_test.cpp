@@ -21,8 +21,8 @@ Picture pictureWith(double keyGrowth) {
     picture.server.primaries = {{.maxMemory = 4096 * mb}};
     picture.server.rates.keyGrowth = keyGrowth;
     picture.generations = {
-        {.version = "v2", .measure = {.keys = {20'000}}, .verdict = {.state = State::Current}, .footprint = 200.0 * mb},
-        {.version = "v1", .measure = {.keys = {10'000}}, .verdict = {.state = State::Pinned}, .footprint = 100.0 * mb}};
+        {.id = {"v2"}, .measure = {.keys = {20'000}}, .verdict = {.state = State::Current}, .footprint = 200.0 * mb},
+        {.id = {"v1"}, .measure = {.keys = {10'000}}, .verdict = {.state = State::Pinned}, .footprint = 100.0 * mb}};
     return picture;
 }
 

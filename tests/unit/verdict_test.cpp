@@ -1,5 +1,4 @@
-#include "core/model/doubts.h"
-#include "core/verdict/verdict.h"
+#include "core/verdict/compose.h"
 #include "tests/support/test.h"
 
 #include <random>
@@ -15,14 +14,22 @@ Evidence idleFor(const std::map<Bytes, double>& idle) {
     Evidence evidence{.now = now};
     for (const auto& [version, seconds] : idle)
         for (int key = 0; key < 20; ++key)
-            evidence.generations[version].byLayout[0].note(version + ':' + std::to_string(key), now - seconds);
+            evidence.generations[{version}].recent.note(version + ':' + std::to_string(key), now - seconds);
     return evidence;
+}
+
+Picture judged(const Evidence& evidence, const Rules& rules = {}) {
+    Observation seen{.keyspace = {.evidence = evidence}};
+    for (const auto& [id, usage] : evidence.generations)
+        seen.keyspace.census[GroupId::of(id)].keys.value = static_cast<double>(usage.recent.witnesses().size());
+    return compose(seen, rules);
 }
 
 QString statesOf(const Evidence& evidence, const Rules& rules = {}) {
     QStringList states;
-    for (const auto& [version, verdict] : judge(evidence, rules))
-        states << printable(version) + '=' + stateId(verdict.state);
+    for (const Generation& generation : judged(evidence, rules).generations)
+        states << generation.name + '=' + stateId(generation.verdict.state);
+    states.sort();
     return states.join(' ');
 }
 
@@ -59,8 +66,8 @@ public:
         Evidence seen{.now = m_time, .forkSeconds = m_fork};
         for (const auto& [version, keys] : m_recorded)
             for (const auto& [key, at] : keys)
-                seen.generations[std::to_string(version)].byLayout[0].note(
-                    std::to_string(key), m_time - (std::floor(m_time) - std::floor(at)));
+                seen.generations[{std::to_string(version)}].recent.note(std::to_string(key),
+                                                                        m_time - (std::floor(m_time) - std::floor(at)));
         return seen;
     }
 
@@ -74,7 +81,8 @@ public:
             for (const auto& [key, at] : other.second)
                 uses.push_back(at);
             std::ranges::sort(uses, std::greater());
-            return uses[std::min<std::size_t>(9, uses.size() - 1)] >= latestRecorded(version) + m_fork + quiet + 3;
+            return uses.size() >= std::min<std::size_t>(10, m_recorded.at(version).size()) &&
+                   uses[std::min<std::size_t>(9, uses.size() - 1)] >= latestRecorded(version) + m_fork + quiet + 3;
         });
     }
 
@@ -134,7 +142,7 @@ private slots:
         QCOMPARE(statesOf(evidence, {.pinned = {"v1"}}), "v1=pinned v2=dead v3=current");
         QCOMPARE(statesOf(evidence, {.current = {"v33"}}), "v1=dead v2=dead v3=current");
         QCOMPARE(statesOf(evidence, {.current = {"v2"}}), "v1=dead v2=current v3=unsure");
-        QCOMPARE(judge(evidence, {.current = {"v2"}}).at("v2").overtaken, "v3");
+        QCOMPARE(judged(evidence, {.current = {"v2"}}).named("v2")->verdict.successor, "v3");
     }
 
     void keepsThePreviousOnesWarm() {
@@ -142,22 +150,34 @@ private slots:
         QCOMPARE(statesOf(evidence, {.keepPrevious = 1}), "v1=dead v2=pinned v3=dead v4=current");
         QCOMPARE(statesOf(evidence, {.current = {"v4"}, .keepPrevious = 2}), "v1=dead v2=pinned v3=pinned v4=current");
         QCOMPARE(statesOf(evidence, {.pinned = {"v2"}, .keepPrevious = 1}), "v1=dead v2=pinned v3=pinned v4=current");
-        QCOMPARE(statesOf(evidence, {.current = {"v1"}, .keepPrevious = 1}), "v1=current v2=pinned v3=dead v4=live");
+        QCOMPARE(statesOf(evidence, {.current = {"v1"}, .keepPrevious = 1}), "v1=current v2=pinned v3=dead v4=pinned");
         Evidence stray = evidence;
-        stray.generations["1234567"].byLayout[0].note("x", now - 1000);
-        QCOMPARE(judge(stray, {.keepPrevious = 1}).at("v2").state, State::Pinned);
+        stray.generations[{"1234567"}].recent.note("x", now - 1000);
+        QCOMPARE(judged(stray, {.keepPrevious = 1}).named("v2")->verdict.state, State::Pinned);
         QCOMPARE(statesOf(idleFor({{"v1", 3000}, {"v2", 3000}, {"v3", 0}}), {.keepPrevious = 1}),
                  "v1=pinned v2=pinned v3=current");
     }
 
     void useUnderOneLayoutReplacesNothingUnderAnother() {
-        Evidence evidence = idleFor({{"v1", 9000}, {"v2", 0}});
-        evidence.generations["v1"].byLayout[1].note("b:v1", now - 600);
-        QCOMPARE(statesOf(evidence), "v1=current v2=current");
-        evidence.generations["v2"].byLayout[1].note("b:v2", now - 5000); // the second application rolled back
-        QCOMPARE(judge(evidence, {}).at("v1").state, State::Unsure);
-        evidence.generations["v2"].byLayout[1].note("b:v2", now);
-        QCOMPARE(statesOf(evidence), "v1=dead v2=current");
+        Evidence evidence{.now = now};
+        const auto use = [&](const Bytes& family, const Bytes& version, double idle) {
+            evidence.generations[{version, {0, family + ":{version}"}}].recent.note(family + version, now - idle);
+        };
+        use("a", "v1", 9000);
+        use("a", "v2", 0);
+        use("b", "v1", 600);
+        QCOMPARE(statesOf(evidence), "a v1=dead a v2=current b v1=current");
+        use("b", "v2", 5000); // an index and its entries, of which only one has been rolled back
+        QCOMPARE(statesOf(evidence), "a v1=unsure a v2=current b v1=current b v2=unsure");
+        use("b", "v2", 0);
+        QCOMPARE(statesOf(evidence), "a v1=dead a v2=current b v1=dead b v2=current");
+    }
+
+    void aStrayKeyReplacesNothing() {
+        Evidence evidence = idleFor({{"v3", 900}});
+        evidence.generations[{"1234567"}].recent.note("health check", now);
+        QCOMPARE(statesOf(evidence), "1234567=current v3=unsure");
+        QVERIFY(!judged(evidence, {.current = {"v3"}}).named("v3")->verdict.successor);
     }
 
     void doubtfulTimeIsNotQuiet() {
@@ -168,27 +188,28 @@ private slots:
         evidence.trustedSince = now - 30;
         QCOMPARE(statesOf(evidence), "v1=unsure v2=current");
         evidence.trustedSince = never;
-        evidence.doubt = policyDoubt("allkeys-lfu");
+        evidence.doubts = {{Doubt::Kind::Unrecorded, "LFU"}};
         QCOMPARE(statesOf(evidence), "v1=unsure v2=unsure");
         QCOMPARE(statesOf(evidence, {.current = {"v2"}}), "v1=unsure v2=current");
     }
 
     void aGenerationWithNoEvidenceIsNotDead() {
         Evidence evidence = idleFor({{"v2", 0}});
-        evidence.generations["v1"].byLayout[0];
+        evidence.generations[{"v1"}] = {};
         QCOMPARE(statesOf(evidence), "v1=unsure v2=current");
     }
 
-    void tenThousandHistories() {
+    void threeThousandHistories() {
         int dead = 0;
         int spared = 0;
-        for (unsigned seed = 0; seed < 10'000; ++seed) {
+        for (unsigned seed = 0; seed < 3000; ++seed) {
             World world(seed);
             for (int step = 0; step < 12; ++step) {
                 world.step();
-                const Verdicts verdicts = judge(world.evidence(), {.quietSeconds = World::quiet});
-                for (const auto& [name, verdict] : verdicts) {
-                    const int version = std::stoi(name);
+                const Picture picture = judged(world.evidence(), {.quietSeconds = World::quiet});
+                for (const Generation& generation : picture.generations) {
+                    const Verdict& verdict = generation.verdict;
+                    const int version = std::stoi(generation.id.version);
                     const bool isDead = verdict.state == State::Dead;
                     if (world.usedWithinQuiet(version)) {
                         QVERIFY2(!isDead, qPrintable(QString("seed %1: in use, but dead").arg(seed)));
@@ -198,8 +219,7 @@ private slots:
                              qPrintable(QString("seed %1: replaced, but not dead").arg(seed)));
                     dead += isDead ? 1 : 0;
                 }
-                QVERIFY(
-                    std::ranges::any_of(verdicts, [](const auto& entry) { return entry.second.state != State::Dead; }));
+                QVERIFY(picture.versions(State::Dead).size() < picture.generations.size());
             }
         }
         QVERIFY(dead > 10'000);

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/model/wording.h"
+#include "core/verdict/policy.h"
 
 #include <QComboBox>
 #include <QTreeWidget>
@@ -24,8 +25,7 @@ ForceDialog::ForceDialog(QWidget* parent, Requests& requests, std::shared_ptr<co
     if (!order)
         say(m_warning, tr("Choose it, and the other generations are listed here to purge."), "muted");
     resize(900, 420);
-    connect(this, &QDialog::accepted, &requests,
-            [this, &requests] { emit requests.purge({Order::Kind::Force, m_doomed}); });
+    connect(this, &QDialog::accepted, &requests, [this, &requests] { emit requests.purge(m_order); });
 }
 
 void ForceDialog::askWhichIsDeployed() {
@@ -33,34 +33,33 @@ void ForceDialog::askWhichIsDeployed() {
     choice->setAccessibleName(tr("The deployed version"));
     choice->setPlaceholderText(tr("Choose…"));
     for (const Generation& generation : m_picture->generations)
-        choice->addItem(printable(generation.version));
+        choice->addItem(generation.name);
     choice->addItem(tr("A newer one, which has not been able to store any key"));
     body()->addWidget(choice);
     choice->setFocus();
     connect(choice, &QComboBox::currentIndexChanged, this, [this](int chosen) {
-        Order order{.kind = Order::Kind::Force};
-        for (int i = 0; const Generation& generation : m_picture->generations)
-            if (i++ != chosen && generation.verdict.state != State::Pinned)
-                order.versions.insert(generation.version);
+        Order order{.kind = Order::Kind::AllBut};
+        if (chosen < std::ssize(m_picture->generations))
+            order.names = {m_picture->generations[chosen].id.fullName()};
         display(order);
     });
 }
 
 void ForceDialog::display(const Order& order) {
     const Plan plan = planPurge(*m_picture, order);
-    m_doomed.clear();
+    m_order = order;
+    m_order.only = plan.ids();
     m_list->clear();
     std::vector<Bytes> inUse;
     bool unseen = false;
     for (const auto& generation : plan.doomed | std::views::reverse) {
         const Verdict& verdict = generation.verdict;
-        m_doomed.insert(generation.version);
-        auto* item = new QTreeWidgetItem(m_list, {printable(generation.version), keyCountText(generation.measure.keys),
+        auto* item = new QTreeWidgetItem(m_list, {generation.name, keyCountText(generation.measure.keys),
                                                   byteCountText(generation.measure.bytes), lastUsedText(verdict),
                                                   stateText(verdict.state) + ": " + Picture::reason(generation)});
         unseen = unseen || verdict.state == State::Unsure;
         if (verdict.isInUse()) {
-            inUse.push_back(generation.version);
+            inUse.push_back(generation.id.version);
             item->setForeground(3, theme().danger);
         }
     }
@@ -80,7 +79,7 @@ void ForceDialog::display(const Order& order) {
             unseen ? "warning" : "");
 
     std::vector<Bytes> spared;
-    std::ranges::transform(plan.spared, std::back_inserter(spared), &Spared::version);
+    std::ranges::transform(plan.spared, std::back_inserter(spared), [](const Spared& one) { return one.id.version; });
     say(m_spared, spared.empty() ? QString() : tr("These stay: %1.").arg(versionListText(spared)), "muted");
     const auto bytes = plan.bytes();
     confirmButton()->setEnabled(!plan.doomed.empty());

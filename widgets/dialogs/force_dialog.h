@@ -20,7 +20,7 @@ private:
     void display(const Order& order);
 
     std::shared_ptr<const Picture> m_picture;
-    std::set<Bytes> m_doomed;
+    Order m_order;
     QLabel* m_warning = paragraph();
     QLabel* m_spared = paragraph({}, "muted");
     QTreeWidget* m_list = listView({tr("To remove"), tr("Keys"), tr("Memory"), tr("Last used"), tr("State")},

@@ -86,7 +86,7 @@ LayoutDialog::LayoutDialog(QWidget* parent, Requests& requests, const Dashboard&
     connect(m_keepWords, &QCheckBox::toggled, this, &LayoutDialog::refresh);
     connect(this, &QDialog::accepted, &requests, [this, &requests] {
         emit requests.editRules([scheme = m_scheme](Rules& rules) {
-            rules.scheme = {scheme.layouts, scheme.keepGlobs, scheme.keepWords, rules.scheme.currentKey};
+            rules.scheme = {scheme.layouts, scheme.keepGlobs, scheme.keepWords, rules.scheme.pointerKeys};
             rules.accepted = true;
         });
     });
@@ -120,7 +120,7 @@ Result<Scheme> LayoutDialog::typedScheme() const {
     Scheme scheme{.layouts = {},
                   .keepGlobs = linesOf(m_keeps),
                   .keepWords = m_keepWords->isChecked(),
-                  .currentKey = m_scheme.currentKey};
+                  .pointerKeys = m_scheme.pointerKeys};
     std::vector<Bytes> lines = linesOf(m_layouts);
     lines.resize(std::max<std::size_t>(1, lines.size()));
     for (const Bytes& line : lines) {

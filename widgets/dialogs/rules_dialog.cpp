@@ -12,7 +12,7 @@ RulesDialog::RulesDialog(QWidget* parent, Requests& requests, const Rules& rules
     const auto seconds = static_cast<qint64>(std::ceil(rules.quietSeconds));
     m_quiet->edit()->setText(seconds % 60 == 0 ? QString("%1 min").arg(seconds / 60) : QString("%1 s").arg(seconds));
     m_previous->edit()->setText(QString::number(rules.keepPrevious));
-    m_pointer->edit()->setText(QString::fromStdString(rules.scheme.currentKey));
+    m_pointer->edit()->setText(QString::fromStdString(rules.scheme.pointerKey()));
     m_ignoreReplicas->setChecked(rules.ignoreReplicas);
     for (Field* field : {m_limit, m_redLine, m_quiet, m_previous, m_pointer}) {
         body()->addWidget(field);
@@ -42,7 +42,7 @@ std::optional<RulesEdit> RulesDialog::read() {
         rules.redLine = redLine;
         rules.quietSeconds = quiet;
         rules.keepPrevious = std::min<std::size_t>(previous.value_or(0), Scheme::mostVersions);
-        rules.scheme.currentKey = pointer;
+        rules.scheme.setPointerKey(pointer);
         rules.ignoreReplicas = ignoreReplicas;
     };
 }

@@ -34,16 +34,15 @@ void TtlHistograms::display(std::shared_ptr<const Picture> picture) {
     m_picture = std::move(picture);
     setMinimumHeight(headingHeight +
                      histogramHeight * static_cast<int>(std::max<std::size_t>(1, m_picture->generations.size())));
-    const auto longest = std::ranges::max_element(m_picture->generations, {},
-                                                  [](const Generation& g) { return versionText(g.version).size(); });
-    m_longestName =
-        longest == m_picture->generations.end()
-            ? 0
-            : QFontMetricsF(scaledFont(1, QFont::DemiBold)).horizontalAdvance(versionText(longest->version));
+    const auto longest =
+        std::ranges::max_element(m_picture->generations, {}, [](const Generation& g) { return g.name.size(); });
+    m_longestName = longest == m_picture->generations.end()
+                        ? 0
+                        : QFontMetricsF(scaledFont(1, QFont::DemiBold)).horizontalAdvance(longest->name);
     QStringList spoken;
     for (const Generation& generation : m_picture->generations)
         if (spoken.size() < 10)
-            spoken << printable(generation.version) + ": " +
+            spoken << printable(generation.id.version) + ": " +
                           summaryOf(generation.measure, m_picture->keyspace.evidence.now);
     setAccessibleDescription(spoken.join(". "));
     update();
@@ -87,8 +86,7 @@ void TtlHistograms::paintRow(QPainter& painter, const QRectF& area, const Genera
     constexpr double labelHeight = 15;
     painter.fillRect(QRectF(0, area.bottom() - 1, area.width(), 1), theme().line);
     painter.setFont(scaledFont(1, QFont::DemiBold));
-    paintText(painter, {0, area.top(), nameWidth() - 70, area.height()}, Qt::AlignLeft, theme().text,
-              versionText(generation.version));
+    paintText(painter, {0, area.top(), nameWidth() - 70, area.height()}, Qt::AlignLeft, theme().text, generation.name);
     painter.setFont(font());
     paintText(painter, {nameWidth() - 64, area.top(), 60, area.height()}, Qt::AlignLeft,
               theme().of(generation.verdict.state), stateText(generation.verdict.state));

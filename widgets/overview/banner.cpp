@@ -57,8 +57,7 @@ Banner::Offer Banner::displayText(const Dashboard& dashboard) {
     if (const auto& report = dashboard.report) {
         QStringList detail{report->why, report->detail()};
         if (report->end == Report::End::Done && !report->spared.empty())
-            detail
-                << tr("Spared %1: %2.").arg(versionText(report->spared.front().version), report->spared.front().reason);
+            detail << tr("Spared %1: %2.").arg(report->spared.front().name, report->spared.front().reason);
         detail.removeAll(QString());
         const bool failed = report->end == Report::End::Failed;
         const bool clean = report->end == Report::End::Done && report->spared.empty();
@@ -97,14 +96,14 @@ void Banner::setText(Severity severity, const QString& title, const QString& det
 
 void Banner::displayPurgeButton(const Dashboard& dashboard) {
     const Picture* picture = dashboard.picture();
-    const std::vector<Bytes> dead = picture != nullptr ? picture->versions(State::Dead) : std::vector<Bytes>();
+    const std::set<GenerationId> dead = picture != nullptr ? picture->plan.ids() : std::set<GenerationId>();
     const bool justPurged =
         dashboard.report && dashboard.report->end == Report::End::Done && !dashboard.report->purged.empty();
     m_purge->setVisible(!dead.empty() && !dashboard.purging && !dashboard.stale && !justPurged);
     if (dead.empty())
         return;
     m_purge->setEnabled(dashboard.canChangeServer());
-    if (!dashboard.rules.accepted && !dashboard.readOnly) {
+    if (picture->plan.hold == Plan::Hold::Acceptance && !dashboard.readOnly) {
         m_purge->setText(tr("Review the layout to purge…"));
         m_purge->setToolTip(
             plainToolTip(tr("Purging is armed once you have seen what the layout catches, and accepted it.")));
@@ -112,15 +111,16 @@ void Banner::displayPurgeButton(const Dashboard& dashboard) {
         m_purgeAction = [this] { emit m_requests.openLayoutEditor(); };
         return;
     }
-    const double bytes = picture->footprint(State::Dead);
+    const double bytes = picture->plan.bytes().value_or(0);
     const QString caption =
         dead.size() == 1 ? tr("Purge 1 dead generation") : tr("Purge %1 dead generations").arg(dead.size());
     m_purge->setText(bytes > 0 ? caption + " · " + sizeText(bytes) : caption);
-    m_purge->setToolTip(
-        plainToolTip(dashboard.readOnly ? tr("This connection is read-only.")
-                                        : tr("Checks every key of %1, then deletes them.").arg(versionListText(dead))));
+    m_purge->setToolTip(plainToolTip(
+        dashboard.readOnly
+            ? tr("This connection is read-only.")
+            : tr("Checks every key of %1, then deletes them.").arg(versionListText(picture->versions(State::Dead)))));
     restyle(m_purge, "role", "danger");
-    m_purgeAction = [this, dead] { emit m_requests.purge({.versions = {dead.begin(), dead.end()}}); };
+    m_purgeAction = [this, dead] { emit m_requests.purge({.only = dead}); };
 }
 
 Banner::Offer Banner::offerFor(Remedy remedy) {

@@ -59,10 +59,7 @@ std::vector<GenerationModel::Row> GenerationModel::makeRows() const {
         return rows;
     const Picture& picture = *m_picture;
     for (const Generation& generation : picture.generations)
-        rows.push_back({Kind::Generation,
-                        {KeyKind::Generation, generation.version},
-                        &generation,
-                        generation.measure.keys,
+        rows.push_back({Kind::Generation, GroupId::of(generation.id), &generation, generation.measure.keys,
                         generation.measure.bytes});
     if (picture.kept.keys.value > 0)
         rows.push_back({.kind = Kind::Kept, .keys = picture.kept.keys, .bytes = picture.kept.bytes});
@@ -141,8 +138,8 @@ QString GenerationModel::toolTip(const Row& row, int column) const {
         return column == Name || column == Status ? text(row, column) : QString();
     const Verdict& verdict = row.generation->verdict;
     QStringList lines{text(row, column)};
-    if (const auto& doubt = m_picture->keyspace.evidence.doubt; doubt && verdict.state == State::Unsure)
-        lines << doubt->remedy;
+    if (const Doubts& doubts = m_picture->keyspace.evidence.doubts; !doubts.empty() && verdict.state == State::Unsure)
+        lines << doubts.remedies();
     if (verdict.witness && verdict.state == State::Live)
         lines << tr("Last used key: %1").arg(printable(BytesView(*verdict.witness).substr(0, 200)));
     if (verdict.state == State::Dead)

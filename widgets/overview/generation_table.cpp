@@ -1,6 +1,7 @@
 #include "widgets/overview/generation_table.h"
 
 #include "core/base/format.h"
+#include "core/verdict/policy.h"
 #include "widgets/overview/generation_delegate.h"
 #include "widgets/parts/parts.h"
 
@@ -40,6 +41,7 @@ GenerationTable::GenerationTable(Requests& requests) : m_requests(requests) {
 
 void GenerationTable::display(const Dashboard& dashboard) {
     m_rules = dashboard.rules;
+    m_picture = dashboard.snapshot.picture;
     m_canPurge = dashboard.canChangeServer() && !dashboard.purging;
     const auto selected =
         currentIndex().isValid() ? std::optional(m_model->rows().at(currentIndex().row())) : std::nullopt;
@@ -131,7 +133,7 @@ void GenerationTable::act(int row) {
 }
 
 void GenerationTable::openMenu(const Generation& generation, const QPoint& where) {
-    const Bytes version = generation.version;
+    const Bytes version = generation.id.version;
     const QString name = plainCaption(fontMetrics().elidedText(versionText(version), Qt::ElideMiddle, 220));
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
@@ -152,14 +154,16 @@ void GenerationTable::openMenu(const Generation& generation, const QPoint& where
     if (!m_rules.accepted) {
         menu->addAction(tr("&Review the layout to purge…"), &m_requests, &Requests::openLayoutEditor);
     } else {
-        QAction* one = generation.verdict.state == tidemark::State::Dead
+        const std::set only{generation.id};
+        const Order force{.kind = Order::Kind::Force, .names = {generation.id.fullName()}};
+        QAction* one = m_picture->plan.ids().contains(generation.id)
                            ? menu->addAction(tr("Pur&ge %1").arg(name), this,
-                                             [this, version] { emit m_requests.purge({.versions = {version}}); })
+                                             [this, only] { emit m_requests.purge({.only = only}); })
                            : menu->addAction(tr("Pur&ge %1…").arg(name), this,
-                                             [this, version] { emit m_requests.confirmForce(version); });
-        one->setEnabled(m_canPurge && !generation.verdict.named);
+                                             [this, force] { emit m_requests.confirmPurge(force); });
+        one->setEnabled(m_canPurge && !planPurge(*m_picture, force).doomed.empty());
         menu->addAction(tr("Purge &all but %1…").arg(name), this,
-                        [this, version] { emit m_requests.confirmAllBut(version); })
+                        [this, force] { emit m_requests.confirmPurge({Order::Kind::AllBut, force.names}); })
             ->setEnabled(m_canPurge);
     }
     menu->popup(where);

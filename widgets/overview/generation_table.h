@@ -32,6 +32,7 @@ private:
     Requests& m_requests;
     GenerationModel* m_model = new GenerationModel(this);
     Rules m_rules;
+    std::shared_ptr<const Picture> m_picture;
     bool m_canPurge = false;
 };
 

@@ -1,0 +1,40 @@
+#include "core/model/plan.h"
+
+#include "core/base/tr.h"
+
+namespace tidemark {
+
+const char* stateId(State state) {
+    constexpr std::array ids{"current", "live", "pinned", "unsure", "dead"};
+    return ids.at(static_cast<std::size_t>(state));
+}
+
+QString stateText(State state) {
+    const std::array texts{Tr::tr("Current"), Tr::tr("Live"), Tr::tr("Pinned"), Tr::tr("Unsure"), Tr::tr("Dead")};
+    return texts.at(static_cast<std::size_t>(state));
+}
+
+std::set<GenerationId> Plan::ids() const {
+    std::set<GenerationId> all;
+    std::ranges::transform(doomed, std::inserter(all, all.end()), &Generation::id);
+    return all;
+}
+
+double Plan::keys() const {
+    double keys = 0;
+    for (const Generation& generation : doomed)
+        keys += generation.measure.keys.value;
+    return keys;
+}
+
+std::optional<double> Plan::bytes() const {
+    double bytes = 0;
+    for (const Generation& generation : doomed) {
+        if (!generation.measure.bytes)
+            return std::nullopt;
+        bytes += generation.footprint;
+    }
+    return bytes;
+}
+
+} // namespace tidemark

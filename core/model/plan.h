@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/model/measure.h"
+
+namespace tidemark {
+
+enum class State { Current, Live, Pinned, Unsure, Dead };
+
+/// The state's name in JSON.
+const char* stateId(State state);
+QString stateText(State state);
+
+struct Verdict {
+    State state = State::Unsure;
+    QString reason;
+    bool kept = false;              ///< named, pinned or kept warm: no order removes it
+    bool named = false;             ///< current or pinned because a person or the pointer key said so
+    bool awaitsFork = false;        ///< dead, unless the fork that is running hides a rollback
+    std::optional<double> idle;     ///< seconds since the latest use that was seen
+    std::optional<double> quietIn;  ///< while in use: seconds until it can be dead, if nothing touches it
+    std::optional<Bytes> witness;   ///< while in use: a key that shows it
+    std::optional<Bytes> successor; ///< the version that has replaced it
+
+    /// By the evidence alone, whatever it is named as. With no legible idle time, neither is true.
+    [[nodiscard]] bool isInUse() const { return quietIn.has_value(); }
+    [[nodiscard]] bool isQuiet() const { return idle && !quietIn; }
+};
+
+struct Generation {
+    GenerationId id;
+    QString name; ///< for sentences: the version, with its family if there are several
+    Measure measure;
+    Verdict verdict;
+    double footprint = 0; ///< bytes with the per-key overhead: what a purge frees, and what sizing uses
+};
+
+/// Which generations a person asks to remove. It keeps its kind from the click to the last key.
+struct Order {
+    enum class Kind {
+        Dead,   ///< those that are dead
+        Force,  ///< those in `names`, used or not
+        AllBut, ///< those that the one in `names` has taken over from; with no name, one that has no keys yet
+    };
+
+    Kind kind = Kind::Dead;
+    std::set<Bytes> names;
+    bool vouched = false; ///< the same command names the one to keep as current, which lifts the guards
+    std::optional<std::set<GenerationId>> only; ///< the person has seen a plan, and agreed to no others
+};
+
+struct Spared {
+    GenerationId id;
+    QString name;
+    State state = State::Unsure;
+    QString reason;
+};
+
+/// What an order may delete.
+struct Plan {
+    /// What must come first.
+    enum class Hold { None, Acceptance, EndOfFork };
+
+    std::vector<Generation> doomed; ///< longest idle first, so that the likeliest rollback target goes last
+    std::vector<Spared> spared;
+    std::optional<QString> refusal; ///< why the order cannot be carried out at all
+    Hold hold = Hold::None;
+
+    [[nodiscard]] std::set<GenerationId> ids() const;
+    [[nodiscard]] double keys() const;
+    /// What will be freed, if sizes are known.
+    [[nodiscard]] std::optional<double> bytes() const;
+};
+
+} // namespace tidemark
