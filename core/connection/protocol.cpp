@@ -15,7 +15,8 @@ namespace {
 
 bool changesNothing(std::span<const BytesView> words) {
     using Command = std::pair<BytesView, BytesView>;
-    constexpr std::array<Command, 16> reads{{{"OBJECT", ""},
+    constexpr std::array<Command, 17> reads{{{"OBJECT", ""},
+                                             {"TYPE", ""},
                                              {"MEMORY", "USAGE"},
                                              {"SCAN", ""},
                                              {"RANDOMKEY", ""},

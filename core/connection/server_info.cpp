@@ -81,6 +81,7 @@ void readIdentity(const Fields& fields, ServerInfo& info) {
         fields.number("mem_not_counted_for_evict")) {
         const auto version = QVersionNumber::fromString(QString(fields.text(name.toLower().toUtf8() + "_version")));
         const bool bySlot = info.isCluster && version >= QVersionNumber(7, 4);
+        info.sharesIntegers = version < (name == "Valkey" ? QVersionNumber(9) : QVersionNumber(8, 8));
         info.cursor = bySlot ? ServerInfo::Cursor::SlotBySlot : ServerInfo::Cursor::ReversedBinary;
     }
     info.wasPromoted = !info.isReplica && fields.number("second_repl_offset");
@@ -104,9 +105,38 @@ void readMemory(const Fields& fields, ServerInfo& info) {
     info.policy = fields.text("maxmemory_policy").toStdString();
 }
 
+void readForks(const Fields& fields, ServerInfo& info) {
+    const auto seconds = [&](std::initializer_list<const char*> names) {
+        return static_cast<double>(fields.sum(names));
+    };
+    // The last two are set while any kind of child runs, a slot migration's too.
+    info.isForking = fields.sum({"rdb_bgsave_in_progress", "aof_rewrite_in_progress", "module_fork_in_progress",
+                                 "current_save_keys_total", "current_cow_size"}) > 0;
+    info.runningForkSeconds = seconds({"rdb_current_bgsave_time_sec", "aof_current_rewrite_time_sec"});
+    info.lastForkSeconds = seconds({"rdb_last_bgsave_time_sec", "aof_last_rewrite_time_sec"});
+    info.forkSeconds = info.runningForkSeconds + info.lastForkSeconds;
+    info.forks = fields.sum({"total_forks"});
+    info.forksToPersist = fields.sum({"aof_enabled", "total_forks", "connected_slaves"}) > 0;
+    const auto saved = fields.number("rdb_last_save_time");
+    if (saved && info.unixTime && fields.text("rdb_last_bgsave_status") == "ok" &&
+        fields.sum({"aof_last_rewrite_time_sec", "sync_full", "module_fork_last_cow_size"}) == 0)
+        info.sinceLastFork = std::max(0.0, *info.unixTime - static_cast<double>(*saved) - 1);
+}
+
+/// What may have set idle times other than the keys' use.
+void readPast(const Fields& fields, ServerInfo& info) {
+    const auto called = [&](const char* command) {
+        return fields.inner(QByteArray("cmdstat_") + command).sum({"calls"}) > 0;
+    };
+    info.loadedKeys = fields.number("rdb_last_load_keys_loaded") != 0;
+    info.restoredKeys = called("restore") || called("restore-asking");
+    info.reconfigured = fields.namesStartingWith("cmdstat_").empty() || called("config") || called("config|set") ||
+                        called("config|resetstat");
+}
+
 void readBusyTime(const Fields& fields, ServerInfo::Counters& counters) {
     constexpr double parseMicros = 0.4; // for each command, which its own statistics leave out
-    const QByteArrayList ours{"scan", "object", "memory", "pttl", "unlink", "randomkey", "info"};
+    const QByteArrayList ours{"scan", "object", "memory", "pttl", "type", "unlink", "randomkey", "info"};
     for (const QByteArray& name : fields.namesStartingWith("cmdstat_")) {
         const Fields command = fields.inner(name);
         const double micros =
@@ -146,11 +176,8 @@ ServerInfo parseInfo(BytesView text) {
     readIdentity(fields, info);
     readMemory(fields, info);
 
-    info.forkSeconds = static_cast<double>(fields.sum({"rdb_current_bgsave_time_sec", "rdb_last_bgsave_time_sec",
-                                                       "aof_current_rewrite_time_sec", "aof_last_rewrite_time_sec"}));
-    info.isForking = fields.sum({"rdb_bgsave_in_progress", "aof_rewrite_in_progress", "module_fork_in_progress"}) > 0;
-    info.forksToPersist = fields.sum({"aof_enabled", "total_forks", "connected_slaves"}) > 0;
-
+    readForks(fields, info);
+    readPast(fields, info);
     readBusyTime(fields, info.counters);
     info.counters.hits = fields.number("keyspace_hits");
     info.counters.misses = fields.number("keyspace_misses");
@@ -158,12 +185,15 @@ ServerInfo parseInfo(BytesView text) {
     info.counters.evicted = fields.number("evicted_keys");
     if (text.find("# Errorstats") != BytesView::npos) // the line is absent until the first refusal
         info.counters.refusedWrites = fields.inner("errorstat_OOM").sum({"count"});
-    for (const char* probe : {"cmdstat_object", "cmdstat_object|idletime", "cmdstat_object|refcount", "cmdstat_pttl"})
+    for (const char* probe : {"cmdstat_object", "cmdstat_object|idletime", "cmdstat_object|refcount",
+                              "cmdstat_object|freq", "cmdstat_pttl", "cmdstat_type"})
         info.counters.probes += fields.inner(probe).sum({"calls"});
 
     for (const int number : fields.numbered("db")) {
         const Fields database = fields.inner("db" + QByteArray::number(number));
-        info.databases[number] = {.keys = database.sum({"keys"}), .expiring = database.sum({"expires"})};
+        info.databases[number] = {.keys = database.sum({"keys"}),
+                                  .expiring = database.sum({"expires"}),
+                                  .withExpiringFields = database.sum({"subexpiry", "keys_with_volatile_items"})};
     }
     for (const int number : fields.numbered("slave")) {
         const Fields replica = fields.inner("slave" + QByteArray::number(number));
@@ -184,6 +214,7 @@ ServerInfo sumOf(const std::vector<ServerInfo>& primaries) {
         sum.at = std::max(sum.at, node.at);
         sum.runId += node.runId;
         sum.isReplica = sum.isReplica || node.isReplica;
+        sum.writeFault = sum.writeFault ? sum.writeFault : node.writeFault;
         sum.hasConfigFile = sum.hasConfigFile && node.hasConfigFile;
         sum.forksToPersist = sum.forksToPersist || node.forksToPersist;
         if (!node.policyRecordsReads() || (sum.policyRecordsReads() && node.policy == "noeviction"))
@@ -200,6 +231,7 @@ ServerInfo sumOf(const std::vector<ServerInfo>& primaries) {
         for (const auto& [number, counts] : node.databases) {
             sum.databases[number].keys += counts.keys;
             sum.databases[number].expiring += counts.expiring;
+            sum.databases[number].withExpiringFields += counts.withExpiringFields;
         }
         sum.replicas.insert(sum.replicas.end(), node.replicas.begin(), node.replicas.end());
     }

@@ -13,13 +13,14 @@ struct ServerInfo {
     struct Database {
         std::int64_t keys = 0;
         std::int64_t expiring = 0;
+        std::int64_t withExpiringFields = 0;
     };
     /// How SCAN's cursor is known to count, which says whether a walk can be split into lanes.
     enum class Cursor { Unknown, ReversedBinary, SlotBySlot };
     /// Lifetime totals.
     struct Counters {
         std::optional<std::int64_t> hits, misses, expired, evicted, refusedWrites;
-        /// OBJECT and PTTL calls, which the server counts as hits although they read no value.
+        /// OBJECT, TYPE and PTTL calls, which the server counts as hits although they read no value.
         std::int64_t probes = 0;
         /// About how long the server has spent on commands of the kinds that Tidemark does not send.
         double othersSeconds = 0;
@@ -56,6 +57,19 @@ struct ServerInfo {
     /// The running and the last forks' durations. Reads in that time did not reach any idle time.
     double forkSeconds = 0;
     bool isForking = false;
+    double runningForkSeconds = 0;
+    std::int64_t forks = 0;
+    double lastForkSeconds = 0;
+    double sinceLastFork = 0; ///< seconds, at least: only a save leaves a date
+
+    bool sharesIntegers = true; ///< keys that hold the same small integer have one object, and one idle time
+    bool loadedKeys = false;    ///< from a file or a full sync; true where the server does not say
+    bool restoredKeys = false;  ///< with RESTORE, which can set any idle time
+    bool reconfigured = false;  ///< CONFIG SET has been used; true where the server does not say
+    /// When it last became a replica's primary or synchronised with its own. Asked only where that decides something.
+    std::optional<double> linkedAt;
+    /// The server's own words, while it turns writes away for a cause other than memory.
+    std::optional<QString> writeFault;
 
     Counters counters;
     std::map<int, Database> databases;

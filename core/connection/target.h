@@ -38,6 +38,7 @@ struct Target {
     int database = 0;
     Bytes user;
     Bytes password;
+    QString passwordCommand; ///< a shell command that prints the password, run for each connection
     bool readOnly = false;
     Tls tls;
     QString sshHost; ///< if set, every address is dialled from there
