@@ -5,7 +5,8 @@
 // Targets as people type them. Errors never repeat the text, which may hold a password.
 namespace tidemark {
 
-/// Reads "host", "host:port", a socket's path, or a redis://, rediss://, unix:// or redis+sentinel:// URL.
+/// Reads "host", "host:port", a socket's path, a URL as the usual clients write it, or a connection string such as
+/// "host:6380,password=…,ssl=True".
 Result<Target> parseTarget(const QString& text);
 
 /// What a URL cannot say, as typed.

@@ -119,6 +119,65 @@ private slots:
             QCOMPARE(parseTarget(QString("redis://cache") + tail).value().database, 2);
         QCONTAINS(parseTarget("redis://cache/0?db=2").error(), "two databases");
     }
+
+    void otherClientsAddresses() {
+        for (const auto& [text, url] : std::map<QString, QString>{
+                 {"valkey://cache/1", "redis://cache:6379/1"},
+                 {"valkeys://cache", "rediss://cache:6379/0"},
+                 {"tcp://cache:7000?database=2&persistent=1&read_write_timeout=0", "redis://cache:7000/2"},
+                 {"tls://cache", "rediss://cache:6379/0"},
+                 {"redis://cache/0/cache", "redis://cache:6379/0"},
+                 {"redis://cache/3/cache?db=03&pool_size=5&socketTimeout=1&max_retries=3", "redis://cache:6379/3"},
+                 {"redis://cache?ssl=true&ssl_cert_reqs=CERT_REQUIRED", "rediss://cache:6379/0"},
+                 {"redis://cache?ssl=false", "redis://cache:6379/0"},
+                 {"redis+socket:///run/r.sock?virtual_host=4", "unix:///run/r.sock?db=4"},
+                 {"redis+unix:///run/r.sock", "unix:///run/r.sock?db=0"},
+                 {"redis-sentinel://a,b:1/main/2", "redis+sentinel://a:26379,b:1/main/2"},
+                 {"redis-sentinel://pw@a,b:1/2#main", "redis+sentinel://a:26379,b:1/main/2"},
+                 {"rediss-sentinel://a?sentinelMasterId=main", "rediss+sentinel://a:26379/main/0"},
+                 {"cache:6380,password=a=,ssl=True,abortConnect=False", "rediss://cache:6380/0"},
+                 {"cache, ssl=true, defaultDatabase=2", "rediss://cache:6380/2"},
+                 {"a,b:1,serviceName=main", "redis+sentinel://a:26379,b:1/main/0"},
+                 {"app:1,a=b@cache", "redis://cache:6379/0"}}) {
+            const auto target = parseTarget(text);
+            QCOMPARE(target ? target->url() : text + ": " + target.error(), url);
+        }
+    }
+
+    void everyWayToNameALogin() {
+        for (const char* text :
+             {"redis://cache?username=app&password=p%40/%2541=", "redis://app@cache?auth=p%40/%2541=",
+              "redis://p%40%2F%2541=@cache?user=app", "cache:1,user=app,password=p@/%41="}) {
+            QCOMPARE(parseTarget(text).value().user, "app");
+            QCOMPARE(parseTarget(text).value().password, "p@/%41=");
+        }
+    }
+
+    void whatCouldLeadElsewhereIsRefused() {
+        for (const auto& [text, cause] :
+             std::map<QString, QString>{{"redis://:MARK@cache?host=other", "option \"host\""},
+                                        {"redis://cache?ssl_ca_certs=MARK", "option \"ssl_ca_certs\""},
+                                        {"redis://cache?pwd=MARK", "option \"pwd\""},
+                                        {"redis://cache?MARK", "option number 1"},
+                                        {"redis://cache?password=a&MARK=b", "option number 2"},
+                                        {"cache,password=a,MARK", "option number 2"},
+                                        {"a,b,password=MARK", "several servers"},
+                                        {"redis://cache?db=1&database=2", "two databases"},
+                                        {"redis://cache/0/1", "two databases"},
+                                        {"redis://a:MARK@cache?username=b", "two users"},
+                                        {"redis://:MARK@cache?password=MARK2", "two passwords"},
+                                        {"rediss://cache?ssl=false", "both on and off"},
+                                        {"redis://cache?ssl=MARK", "neither true nor false"},
+                                        {"unix:///r.sock?ssl=true", "does not use TLS"},
+                                        {"redis://cache?master_name=MARK", "Only Sentinels"},
+                                        {"redis+sentinel://u:12#MARK@a/main", "cannot be read"},
+                                        {"redis+sentinel://a/0?password=a#MARK", "cannot be read"}}) {
+            const auto target = parseTarget(text);
+            QVERIFY2(!target, qPrintable(text));
+            QCONTAINS(target.error(), cause);
+            QVERIFY(!target.error().contains("MARK", Qt::CaseInsensitive));
+        }
+    }
 };
 
 QTEST_GUILESS_MAIN(TypedInputTest)
