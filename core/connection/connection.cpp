@@ -1,6 +1,8 @@
 #include "core/connection/connection.h"
 
 #include "core/base/wait.h"
+#include "core/connection/password_command.h"
+#include "core/connection/write_fault.h"
 
 namespace tidemark {
 namespace {
@@ -19,27 +21,55 @@ Connection::Connection(Target target, std::stop_token stop, double patience)
     m_patience = patience;
 }
 
-void Connection::logIn() {
-    const auto refuse = [this](const QString& sentence, bool wantsPassword = false) {
-        throw LinkFailure(m_target, LinkFailure::Step::Login, sentence.arg(subjectOf(m_target)), Failure::Kind::Login,
-                          {.wantsPassword = wantsPassword, .forSentinel = m_target.isSentinel});
+void Connection::refuse(const QString& sentence, bool wantsPassword) const {
+    throw LinkFailure(m_target, LinkFailure::Step::Login, sentence.arg(subjectOf(m_target)), Failure::Kind::Login,
+                      {.wantsPassword = wantsPassword, .forSentinel = m_target.isSentinel});
+}
+
+Reply Connection::offerPassword() {
+    constexpr double reuseSeconds = 60;
+    const auto offer = [this] {
+        return m_target.user.empty() ? ask({"AUTH", m_target.password})
+                                     : ask({"AUTH", m_target.user, m_target.password});
     };
-    if (!m_target.password.empty() || !m_target.user.empty()) {
-        const Reply reply =
-            m_target.user.empty() ? ask({"AUTH", m_target.password}) : ask({"AUTH", m_target.user, m_target.password});
-        // The server's own words stay out of these messages, because they can quote the password.
-        if (reply.text().find("without any password configured") != BytesView::npos)
-            refuse(Tr::tr("%1 has no password: connect without one."));
-        if (reply.text().starts_with("ERR max number") || reply.text().starts_with("DENIED"))
-            reply.fail("AUTH");
-        if (reply.isError())
-            refuse(m_target.user.empty() ? Tr::tr("%1 refused the password: check it, and whether a user name is "
-                                                  "needed, as in redis://user:@host.")
-                                         : Tr::tr("%1 refused the user name or password: check both."),
-                   m_target.password.empty());
-    }
+    if (m_target.passwordCommand.isEmpty())
+        return offer();
+    // A command can take seconds, and a cluster has many nodes.
+    if (m_target.passwordFetchedAt > clockNow() - reuseSeconds)
+        if (Reply reply = offer(); !reply.isError())
+            return reply;
+    m_target.password = fetchPassword(m_target, m_stop);
+    m_target.passwordFetchedAt = clockNow();
+    return offer();
+}
+
+void Connection::authenticate() {
+    const Reply reply = offerPassword();
+    if (!reply.isError())
+        return;
+    // The server's own words stay out of these messages, because they can quote the password.
+    const auto says = [&](BytesView words) { return reply.text().find(words) != BytesView::npos; };
+    if (says("without any password configured") || says("no password is set"))
+        refuse(Tr::tr("%1 has no password: connect without one."));
+    if (reply.text().starts_with("ERR max number") || reply.text().starts_with("DENIED"))
+        reply.fail("AUTH");
+    if (reply.text().starts_with("ERR wrong number of arguments"))
+        refuse(Tr::tr("%1 knows no user names, so it is older than Redis 6 or a proxy: give only the password."));
+    if (!m_target.passwordCommand.isEmpty())
+        refuse(Tr::tr("%1 refused what the password command printed: check the command and the user name."));
+    refuse(m_target.user.empty() ? Tr::tr("%1 refused the password: check it, and whether a user name is "
+                                          "needed, as in redis://user:@host.")
+                                 : Tr::tr("%1 refused the user name or password: check both."),
+           m_target.password.empty());
+}
+
+void Connection::logIn() {
+    if (!m_target.password.empty() || !m_target.user.empty() || !m_target.passwordCommand.isEmpty())
+        authenticate();
     const std::string database = std::to_string(m_target.database);
     const Reply reply = m_target.database == 0 ? ask({"PING"}) : ask({"SELECT", database});
+    if (writeFaultIn(reply)) // PING shares the fate of writes, but reads still work
+        return;
     if (reply.text().starts_with("NOAUTH"))
         refuse(m_target.isSentinel
                    ? Tr::tr("%1 needs a password of its own: enter it, or give it in TIDEMARK_SENTINEL_AUTH.")

@@ -29,10 +29,14 @@ public:
     void outliveStop(double patience);
 
     [[nodiscard]] const Target& target() const { return m_target; }
+    [[nodiscard]] const std::stop_token& stop() const { return m_stop; }
     [[nodiscard]] double patience() const { return m_patience; }
 
 private:
     void logIn();
+    void authenticate();
+    Reply offerPassword();
+    [[noreturn]] void refuse(const QString& sentence, bool wantsPassword = false) const;
 
     Target m_target;
     std::stop_token m_stop;

@@ -82,17 +82,16 @@ QByteArray Link::read() {
         m_tunnel->explainClosure();
     const QString subject = subjectOf(m_target);
     if (m_heard)
-        throw LinkFailure(m_target, Step::Reach,
-                          Tr::tr("%1 closed the connection: check that it is still running.").arg(subject));
+        throw HangUp(m_target, Step::Reach,
+                     Tr::tr("%1 closed the connection: check that it is still running.").arg(subject));
     // TLS 1.3 turns a client certificate down only after the handshake.
     if (m_target.tls.enabled)
-        throw LinkFailure(
+        throw HangUp(
             m_target, Step::Tls,
             Tr::tr("%1 hung up after the TLS handshake: give a client certificate that it trusts.").arg(subject));
-    throw LinkFailure(
-        m_target, Step::Reach,
-        Tr::tr("%1 hung up at once: check that Redis is behind that port, and use rediss:// if it needs TLS.")
-            .arg(subject));
+    throw HangUp(m_target, Step::Reach,
+                 Tr::tr("%1 hung up at once: check that Redis is behind that port, and use rediss:// if it needs TLS.")
+                     .arg(subject));
 }
 
 bool Link::hasNews() const {

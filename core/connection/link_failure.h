@@ -30,6 +30,12 @@ private:
     WayIn m_wayIn;
 };
 
+/// The other end closed a link that was open.
+class HangUp : public LinkFailure {
+public:
+    using LinkFailure::LinkFailure;
+};
+
 /// The target as the subject of a sentence.
 inline QString subjectOf(const Target& target) {
     return target.isSentinel ? Tr::tr("The Sentinel at %1").arg(target.address()) : target.address();

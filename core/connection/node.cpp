@@ -1,15 +1,34 @@
 #include "core/connection/node.h"
 
 #include "core/base/wait.h"
+#include "core/connection/proxy_check.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace tidemark {
+namespace {
 
-Node::Node(const Target& target, const std::stop_token& stop, double patience) : m_connection(target, stop, patience) {
-    readInfo();
-    if (m_info.denied)
-        readInfo(); // now asks for the key count another way
+Connection connectionTo(const Target& target, const std::stop_token& stop, double patience) {
+    try {
+        return {target, stop, patience};
+    } catch (const HangUp&) {
+        if (target.database != 0)
+            ruleOutProxy(target, {"SELECT", std::to_string(target.database)}, stop);
+        throw;
+    }
+}
+
+} // namespace
+
+Node::Node(const Target& target, const std::stop_token& stop, double patience)
+    : m_connection(connectionTo(target, stop, patience)), m_reader(target) {
+    try {
+        readInfo();
+    } catch (const HangUp&) {
+        ruleOutProxy(m_connection.target(), {"INFO"}, stop);
+        throw;
+    }
 }
 
 void Node::enqueue(Commands commands, std::size_t work, Answer answer) {
@@ -18,42 +37,41 @@ void Node::enqueue(Commands commands, std::size_t work, Answer answer) {
 }
 
 void Node::enqueueInfo(std::function<void()> then) {
-    enqueue(infoCommands(), m_pacer.sliceKeys(), [this, then = std::move(then)](const Replies& replies) {
-        takeInfo(replies);
-        if (then)
-            then();
-    });
+    const InfoReader::Questions asked = m_reader.questions();
+    enqueue(InfoReader::commandsFor(asked), m_pacer.sliceKeys(),
+            [this, asked, then = std::move(then)](const Replies& replies) {
+                if (!takeInfo(asked, replies))
+                    enqueueInfo(then);
+                else if (then)
+                    then();
+            });
 }
 
 void Node::readInfo() {
-    const double start = clockNow();
-    const Replies replies = m_connection.call(infoCommands());
-    m_pacer.noteRoundTrip(clockNow() - start);
-    takeInfo(replies);
+    for (bool settled = false; !settled;) {
+        const InfoReader::Questions asked = m_reader.questions();
+        const double start = clockNow();
+        const Replies replies = m_connection.call(InfoReader::commandsFor(asked));
+        m_pacer.noteRoundTrip(clockNow() - start);
+        settled = takeInfo(asked, replies);
+    }
 }
 
-Commands Node::infoCommands() const {
-    // Sent in one write, these run back to back, so the hit count and the probe count are of the same moment.
-    Commands commands{"INFO"};
-    if (m_info.denied)
-        commands.add({"DBSIZE"});
-    else
-        commands.add({"INFO", "commandstats"});
-    return commands;
+bool Node::takeInfo(const InfoReader::Questions& asked, const Replies& replies) {
+    const bool settled = m_reader.take(asked, replies);
+    m_pacer.noteInfo(info());
+    return settled;
 }
 
-void Node::takeInfo(const Replies& replies) {
-    const Reply& general = replies.at(0);
-    const Reply& second = replies.at(1);
-    if (general.isError() && !general.isDenial())
-        general.fail("INFO");
-    m_info = parseInfo(Bytes(general.text()) + '\n' + Bytes(second.text()));
-    m_info.at = clockNow();
-    m_info.address = target().address();
-    m_info.denied = general.isError();
-    if (const auto keys = second.integer())
-        m_info.databases[m_connection.target().database].keys = *keys;
-    m_pacer.noteInfo(m_info);
+std::optional<Reply> Node::receive() {
+    try {
+        return m_connection.receive();
+    } catch (const HangUp&) {
+        if (std::ranges::any_of(
+                m_inFlight, [](const Slice& slice) { return slice.commands.wire().find("\nSCAN\r") != Bytes::npos; }))
+            ruleOutProxy(target(), {"SCAN", "0", "COUNT", "1"}, m_connection.stop());
+        throw;
+    }
 }
 
 void Node::dropQueued() {
@@ -85,7 +103,7 @@ bool Node::sendWhatIsDue() {
 bool Node::advance() {
     bool moved = sendWhatIsDue();
     while (!m_inFlight.empty()) {
-        auto reply = m_connection.receive();
+        auto reply = receive();
         if (!reply)
             break;
         m_arrived.push_back(std::move(*reply));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/connection/connection.h"
+#include "core/connection/info_reader.h"
 #include "core/connection/pacer.h"
-#include "core/connection/server_info.h"
 
 #include <deque>
 
@@ -30,10 +30,11 @@ public:
     [[nodiscard]] bool wantsWork() const { return m_workQueued < 2 * m_pacer.sliceKeys(); }
     [[nodiscard]] bool isIdle() const { return m_queued.empty() && m_inFlight.empty(); }
 
-    [[nodiscard]] const ServerInfo& info() const { return m_info; }
-    [[nodiscard]] std::int64_t keyCount() const { return m_info.database(m_connection.target().database).keys; }
+    [[nodiscard]] const ServerInfo& info() const { return m_reader.info(); }
+    [[nodiscard]] std::int64_t keyCount() const { return info().database(m_connection.target().database).keys; }
     [[nodiscard]] const Target& target() const { return m_connection.target(); }
     Connection& connection() { return m_connection; }
+    InfoReader& infoReader() { return m_reader; }
     Pacer& pacer() { return m_pacer; }
 
 private:
@@ -44,15 +45,15 @@ private:
         double sentAt = 0;
     };
 
-    [[nodiscard]] Commands infoCommands() const;
-    void takeInfo(const Replies& replies);
+    bool takeInfo(const InfoReader::Questions& asked, const Replies& replies);
+    std::optional<Reply> receive();
     bool sendWhatIsDue();
     [[nodiscard]] bool maySend() const;
     [[nodiscard]] double silenceDeadline() const;
 
     Connection m_connection;
     Pacer m_pacer;
-    ServerInfo m_info;
+    InfoReader m_reader;
     std::deque<Slice> m_queued;
     std::deque<Slice> m_inFlight;
     Replies m_arrived;

@@ -2,7 +2,9 @@
 
 #include "core/base/failure.h"
 #include "core/base/tr.h"
+#include "core/connection/write_fault.h"
 
+#include <QRegularExpression>
 #include <QVarLengthArray>
 #include <hiredis.h>
 
@@ -15,7 +17,7 @@ namespace {
 
 bool changesNothing(std::span<const BytesView> words) {
     using Command = std::pair<BytesView, BytesView>;
-    constexpr std::array<Command, 17> reads{{{"OBJECT", ""},
+    constexpr std::array<Command, 21> reads{{{"OBJECT", ""},
                                              {"TYPE", ""},
                                              {"MEMORY", "USAGE"},
                                              {"SCAN", ""},
@@ -28,6 +30,10 @@ bool changesNothing(std::span<const BytesView> words) {
                                              {"AUTH", ""},
                                              {"SELECT", ""},
                                              {"READONLY", ""},
+                                             {"CLIENT", "LIST"},
+                                             {"CONFIG", "GET"},
+                                             {"CLUSTER", "INFO"},
+                                             {"CLUSTER", "GETSLOTMIGRATIONS"},
                                              {"CLUSTER", "NODES"},
                                              {"SENTINEL", "MASTER"},
                                              {"SENTINEL", "REPLICAS"},
@@ -104,8 +110,11 @@ bool Reply::isError() const {
 }
 
 bool Reply::isDenial() const {
-    return isError() && (text().starts_with("NOPERM") || text().starts_with("ERR unknown") ||
-                         text().starts_with("ERR Unknown") || text().starts_with("ERR Unsupported"));
+    // Services and proxies each have their own words for it.
+    static const QRegularExpression words(
+        R"(^(NOPERM|(ERR )?(unknown|unsupported)|ERR .*\bcommand\b.*\b(not (available|allowed|supported)|disabled)))",
+        QRegularExpression::CaseInsensitiveOption);
+    return isError() && QString::fromLatin1(QByteArrayView(text().substr(0, 200))).contains(words);
 }
 
 bool Reply::isRedirect() const {
@@ -143,14 +152,29 @@ std::optional<Reply::Page> Reply::page() const {
 }
 
 void Reply::fail(const char* command) const {
-    if (isDenial())
+    if (isDenial() && text().starts_with("NOPERM"))
         throw Failure(
             Tr::tr("The server does not allow %1: grant it to this user, or log in as another.").arg(command));
+    if (isDenial())
+        throw Failure(Tr::tr("The server does not allow %1 for any user, so it is too old, is a proxy or has turned it "
+                             "off: connect straight to a Redis 4 or later that has it.")
+                          .arg(command));
+    if (const auto fault = writeFaultIn(*this))
+        throw Failure(Tr::tr("The server refuses %1, and every write, because %2: see its log, and try again when "
+                             "that is put right.")
+                          .arg(command, *fault));
     if (!isError())
         throw Failure(Tr::tr("The answer to %1 is not one that Redis gives: check the address.").arg(command));
     if (text().starts_with("LOADING"))
         throw Failure(Tr::tr("The server is still loading its data: try again when it has finished."));
     throw Failure(Tr::tr("The server answered %1 with: %2").arg(command, printable(text().substr(0, 200))));
+}
+
+BytesView fieldIn(const std::vector<BytesView>& fields, BytesView name) {
+    for (std::size_t i = 0; i + 1 < fields.size(); i += 2)
+        if (fields[i] == name)
+            return fields[i + 1];
+    return {};
 }
 
 ReplyReader::ReplyReader() : m_reader(redisReaderCreateWithFunctions(boundedFunctions()), redisReaderFree) {

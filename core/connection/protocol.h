@@ -43,7 +43,7 @@ public:
 
     [[nodiscard]] bool isNil() const;
     [[nodiscard]] bool isError() const;
-    /// An error which says that the command is forbidden, renamed or unknown here.
+    /// An error which says that the command is forbidden, renamed, unknown or not offered here.
     [[nodiscard]] bool isDenial() const;
     /// An error which says that this node does not serve the key, or no longer takes writes.
     [[nodiscard]] bool isRedirect() const;
@@ -75,6 +75,9 @@ private:
 };
 
 using Replies = std::vector<Reply>;
+
+/// The value for a name, in a list of names and values by turns. Empty if it is not there.
+BytesView fieldIn(const std::vector<BytesView>& fields, BytesView name);
 
 /// Turns received bytes into replies, in bounded memory. After an error it is of no further use.
 class ReplyReader {

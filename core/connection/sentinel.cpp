@@ -5,13 +5,6 @@
 namespace tidemark {
 namespace {
 
-BytesView fieldIn(const std::vector<BytesView>& fields, BytesView name) {
-    for (std::size_t i = 0; i + 1 < fields.size(); i += 2)
-        if (fields[i] == name)
-            return fields[i + 1];
-    return {};
-}
-
 SentinelAnswer askOne(const Target& target, const Address& address, const std::stop_token& stop) {
     constexpr double patience = 2;
     Target sentinel = target.at(address);
@@ -19,6 +12,7 @@ SentinelAnswer askOne(const Target& target, const Address& address, const std::s
     sentinel.database = 0;
     sentinel.user = target.sentinelUser;
     sentinel.password = target.sentinelPassword;
+    sentinel.passwordCommand.clear();
     Connection connection(sentinel, stop, patience);
     const Bytes service = target.service.toStdString();
     Commands commands{"SENTINEL", "GET-MASTER-ADDR-BY-NAME", service};

@@ -20,14 +20,24 @@ void Server::dialReplicas() {
 
 void Server::dropReplicas() {
     m_dialProblem.reset();
-    for (Shard& shard : shards())
+    for (Shard& shard : shards()) {
+        shard.review();
         shard.replicas.clear();
+    }
 }
 
 std::optional<QString> Server::replicaProblem() const {
-    if (std::ranges::all_of(m_topology.shards, [](const Shard& shard) { return shard.missingReplicas().empty(); }))
-        return std::nullopt;
-    return m_dialProblem.value_or(Tr::tr("a replica has just joined"));
+    for (const Shard& shard : m_topology.shards) {
+        if (!shard.missingReplicas().empty())
+            return m_dialProblem.value_or(Tr::tr("a replica has just joined or left"));
+        if (auto problem = shard.blindSpot())
+            return problem;
+    }
+    return std::nullopt;
+}
+
+std::vector<KnownReplica> Server::knownReplicas() const {
+    return m_topology.shards.front().recallReplicas();
 }
 
 std::optional<QString> Server::gap() const {
@@ -37,7 +47,10 @@ std::optional<QString> Server::gap() const {
         if (shard.primary->info().isReplica != m_startedAsReplica ||
             std::ranges::any_of(shard.replicas, [](const auto& node) { return !node->info().isReplica; }))
             return Tr::tr("there has been a failover");
-    return m_upset;
+    return std::ranges::any_of(m_topology.shards,
+                               [](const Shard& shard) { return shard.primary->info().isMigratingSlots; })
+               ? Topology::reshardingGap()
+               : m_upset;
 }
 
 bool Server::noteRedirect(const Reply& reply) {
@@ -89,9 +102,10 @@ void Server::run(const Feed& feed) {
         if (moved)
             continue;
         if (std::ranges::all_of(all, &Node::isIdle))
-            return;
+            break;
         waitUntil([&] { return std::ranges::any_of(all, &Node::hasNews); }, due, m_stop);
     }
+    std::ranges::for_each(shards(), &Shard::review);
 }
 
 void Server::refreshInfo() {

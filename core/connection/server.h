@@ -56,6 +56,8 @@ public:
     [[nodiscard]] ServerInfo info() const { return sumOf(primaries()); }
     /// For Target::otherNodes.
     [[nodiscard]] std::vector<std::pair<Address, Bytes>> otherNodes() const;
+    /// For Target::knownReplicas.
+    [[nodiscard]] std::vector<KnownReplica> knownReplicas() const;
     [[nodiscard]] std::int64_t keyCount() const;
     [[nodiscard]] double roundTrip() const { return m_topology.shards.front().primary->pacer().roundTrip(); }
     [[nodiscard]] const Target& target() const { return m_target; }

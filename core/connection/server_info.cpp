@@ -39,6 +39,10 @@ public:
 
     [[nodiscard]] Fields inner(const QByteArray& name) const { return {text(name), ',', '='}; }
 
+    [[nodiscard]] std::int64_t calls(const char* command) const {
+        return inner(QByteArray("cmdstat_") + command).sum({"calls"});
+    }
+
     [[nodiscard]] QByteArrayList namesStartingWith(const QByteArray& stem) const {
         QByteArrayList names;
         for (auto it = m_values.lower_bound(stem); it != m_values.end() && it->first.startsWith(stem); ++it)
@@ -109,9 +113,9 @@ void readForks(const Fields& fields, ServerInfo& info) {
     const auto seconds = [&](std::initializer_list<const char*> names) {
         return static_cast<double>(fields.sum(names));
     };
-    // The last two are set while any kind of child runs, a slot migration's too.
+    // The last two stand for any kind of child that has no field of its own.
     info.isForking = fields.sum({"rdb_bgsave_in_progress", "aof_rewrite_in_progress", "module_fork_in_progress",
-                                 "current_save_keys_total", "current_cow_size"}) > 0;
+                                 "slot_migration_fork_in_progress", "current_save_keys_total", "current_cow_size"}) > 0;
     info.runningForkSeconds = seconds({"rdb_current_bgsave_time_sec", "aof_current_rewrite_time_sec"});
     info.lastForkSeconds = seconds({"rdb_last_bgsave_time_sec", "aof_last_rewrite_time_sec"});
     info.forkSeconds = info.runningForkSeconds + info.lastForkSeconds;
@@ -119,19 +123,60 @@ void readForks(const Fields& fields, ServerInfo& info) {
     info.forksToPersist = fields.sum({"aof_enabled", "total_forks", "connected_slaves"}) > 0;
     const auto saved = fields.number("rdb_last_save_time");
     if (saved && info.unixTime && fields.text("rdb_last_bgsave_status") == "ok" &&
-        fields.sum({"aof_last_rewrite_time_sec", "sync_full", "module_fork_last_cow_size"}) == 0)
+        fields.sum({"aof_last_rewrite_time_sec", "sync_full", "module_fork_last_cow_size",
+                    "total_net_cluster_slot_export_bytes"}) == 0 &&
+        fields.calls("cluster|syncslots") == 0)
         info.sinceLastFork = std::max(0.0, *info.unixTime - static_cast<double>(*saved) - 1);
 }
 
 /// What may have set idle times other than the keys' use.
 void readPast(const Fields& fields, ServerInfo& info) {
-    const auto called = [&](const char* command) {
-        return fields.inner(QByteArray("cmdstat_") + command).sum({"calls"}) > 0;
-    };
+    const auto called = [&](const char* command) { return fields.calls(command) > 0; };
     info.loadedKeys = fields.number("rdb_last_load_keys_loaded") != 0;
     info.restoredKeys = called("restore") || called("restore-asking");
     info.reconfigured = fields.namesStartingWith("cmdstat_").empty() || called("config") || called("config|set") ||
                         called("config|resetstat");
+}
+
+void readReplication(const Fields& fields, ServerInfo& info) {
+    // Backup tools show as replicas too. They announce no port, acknowledge nothing, and ask by SYNC and not PSYNC.
+    std::int64_t possibleTools = fields.calls("sync");
+    const bool statsWereReset = fields.calls("config|resetstat") + fields.calls("config") > 0;
+    const bool onlyTools = possibleTools > 0 && fields.calls("psync") == 0 && !statsWereReset && !info.wasPromoted;
+    for (const int number : fields.numbered("slave")) {
+        const Fields replica = fields.inner("slave" + QByteArray::number(number));
+        const Address address{printable(replica.text("ip").toStdString()), static_cast<quint16>(replica.sum({"port"}))};
+        if (address.port != 0)
+            info.replicas.push_back(address);
+        else if (replica.sum({"offset"}) > 0 || possibleTools-- <= 0)
+            info.portlessReplicas.push_back(address);
+    }
+    info.keepsBacklog = !info.isReplica && fields.number("repl_backlog_active") == 1 && !onlyTools;
+    if (fields.text("master_link_status") == "down") {
+        const std::int64_t uptime = info.uptime.value_or(0);
+        info.secondsUnlinked =
+            static_cast<double>(std::min(uptime, fields.number("master_link_down_since_seconds").value_or(uptime)));
+    }
+}
+
+void readWriteFaults(const Fields& fields, ServerInfo& info) {
+    info.saveFailed = fields.text("rdb_last_bgsave_status") == "err";
+    info.appendFailed = fields.text("aof_last_write_status") == "err" && fields.number("aof_enabled") == 1;
+    if (!info.isReplica)
+        info.goodReplicas = fields.number("min_slaves_good_slaves");
+    info.counters.refusedForReplicas = fields.inner("errorstat_NOREPLICAS").sum({"count"});
+}
+
+void readSlotMigration(const Fields& fields, ServerInfo& info) {
+    if (info.isCluster && fields.number("mem_cluster_slot_migration_output_buffer")) {
+        info.slotMigration = ServerInfo::SlotMigration::Tasks;
+        // The source counts a migration's links among its replicas, and does not list them.
+        info.isMigratingSlots = fields.sum({"connected_slaves"}) > std::ssize(fields.numbered("slave"));
+    } else if (info.isCluster && fields.number("mem_cluster_slot_export")) {
+        info.slotMigration = ServerInfo::SlotMigration::Jobs;
+        info.isMigratingSlots =
+            fields.sum({"mem_cluster_slot_export", "mem_cluster_slot_import", "slot_migration_fork_in_progress"}) > 0;
+    }
 }
 
 void readBusyTime(const Fields& fields, ServerInfo::Counters& counters) {
@@ -178,6 +223,9 @@ ServerInfo parseInfo(BytesView text) {
 
     readForks(fields, info);
     readPast(fields, info);
+    readReplication(fields, info);
+    readWriteFaults(fields, info);
+    readSlotMigration(fields, info);
     readBusyTime(fields, info.counters);
     info.counters.hits = fields.number("keyspace_hits");
     info.counters.misses = fields.number("keyspace_misses");
@@ -194,12 +242,6 @@ ServerInfo parseInfo(BytesView text) {
         info.databases[number] = {.keys = database.sum({"keys"}),
                                   .expiring = database.sum({"expires"}),
                                   .withExpiringFields = database.sum({"subexpiry", "keys_with_volatile_items"})};
-    }
-    for (const int number : fields.numbered("slave")) {
-        const Fields replica = fields.inner("slave" + QByteArray::number(number));
-        // Backup tools show as replicas with no port, and serve no reads.
-        if (const auto port = static_cast<quint16>(replica.sum({"port"})); port != 0)
-            info.replicas.push_back({.host = printable(replica.text("ip").toStdString()), .port = port});
     }
     return info;
 }

@@ -17,9 +17,12 @@ struct ServerInfo {
     };
     /// How SCAN's cursor is known to count, which says whether a walk can be split into lanes.
     enum class Cursor { Unknown, ReversedBinary, SlotBySlot };
+    /// How a cluster node reports atomic slot migration: not at all, as Redis does, or as Valkey does.
+    enum class SlotMigration { None, Tasks, Jobs };
     /// Lifetime totals.
     struct Counters {
         std::optional<std::int64_t> hits, misses, expired, evicted, refusedWrites;
+        std::int64_t refusedForReplicas = 0;
         /// OBJECT, TYPE and PTTL calls, which the server counts as hits although they read no value.
         std::int64_t probes = 0;
         /// About how long the server has spent on commands of the kinds that Tidemark does not send.
@@ -40,6 +43,9 @@ struct ServerInfo {
     bool isSentinel = false;
     bool wasPromoted = false; ///< it has been a replica of another primary
     Cursor cursor = Cursor::Unknown;
+    SlotMigration slotMigration = SlotMigration::None;
+    bool isMigratingSlots = false; ///< as far as INFO shows, which misses the start and the end
+    bool keepsBacklog = false;     ///< for replicas, which it does until an hour after the last has gone
     bool hasConfigFile = false;
     bool forksToPersist = false;
     std::optional<std::int64_t> uptime;
@@ -66,15 +72,25 @@ struct ServerInfo {
     bool loadedKeys = false;    ///< from a file or a full sync; true where the server does not say
     bool restoredKeys = false;  ///< with RESTORE, which can set any idle time
     bool reconfigured = false;  ///< CONFIG SET has been used; true where the server does not say
-    /// When it last became a replica's primary or synchronised with its own. Asked only where that decides something.
+    /// At the latest, when it was promoted, or as a replica when it last synchronised. Asked only where that decides
+    /// something.
     std::optional<double> linkedAt;
-    /// The server's own words, while it turns writes away for a cause other than memory.
+    double secondsUnlinked = 0; ///< of a replica that has lost its primary
+
+    /// While it turns writes away for a cause other than memory, that cause: "its last save to disk failed".
     std::optional<QString> writeFault;
+    bool saveFailed = false; ///< which stops writes only under some settings
+    bool appendFailed = false;
+    std::optional<std::int64_t> goodReplicas; ///< where min-replicas-to-write applies
 
     Counters counters;
     std::map<int, Database> databases;
     std::vector<Address> replicas;
+    std::vector<Address> portlessReplicas; ///< they serve reads, on a Unix socket, and cannot be dialled
 
+    [[nodiscard]] bool hasReplicas() const { return !replicas.empty() || !portlessReplicas.empty(); }
+    /// Under an LRU policy, snapshots carry idle times.
+    [[nodiscard]] bool hasLruPolicy() const { return policy.ends_with("-lru"); }
     [[nodiscard]] Database database(int number) const;
     [[nodiscard]] bool policyRecordsReads() const;
     /// Whether reaching the limit makes the server evict, and not refuse writes.

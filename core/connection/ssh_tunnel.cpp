@@ -1,7 +1,11 @@
 #include "core/connection/ssh_tunnel.h"
 
 #include "core/base/tr.h"
+#include "core/connection/child_environment.h"
 #include "core/connection/link_failure.h"
+
+#include <QRegularExpression>
+#include <QVersionNumber>
 
 #include <array>
 
@@ -17,6 +21,8 @@ using Step = LinkFailure::Step;
 
 SshTunnel::SshTunnel(Target target) : m_target(std::move(target)) {
 #ifdef Q_OS_UNIX
+    if (!m_target.socketPath.isEmpty())
+        requireSocketForwarding();
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0)
         throw LinkFailure(m_target, Step::Tunnel, Tr::tr("A tunnel cannot be set up: %1.").arg(qt_error_string()));
@@ -27,10 +33,7 @@ SshTunnel::SshTunnel(Target target) : m_target(std::move(target)) {
         dup2(far, STDOUT_FILENO);
         setsid(); // Ctrl-C must leave the tunnel up while the last answers are collected
     });
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const char* secret : {"REDISCLI_AUTH", "REDIS_URL", "TIDEMARK_SENTINEL_AUTH"})
-        environment.remove(secret);
-    m_ssh.setProcessEnvironment(environment);
+    m_ssh.setProcessEnvironment(childEnvironment());
     const QString far = m_target.socketPath.isEmpty() ? m_target.address() : m_target.socketPath;
     m_ssh.start("ssh", {"-o", "BatchMode=yes", "-W", far, "--", m_target.sshHost});
     const bool started = m_ssh.waitForStarted();
@@ -46,6 +49,23 @@ SshTunnel::SshTunnel(Target target) : m_target(std::move(target)) {
                       Tr::tr("Tidemark cannot open SSH tunnels on Windows: forward a port with ssh -L, or use WSL."),
                       Failure::Kind::Login);
 #endif
+}
+
+void SshTunnel::requireSocketForwarding() const {
+    // An older ssh takes the path without complaint, forwards nothing and stays silent.
+    constexpr int patienceMillis = 5000;
+    QProcess ssh;
+    ssh.setProcessEnvironment(childEnvironment());
+    ssh.start("ssh", {"-V"});
+    ssh.waitForFinished(patienceMillis);
+    const QVersionNumber version = QVersionNumber::fromString(
+        QRegularExpression(R"(OpenSSH_(\d+\.\d+))").match(QString(ssh.readAllStandardError())).captured(1));
+    if (!version.isNull() && version < QVersionNumber(9, 4))
+        throw LinkFailure(m_target, Step::Tunnel,
+                          Tr::tr("A Unix socket over SSH needs OpenSSH 9.4 or later here, and this is %1: upgrade it, "
+                                 "give the server's TCP port, or forward the socket with ssh -L.")
+                              .arg(version.toString()),
+                          Failure::Kind::Login);
 }
 
 SshTunnel::~SshTunnel() {

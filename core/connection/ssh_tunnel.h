@@ -21,6 +21,8 @@ public:
     void explainClosure();
 
 private:
+    void requireSocketForwarding() const;
+
     Target m_target;
     int m_descriptor = -1;
     QProcess m_ssh;

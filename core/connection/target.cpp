@@ -60,6 +60,7 @@ Target Target::at(const Address& node) const {
     Target other = *this;
     other.sentinels.clear();
     other.otherNodes.clear();
+    other.knownReplicas.clear();
     other.socketPath.clear();
     other.host = node.host;
     other.port = node.port;

@@ -3,6 +3,8 @@
 #include "core/base/bytes.h"
 #include "core/base/result.h"
 
+#include <optional>
+
 namespace tidemark {
 
 struct Address {
@@ -13,6 +15,13 @@ struct Address {
     [[nodiscard]] QString text() const;
     [[nodiscard]] bool isLoopback() const;
     bool operator==(const Address&) const = default;
+};
+
+struct KnownReplica {
+    Address address; ///< with port 0 if it announces none
+    double seenAt = 0;
+
+    bool operator==(const KnownReplica&) const = default;
 };
 
 /// The chain and the host name are verified, unless a fingerprint is pinned in their place.
@@ -39,12 +48,16 @@ struct Target {
     Bytes user;
     Bytes password;
     QString passwordCommand; ///< a shell command that prints the password, run for each connection
+    /// When that command printed `password`. A node that is dialled from this one soon after tries it first.
+    std::optional<double> passwordFetchedAt;
     bool readOnly = false;
     Tls tls;
     QString sshHost; ///< if set, every address is dialled from there
 
     /// Nodes of the same cluster, with their run ids, to try if this one is down.
     std::vector<std::pair<Address, Bytes>> otherNodes;
+    /// Replicas that earlier connections saw, which its primary no longer lists if they lose their link.
+    std::vector<KnownReplica> knownReplicas;
 
     std::vector<Address> sentinels; ///< if any, they say where the primary of `service` is
     QString service;

@@ -2,6 +2,7 @@
 
 #include "core/base/wait.h"
 #include "core/connection/sentinel.h"
+#include "core/connection/slot_migration.h"
 
 #include <algorithm>
 
@@ -12,7 +13,11 @@ std::optional<ClusterMap> mapFrom(Node& node) {
     const Reply reply = node.connection().ask({"CLUSTER", "NODES"});
     if (reply.isError() && !reply.isDenial())
         reply.fail("CLUSTER NODES");
-    return reply.isError() ? std::nullopt : std::optional(parseClusterNodes(reply.text()));
+    if (reply.isError())
+        return std::nullopt;
+    ClusterMap map = parseClusterNodes(reply.text());
+    map.isResharding = map.isResharding || isMigratingSlots(node);
+    return map;
 }
 
 Shard shardOf(std::unique_ptr<Node> node, const ClusterMap::Member& member, const ClusterMap& map) {
@@ -38,8 +43,11 @@ std::unique_ptr<Node> dialSeed(const Target& target, const std::stop_token& stop
     try {
         return std::make_unique<Node>(target, stop);
     } catch (const Failure& failure) {
-        for (const auto& [address, runId] :
-             failure.kind() == Failure::Kind::Fault ? target.otherNodes : Target().otherNodes) {
+        // A password command that has failed would fail for the other nodes too.
+        const auto* link = dynamic_cast<const LinkFailure*>(&failure);
+        if (failure.kind() != Failure::Kind::Fault || (link != nullptr && link->step() == LinkFailure::Step::Login))
+            throw;
+        for (const auto& [address, runId] : target.otherNodes) {
             try {
                 if (auto node = std::make_unique<Node>(target.at(address), stop, peerPatience);
                     node->info().runId == runId)
@@ -71,9 +79,29 @@ Topology::Topology(Target target, const std::stop_token& stop) : m_target(std::m
     }
     if (info.isCluster)
         findCluster(std::move(node), stop);
+    else if (answer)
+        shards.push_back({.primary = std::move(node), .sentinelReplicas = answer->replicas});
     else
-        shards.push_back(
-            {.primary = std::move(node), .sentinelReplicas = answer ? answer->replicas : std::vector<Address>()});
+        shards.push_back({.primary = std::move(node), .knownReplicas = m_target.knownReplicas});
+    datePromotions();
+    std::ranges::for_each(shards, &Shard::review);
+}
+
+QString Topology::reshardingGap() {
+    return Tr::tr("slots are being moved between nodes");
+}
+
+void Topology::datePromotions() {
+    const auto wasPromoted = [](const Shard& shard) { return shard.primary->info().wasPromoted; };
+    if (promotedAt && std::ranges::count_if(shards, wasPromoted) == 1) // with more, it may not be the latest
+        return;
+    // A promotion makes the replicas connect again, so it was no later than the oldest link.
+    for (const Shard& shard : shards) {
+        if (!wasPromoted(shard))
+            continue;
+        shard.primary->infoReader().setDatesLinks(true);
+        shard.primary->readInfo();
+    }
 }
 
 void Topology::findCluster(std::unique_ptr<Node> seed, const std::stop_token& stop) {
@@ -83,7 +111,7 @@ void Topology::findCluster(std::unique_ptr<Node> seed, const std::stop_token& st
         shards.push_back({.primary = std::move(seed)});
         return;
     }
-    const Target seedTarget = seed->target();
+    const Target reached = seed->target();
     m_ownership = map->ownership();
     m_resharding = map->isResharding;
     promotedAt = lastFailoverIn(*map, seed->info());
@@ -93,26 +121,29 @@ void Topology::findCluster(std::unique_ptr<Node> seed, const std::stop_token& st
             continue;
         owned += member.ownedSlots();
         // The seed stays at the address that the person gave, which may be a forwarded port.
-        auto node = member.isMyself && seed ? std::exchange(seed, nullptr) : dialPrimary(member, seedTarget, stop);
+        const Routes routes = routesTo(member, reached);
+        auto node = member.isMyself && seed ? std::exchange(seed, nullptr) : dialAny(routes, [&](const Target& route) {
+            return dialPrimary(member, reached, route, stop);
+        });
         if (node) {
             shards.push_back(shardOf(std::move(*node), member, *map));
         } else {
             gap = node.error();
-            missing.push_back(targetOf(member, seedTarget));
+            missing.push_back(routes.front());
+            m_routesToMissing.insert(m_routesToMissing.end(), routes.begin(), routes.end());
         }
     }
     if (shards.empty())
         throw Failure(Tr::tr("No primary of this cluster can be used, because %1.")
                           .arg(gap.value_or(Tr::tr("none has any slots"))));
     if (!gap && m_resharding)
-        gap = Tr::tr("slots are being moved between nodes");
+        gap = reshardingGap();
     if (!gap && owned < slotCount)
         gap = Tr::tr("some slots have no primary");
 }
 
-Result<std::unique_ptr<Node>> Topology::dialPrimary(const ClusterMap::Member& member, const Target& seed,
-                                                    const std::stop_token& stop) {
-    const Target target = targetOf(member, seed);
+Dialled Topology::dialPrimary(const ClusterMap::Member& member, const Target& seed, const Target& target,
+                              const std::stop_token& stop) {
     if (!mayDial(seed, target))
         return error(Tr::tr("the node at %1 cannot be asked through a forwarded port; SSH can reach every node")
                          .arg(target.address()));
@@ -155,7 +186,7 @@ bool Topology::hasChanged(const std::stop_token& stop) {
             return true;
         resharding = resharding || view->isResharding;
     }
-    return resharding != m_resharding || std::ranges::any_of(missing, [&](const Target& target) {
+    return resharding != m_resharding || std::ranges::any_of(m_routesToMissing, [&](const Target& target) {
                try {
                    return mayDial(m_target, target) && Node(target, stop, peerPatience / 4).info().isCluster;
                } catch (const Failure&) {

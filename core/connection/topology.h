@@ -13,6 +13,7 @@ public:
     /// Asks again, and blocks; only while the nodes are idle. True if there has been a failover or a resharding, or
     /// a missing node is back, so that these connections are no longer the server.
     bool hasChanged(const std::stop_token& stop);
+    static QString reshardingGap();
 
     std::vector<Shard> shards; ///< never empty
     /// Why these shards are not all of the keys, if that is so: a clause.
@@ -23,12 +24,14 @@ public:
 
 private:
     void findCluster(std::unique_ptr<Node> seed, const std::stop_token& stop);
-    Result<std::unique_ptr<Node>> dialPrimary(const ClusterMap::Member& member, const Target& seed,
-                                              const std::stop_token& stop);
+    Dialled dialPrimary(const ClusterMap::Member& member, const Target& seed, const Target& target,
+                        const std::stop_token& stop);
+    void datePromotions();
 
     Target m_target;
     std::optional<Address> m_sentinelsChoice;
     std::optional<Bytes> m_ownership;
+    std::vector<Target> m_routesToMissing;
     bool m_resharding = false;
 };
 

@@ -22,6 +22,16 @@ void finishMoving(TestCluster& cluster, const Bytes& slot) {
         cluster.node(node).run({"CLUSTER", "SETSLOT", slot, "NODE", cluster.id(1)});
 }
 
+/// Starts to move a slot from the first node to the second by atomic migration, if the server has that.
+bool startMigrating(TestCluster& cluster, const Bytes& slot) {
+    const Bytes to = cluster.id(1);
+    return !cluster.node(0)
+                .connection()
+                .ask({"CLUSTER", "MIGRATESLOTS", "SLOTSRANGE", slot, slot, "NODE", to})
+                .isError() ||
+           !cluster.node(1).connection().ask({"CLUSTER", "MIGRATION", "IMPORT", slot, slot}).isError();
+}
+
 } // namespace
 
 class ClusterTest : public QObject {
@@ -143,6 +153,57 @@ private slots:
         QCOMPARE(purge(cluster.node(2).address(), {"--quiet-for", "1s", "--wait", "1m"}).status, 0);
         QCOMPARE(cluster.count("frag:v1:"), 0);
         QCOMPARE(cluster.count(), 200);
+    }
+
+    void anAtomicMigrationIsAGapToo() {
+        TestCluster cluster(false, [](quint16) {
+            return QStringList{"rdb-key-save-delay 100000", "maxmemory-policy allkeys-lru",
+                               "user narrow on >pw ~* +@all -cluster +cluster|nodes"};
+        });
+        cluster.fill({.prefix = "frag:v1:{b}", .count = 50, .idle = 3600});
+        const Target target = cluster.node(2).target();
+        const Target narrow{.port = target.port, .user = "narrow", .password = "pw"};
+        Server reviewed(target, {});
+        Server refreshed(narrow, {});
+        QVERIFY(!reviewed.reviewTopology() && !refreshed.gap());
+        if (!startMigrating(cluster, std::to_string(slotOf("b"))))
+            QSKIP("This server has no atomic slot migration.");
+        QVERIFY(reviewed.reviewTopology() && reviewed.gap());
+        QTRY_VERIFY_WITH_TIMEOUT(cluster.node(0).info().isForking, patienceMillis);
+        refreshed.refreshInfo();
+        for (const auto& gap : {refreshed.gap(), Server(target, {}).gap(), Server(narrow, {}).gap()})
+            QCONTAINS(gap.value_or(""), "slots are being moved");
+        QCOMPARE(status(target.address())["complete"], false);
+
+        QTRY_VERIFY_WITH_TIMEOUT(!Server(target, {}).gap() && !Server(narrow, {}).gap(), patienceMillis);
+        QVERIFY(refreshed.reviewTopology());
+        QTRY_VERIFY(!cluster.node(0).info().isForking);
+        QCOMPARE(cluster.node(0).info().sinceLastFork, 0);
+        // The reads that the fork hid do not matter, because the keys arrive as new.
+        QVERIFY(cluster.node(1).run({"OBJECT", "IDLETIME", "frag:v1:{b}0"}).integer().value() < 600);
+    }
+
+    void announcedNamesAreDialledWhereIpsFail() {
+        TestCluster cluster(true);
+        cluster.fillUsual();
+        const auto announce = [&](const char* name) {
+            for (const int node : {0, 1, 2, 3})
+                if (cluster.node(node).connection().ask({"CONFIG", "SET", "cluster-announce-hostname", name}).isError())
+                    return false;
+            waitFor([&] { return QByteArrayView(cluster.node(1).run({"CLUSTER", "NODES"}).text()).count(name) == 4; });
+            return true;
+        };
+        if (!announce("localhost"))
+            QSKIP("This server announces no host names.");
+        // The nodes listen only at the address that their name leads to.
+        const Relay seed(cluster.node(1).port(),
+                         {.rewrite = [](QByteArray bytes) { return bytes.replace(" 127.0.0.1:", " 127.0.0.9:"); }});
+        const QString byName = QString("localhost:%1").arg(seed.target().port);
+        for (const QString& address : {seed.address(), byName})
+            QCOMPARE(status(address).states(), "v1=dead v2=dead v3=current");
+
+        QVERIFY(announce("node.invalid"));
+        QCOMPARE(status(QString("localhost:%1").arg(cluster.node(1).port())).states(), "v1=dead v2=dead v3=current");
     }
 
     void aFailoverMakesItIncompleteAndASecondRunFinishes() {

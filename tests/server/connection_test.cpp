@@ -15,7 +15,9 @@ private slots:
         server.fillUsual();
         for (const QString& address :
              {"redis://:a%40b%23c%2F%252F+=@" + server.address(), "redis://app:pw@" + server.address(),
-              "unix://app:pw@" + server.socket().socketPath})
+              "unix://app:pw@" + server.socket().socketPath,
+              "valkey://" + server.address() + "/0/cache?username=app&password=pw",
+              server.address() + ",password=a@b#c/%2F+=,ssl=False,abortConnect=False"})
             QCOMPARE(status(address).states(), "v1=dead v2=dead v3=current");
         qputenv("REDISCLI_AUTH", "a@b#c/%2F+=");
         const CliResult result = status(server.socket().socketPath);

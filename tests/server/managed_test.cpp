@@ -31,6 +31,15 @@ private:
     }
 };
 
+/// Puts another server's words in place of Redis's for an unknown command.
+Relay::Rewrite rewording(const QString& error) {
+    return [error](const QByteArray& bytes) {
+        return QString::fromLatin1(bytes)
+            .replace(QRegularExpression("-ERR unknown command[^\r]*\r"), '-' + error + '\r')
+            .toLatin1();
+    };
+}
+
 } // namespace
 
 /// These simulate the services from their documentation; none of them was run.
@@ -74,6 +83,40 @@ private slots:
         QVERIFY(cli({"size", service.relay.address(), "--json"})["generation_bytes"].toDouble() > 0);
         QCOMPARE(purge(service.relay.address()).status, 3);
         QVERIFY(!parseInfo("used_memory:0\r\n").usedMemory);
+    }
+
+    void upstashHasItsOwnWordsForADenial() {
+        const Service service({"OBJECT"}, {});
+        const Relay upstash(service.server.port(), {.rewrite = rewording("ERR Command is not available: 'OBJECT'")});
+        const CliResult seen = status(upstash.address());
+        QCOMPARE(seen.entry("v1")["keys"], 300);
+        QCONTAINS(seen.out, "does not allow OBJECT IDLETIME");
+    }
+
+    void redis3AndCodisAreNotAskedForAGrant() {
+        const Service redis3({"UNLINK", "MEMORY"}, {});
+        const Service noScan({"SCAN"}, {});
+        const Relay codis(noScan.server.port(),
+                          {.rewrite = rewording("ERR handle request, command 'SCAN' is not allowed")});
+        for (const QString& address : {redis3.relay.address(), codis.address()}) {
+            const CliResult result = purge(address);
+            QCOMPARE(result.status, 1);
+            QCONTAINS(result.err, "too old, is a proxy");
+        }
+    }
+
+    void aProxyThatHangsUpIsNamed() {
+        TestServer server;
+        server.fillUsual();
+        for (const Bytes command : {"SELECT", "INFO", "SCAN"}) {
+            std::optional<Relay> proxy;
+            proxy.emplace(server.port(), Relay::Options{.tap = [&](BytesView sent) {
+                              if (sent.find(command) != BytesView::npos)
+                                  proxy->cut();
+                          }});
+            QCONTAINS(status(proxy->address() + (command == "SELECT" ? "/1" : "")).err,
+                      "hangs up on " + QString::fromStdString(command) + ", as a proxy");
+        }
     }
 
     void dragonflyAndKeyDb() {

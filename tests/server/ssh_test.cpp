@@ -6,6 +6,8 @@
 #include "tests/support/test.h"
 #include "tests/support/test_cluster.h"
 
+#include <QVersionNumber>
+
 using namespace tidemark;
 
 class SshTest : public QObject {
@@ -38,6 +40,19 @@ private slots:
         QCONTAINS(status(server.address(), {"--ssh", "nosuchuser@bastion"}).err, "Permission denied");
         QCONTAINS(status(QString("127.0.0.1:%1").arg(freePort()), m_tunnel).err, "cannot be reached from bastion");
         QCOMPARE(status(server.address(), {"--ssh=-oProxyCommand=true"}).status, 2);
+    }
+
+    void aUnixSocketWorksOrTheVersionIsNamed() {
+        TestServer server({"unixsocketperm 777"});
+        server.fillUsual();
+        runProgram("chmod", {"755", server.folder()}); // sshd may run as another user
+        const SshHost host;
+        const QString version = runProgram("sh", {"-c", "ssh -V 2>&1"}).section('_', 1);
+        const CliResult result = status(server.socket().socketPath, m_tunnel);
+        if (QVersionNumber::fromString(version) < QVersionNumber(9, 4))
+            QCONTAINS(result.err, "needs OpenSSH 9.4 or later here, and this is " + version.section('p', 0, 0));
+        else
+            QCOMPARE(result.states(), "v1=dead v2=dead v3=current");
     }
 
     void carriesTlsAndSentinel() {
