@@ -66,6 +66,7 @@ QWidget* ConnectionForm::makeRoute() {
         grid->addWidget(field, place / 2, place % 2);
         ++place;
     }
+    grid->addWidget(m_passwordCommand, grid->rowCount(), 0, 1, 2);
     m_ssh->edit()->setPlaceholderText(tr("user@bastion"));
     m_caFile->edit()->setPlaceholderText(tr("the system's authorities"));
     QFrame* route = frame("", grid);
@@ -92,7 +93,7 @@ QLayout* ConnectionForm::makeButtons(Requests& requests) {
     add(button(tr("&Save")), "save", &Requests::saveConnection);
     const QPushButton* go = add(button(tr("&Connect"), "primary"), "connect", &Requests::connectTo);
     for (const Field* field : {m_address, m_user, m_password, m_name, m_ssh, m_sentinelPassword, m_caFile,
-                               m_fingerprint, m_certificate, m_key})
+                               m_fingerprint, m_certificate, m_key, m_passwordCommand})
         connect(field->edit(), &QLineEdit::returnPressed, go, &QPushButton::click);
     return buttons;
 }
@@ -100,7 +101,7 @@ QLayout* ConnectionForm::makeButtons(Requests& requests) {
 void ConnectionForm::takePastedUrl() {
     const QString text = m_address->edit()->text();
     const bool pasted = std::abs(text.size() - std::exchange(m_addressLength, text.size())) > 1;
-    if (const auto target = parseTarget(text); pasted && target && (text.contains('@') || text.contains("password=")))
+    if (const auto target = parseTarget(text); pasted && target && (text.contains('@') || target->hasPassword()))
         fillLogin(*target);
 }
 
@@ -128,7 +129,8 @@ void ConnectionForm::fill(const SavedConnection& connection) {
                                       {m_caFile, target.tls.caFile},
                                       {m_fingerprint, target.tls.fingerprint},
                                       {m_certificate, target.tls.certificateFile},
-                                      {m_key, target.tls.keyFile}}) {
+                                      {m_key, target.tls.keyFile},
+                                      {m_passwordCommand, target.passwordCommand}}) {
         field->edit()->setText(text);
         routed = routed || !text.isEmpty();
     }
@@ -150,6 +152,7 @@ std::optional<SavedConnection> ConnectionForm::read() {
                                       {&target->sentinelPassword, text(m_sentinelPassword).toStdString()}})
         if (part->empty())
             *part = typed;
+    target->passwordCommand = text(m_passwordCommand).trimmed();
     target->name = text(m_name).simplified();
     target->readOnly = m_readOnly->isChecked();
     return SavedConnection{.target = *target,

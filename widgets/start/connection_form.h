@@ -46,6 +46,8 @@ private:
     Field* m_fingerprint = new Field(tr("Or pinned SHA-256"));
     Field* m_certificate = new Field(tr("Client certificate file"));
     Field* m_key = new Field(tr("Client key file"));
+    Field* m_passwordCommand =
+        new Field(tr("Password command"), tr("A shell command that prints the password, for a token that expires"));
     QLabel* m_steps = paragraph();
     QLabel* m_problem = paragraph();
     QPushButton* m_trust = button(tr("Pin this certificate"));
