@@ -56,6 +56,8 @@ Result<void> readScheme(const SharedOptions& options, Rules& rules) {
         if (rules.scheme.pointerKeys.empty())
             return error(emptyValue("--current-key"));
     }
+    for (const Layout& layout : options.withoutTtl ? rules.scheme.layouts : std::vector<Layout>())
+        rules.cacheWithoutTtl.insert(layout.text());
     rules.scheme.keepWords = rules.scheme.keepWords && !options.noKeepWords;
     return {};
 }
@@ -88,7 +90,8 @@ Result<SavedConnection> SharedOptions::connection() const {
                                         {"--cacert", caFile},
                                         {"--cert", certificateFile},
                                         {"--key", keyFile},
-                                        {"--fingerprint", fingerprint}})
+                                        {"--fingerprint", fingerprint},
+                                        {"--password-command", passwordCommand}})
         if (value && trimmed(*value).empty())
             return error(emptyValue(option));
     const auto text = [](const std::optional<Bytes>& value) { return QString::fromStdString(value.value_or("")); };
@@ -110,7 +113,9 @@ Result<SavedConnection> SharedOptions::connection() const {
         })
         .map([&](const Target& routed) {
             chosen.target = routed;
-            chosen.target.readOnly = routed.readOnly || readOnly;
+            chosen.target.readOnly = readOnly || SettingsStore().isReadOnly(routed);
+            if (passwordCommand)
+                chosen.target.passwordCommand = text(passwordCommand);
             if (chosen.inKeychain) // the environment's may be meant for another server
                 return chosen;
             if (routed.password.empty())
@@ -123,7 +128,6 @@ Result<SavedConnection> SharedOptions::connection() const {
 
 Result<Rules> SharedOptions::over(Rules saved) const {
     saved.ignoreReplicas = saved.ignoreReplicas || ignoreReplicas;
-    saved.withoutTtl = withoutTtl;
     for (const Result<void>& step : {readScheme(*this, saved), readVersions(*this, saved),
                                      readOption("--keep-previous", keepPrevious, parseCount, saved.keepPrevious),
                                      readOption("--quiet-for", quietFor, parseDuration, saved.quietSeconds),
@@ -166,6 +170,8 @@ void addSharedOptions(CLI::App& command, SharedOptions& options, bool needsTarge
     addTextOption(command, "--key", options.keyFile, "FILE", Help::tr("Its key"));
     addTextOption(command, "--fingerprint", options.fingerprint, "SHA256",
                   Help::tr("Trust only this server certificate"));
+    addTextOption(command, "--password-command", options.passwordCommand, "COMMAND",
+                  Help::tr("Run this for each connection, and log in with what it prints"));
     command.add_flag("--read-only", options.readOnly, Help::tr("Refuse every command that would change the server"));
 }
 

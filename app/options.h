@@ -24,7 +24,7 @@ struct SharedOptions {
     std::optional<Bytes> target;
     std::vector<Bytes> layouts, keeps, currents, pins;
     std::optional<Bytes> currentKey, keepPrevious, quietFor, limit, redLine;
-    std::optional<Bytes> ssh, caFile, certificateFile, keyFile, fingerprint;
+    std::optional<Bytes> ssh, caFile, certificateFile, keyFile, fingerprint, passwordCommand;
     bool noKeepWords = false;
     bool withoutTtl = false;
     bool ignoreReplicas = false;

@@ -7,11 +7,9 @@ function(add_layer name)
         get_target_property(theirs tidemark_${lower} ALLOWED_LAYERS) # fails unless it was added before this one
         list(APPEND allowed ${theirs})
     endforeach()
-    set(check ${PROJECT_SOURCE_DIR}/cmake/check_layer.cmake)
-    add_custom_command(OUTPUT ${name}.checked DEPENDS ${sources} ${check} VERBATIM
-        COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${name} "-DALLOWED=${allowed}" -P ${check}
-        COMMAND ${CMAKE_COMMAND} -E touch ${name}.checked)
-    add_library(tidemark_${name} STATIC ${sources} ${name}.checked)
+    add_library(tidemark_${name} STATIC ${sources})
+    add_custom_command(TARGET tidemark_${name} PRE_LINK VERBATIM COMMAND ${CMAKE_COMMAND}
+        -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${name} "-DALLOWED=${allowed}" -P ${PROJECT_SOURCE_DIR}/cmake/check_layer.cmake)
     set_target_properties(tidemark_${name} PROPERTIES ALLOWED_LAYERS "${allowed}")
     list(TRANSFORM layer_ON PREPEND tidemark_)
     target_link_libraries(tidemark_${name} PUBLIC ${layer_ON} PRIVATE ${layer_USES})

@@ -51,6 +51,11 @@ target_link_libraries(fuzz_parsers PRIVATE tidemark_core)
 
 add_tests(unit)
 add_tests(server)
+add_library(empty_module MODULE support/module/empty.cpp)
+target_compile_options(empty_module PRIVATE -fno-sanitize=all) # the server that loads it has no sanitizer
+target_link_options(empty_module PRIVATE -fno-sanitize=all)
+add_dependencies(advice_test empty_module)
+target_compile_definitions(advice_test PRIVATE TIDEMARK_MODULE="$<TARGET_FILE:empty_module>")
 if(TIDEMARK_WINDOW)
     add_tests(gui tidemark_gui)
 

@@ -5,6 +5,7 @@
 #include "widgets/dialogs/force_dialog.h"
 #include "widgets/dialogs/layout_dialog.h"
 #include "widgets/dialogs/rules_dialog.h"
+#include "widgets/dialogs/ttl_dialog.h"
 #include "widgets/manual_window.h"
 #include "widgets/parts/tab_order.h"
 #include "widgets/window_settings.h"
@@ -89,16 +90,23 @@ void MainWindow::connectDialogs() {
         manual->activateWindow();
     });
     connect(&m_requests, &Requests::confirmPurge, this, &MainWindow::openForceDialog);
+    connect(&m_requests, &Requests::askAboutTtl, this, [this](const std::optional<Family>& family) {
+        if (const Picture* picture = m_dashboard->picture(); mayDelete() && (family || !picture->plan.heldBack.empty()))
+            (new TtlDialog(this, m_requests, *picture, family ? *family : picture->plan.heldBack.front().id.family))
+                ->open();
+    });
     connect(&m_requests, &Requests::askWhichIsDeployed, this, [this] { openForceDialog(std::nullopt); });
 }
 
-void MainWindow::openForceDialog(const std::optional<Order>& order) {
-    if (!m_dashboard->canChangeServer())
-        return;
-    if (m_dashboard->rules.accepted)
-        (new ForceDialog(this, m_requests, m_dashboard->snapshot.picture, order))->open();
-    else
+bool MainWindow::mayDelete() {
+    if (m_dashboard->canChangeServer() && !m_dashboard->rules.accepted)
         emit m_requests.openLayoutEditor();
+    return m_dashboard->canChangeServer() && m_dashboard->rules.accepted;
+}
+
+void MainWindow::openForceDialog(const std::optional<Order>& order) {
+    if (mayDelete())
+        (new ForceDialog(this, m_requests, m_dashboard->snapshot.picture, order))->open();
 }
 
 void MainWindow::attach(const Dashboard* dashboard) {

@@ -45,6 +45,8 @@ private:
 
     QMenu* makeSwitcher();
     void connectDialogs();
+    /// Opens the layout editor if the layout has yet to be accepted.
+    bool mayDelete();
     void openForceDialog(const std::optional<Order>& order);
     QWidget* displayPage(int tab);
     void focusPage();

@@ -51,7 +51,8 @@ public:
     /// Qt's Markdown gives headings no anchors.
     void scrollToHeading(const QString& anchor) {
         for (QTextBlock block = document()->begin(); block.isValid(); block = block.next())
-            if (block.blockFormat().headingLevel() > 0 && block.text().toLower().replace(' ', '-') == anchor)
+            if (block.blockFormat().headingLevel() > 0 &&
+                block.text().toLower().remove('?').replace(' ', '-') == anchor)
                 verticalScrollBar()->setValue(qRound(document()->documentLayout()->blockBoundingRect(block).top()));
     }
 };

@@ -41,6 +41,8 @@ signals:
     void openFindings();
     void confirmPurge(const tidemark::Order& order);
     void askWhichIsDeployed();
+    /// With no family, about the first whose keys are waiting.
+    void askAboutTtl(const std::optional<tidemark::Family>& family);
 };
 
 } // namespace tidemark

@@ -15,7 +15,7 @@ QString performanceData(const Picture& picture) {
     return QString("used=%1B;;%2;0;%3 dead=%4B")
         .arg(QString::number(memory.used.value_or(0)),
              number(limit > 0 && !memory.evicts && memory.nodes.size() == 1, limit * memory.redLine),
-             number(limit > 0, limit), number(true, picture.footprint(State::Dead)));
+             number(limit > 0, limit), number(true, picture.plan.bytes().value_or(0)));
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "app/cli/exit_status.h"
 #include "app/cli/terminal.h"
+#include "core/base/tr.h"
 #include "core/base/wait.h"
 
 #include <QJsonDocument>
@@ -36,6 +37,13 @@ void Console::print(const QString& text) {
 
 void Console::print(const QJsonObject& object) {
     print(QString::fromUtf8(QJsonDocument(object).toJson().trimmed()));
+}
+
+int Console::finish(int status) {
+    if (std::cout.good())
+        return status;
+    tell(Tr::tr("The result could not be written to standard output."));
+    return m_plugin ? exitUnknown : exitFailed;
 }
 
 void Console::tell(const QString& text) {
@@ -79,6 +87,8 @@ std::string Console::askSecret(const QString& question) {
 
 ProgressSink Console::progress() {
     return [this, onTerminal = terminal::isAttachedTo(stderr)](const Progress& progress) {
+        if (!onTerminal && progress.step == Progress::Step::AwaitingFork && !std::exchange(m_toldOfFork, true))
+            tell(Tr::tr("Waiting for a background save to end, because it hides reads."));
         if (!onTerminal || clockNow() < m_nextProgress)
             return;
         m_nextProgress = clockNow() + progressInterval;

@@ -25,6 +25,8 @@ public:
     void tell(const QString& text);
     /// Tells the error, also as the JSON result if one is expected, and returns `status`.
     int fail(const QString& sentence, int status);
+    /// Returns `status`, unless the result did not get out.
+    int finish(int status);
     bool confirm(const QString& question);
     /// Does not echo what is typed.
     std::string askSecret(const QString& question);
@@ -38,6 +40,7 @@ private:
     bool m_json;
     bool m_plugin;
     bool m_progressShown = false;
+    bool m_toldOfFork = false;
     double m_nextProgress;
     std::stop_source m_stop;
     Job<> m_interruptWatcher;

@@ -22,6 +22,11 @@ inline QJsonValue marginOf(const std::optional<Figure>& figure) {
     return figure && figure->margin ? whole(std::ceil(*figure->margin)) : QJsonValue();
 }
 
+inline QJsonObject idJson(const GenerationId& id) {
+    return {
+        {"version", printable(id.version)}, {"family", printable(id.family.name())}, {"database", id.family.database}};
+}
+
 inline QJsonObject findingJson(const Finding& finding) {
     return {{"id", finding.id},
             {"severity", severityId(finding.severity)},

@@ -53,8 +53,9 @@ void addPurge(CLI::App& program, Arguments& arguments) {
     CLI::Option* force = addListOption(command, "--force", options.force, "VERSION",
                                        Help::tr("Delete this generation without the idle check; repeatable"));
     CLI::Option* allBut =
-        addTextOption(command, "--all-but", options.allBut, "VERSION",
-                      Help::tr("Delete all but this, the current and the pinned generations, without the idle check"))
+        addTextOption(
+            command, "--all-but", options.allBut, "VERSION",
+            Help::tr("Delete the generations that this one has taken over from, without waiting for the quiet period"))
             ->excludes(force);
     addTextOption(command, "--wait", options.wait, "DURATION",
                   Help::tr("Then wait this long for the previous generation to go quiet, and purge it"))
@@ -140,7 +141,7 @@ int run(int argc, char** argv) {
     startLogging("tidemark-cli");
     Console console(arguments.json, isCheck);
     try {
-        return dispatch(console, program.get_subcommands().front()->get_name(), arguments);
+        return console.finish(dispatch(console, program.get_subcommands().front()->get_name(), arguments));
     } catch (const Failure& failure) {
         qCWarning(logTidemark).noquote() << failure.message();
         return console.fail(failure.message(), failure.kind() == Failure::Kind::Refusal ? exitRefused : exitFailed);

@@ -5,8 +5,11 @@
 #include "core/base/parse.h"
 #include "core/base/tr.h"
 #include "core/health/findings.h"
+#include "core/layout/pattern.h"
 #include "core/model/wording.h"
 #include "core/purge/waiting.h"
+
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -27,22 +30,27 @@ std::optional<QString> usageProblem(const Subject& subject, const PurgeOptions& 
         return Tr::tr("A purge needs a layout: give one, as in --layout '%1', or accept one in the window.")
             .arg(printable(Layout::usualText));
     if (!options.dryRun && subject.target.readOnly)
-        return Tr::tr("A read-only connection cannot purge: add --dry-run, or leave out --read-only.");
+        return Tr::tr("A read-only connection cannot purge: add --dry-run. If this address is saved as read-only, that "
+                      "holds here too.");
     if (!options.dryRun && !options.yes && !Console::canAsk())
         return Tr::tr("There is no terminal to ask on: add --yes to purge, or --dry-run to see the plan.");
     return std::nullopt;
 }
 
 QString planText(const Plan& plan) {
-    QList<QStringList> rows;
-    for (const Generation& generation : plan.doomed)
-        rows.push_back({"  " + printable(generation.id.version), keysText(generation.measure.keys.value),
-                        byteCountText(generation.measure.bytes), stateText(generation.verdict.state).toLower(),
-                        Picture::reason(generation)});
+    constexpr std::size_t mostRows = 50;
+    QList<QStringList> rows{planHeadings()};
+    for (const Generation& generation : plan.doomed | std::views::take(mostRows))
+        rows.push_back(planRow(generation));
+    for (QStringList& row : rows)
+        row.front().prepend("  ");
+    const QString more = plan.doomed.size() > mostRows
+                             ? '\n' + Tr::tr("  and %1 more; --json has them all").arg(plan.doomed.size() - mostRows)
+                             : QString();
     const auto bytes = plan.bytes();
     return (bytes ? Tr::tr("To remove: %1, which frees about %2").arg(keysText(plan.keys()), sizeText(*bytes))
                   : Tr::tr("To remove: %1").arg(keysText(plan.keys()))) +
-           '\n' + tableText(rows, u"lrrll");
+           '\n' + tableText(rows, u"llrrlrll") + more;
 }
 
 QString sparedText(const std::vector<Spared>& spared) {
@@ -50,17 +58,36 @@ QString sparedText(const std::vector<Spared>& spared) {
     QList<QStringList> rows;
     for (const Spared& generation : spared)
         if (rows.size() < mostRows)
-            rows.push_back(
-                {"  " + printable(generation.id.version), stateText(generation.state).toLower(), generation.reason});
+            rows.push_back({"  " + generation.name, stateText(generation.state).toLower(), generation.reason});
     const QString more =
         std::ssize(spared) > mostRows ? '\n' + Tr::tr("  and %1 more").arg(std::ssize(spared) - mostRows) : QString();
     return spared.empty() ? QString() : Tr::tr("Spared:") + '\n' + tableText(rows, u"lll") + more;
 }
 
+QJsonObject plannedJson(const Generation& generation) {
+    QJsonObject json = idJson(generation.id);
+    json["keys"] = whole(generation.removable.keys);
+    json["idle_seconds"] = whole(generation.verdict.idle);
+    json["replaced_by"] = generation.verdict.successor ? printable(*generation.verdict.successor) : QJsonValue();
+    json["keys_without_ttl"] = whole(generation.measure.withoutTtl);
+    json["patterns"] = arrayOf(commonestPatterns(*generation.measure.names, generation.id.version), printable);
+    return json;
+}
+
+QJsonObject purgedJson(const Report::Purged& purged) {
+    QJsonObject json = idJson(purged.id);
+    json["keys"] = static_cast<qint64>(purged.keys);
+    return json;
+}
+
+QJsonObject sparedJson(const Spared& spared) {
+    QJsonObject json = idJson(spared.id);
+    json["state"] = stateId(spared.state);
+    json["reason"] = spared.reason;
+    return json;
+}
+
 QJsonObject reportJson(const Report& report, const std::optional<Plan>& dryRun) {
-    const auto entry = [](const Bytes& version, double keys) {
-        return QJsonObject{{"version", printable(version)}, {"keys", whole(keys)}};
-    };
     return {{"complete", report.end == Report::End::Done},
             {"dry_run", dryRun.has_value()},
             {"error", report.why.isEmpty() ? QJsonValue() : report.why},
@@ -69,17 +96,10 @@ QJsonObject reportJson(const Report& report, const std::optional<Plan>& dryRun) 
             {"used_before_bytes", whole(report.usedBefore)},
             {"used_after_bytes", whole(report.usedAfter)},
             {"seconds", report.seconds},
-            {"purged", dryRun ? arrayOf(dryRun->doomed,
-                                        [&](const Generation& g) { return entry(g.id.version, g.measure.keys.value); })
-                              : arrayOf(report.purged,
-                                        [&](const Report::Purged& g) {
-                                            return entry(g.id.version, static_cast<double>(g.keys));
-                                        })},
-            {"spared", arrayOf(report.spared, [](const Spared& spared) {
-                 return QJsonObject{{"version", printable(spared.id.version)},
-                                    {"state", stateId(spared.state)},
-                                    {"reason", spared.reason}};
-             })}};
+            {"kept_keys", static_cast<qint64>(report.keptKeys)},
+            {"unanswered_keys", static_cast<qint64>(report.unansweredKeys)},
+            {"purged", dryRun ? arrayOf(dryRun->doomed, plannedJson) : arrayOf(report.purged, purgedJson)},
+            {"spared", arrayOf(report.spared, sparedJson)}};
 }
 
 /// Things that a person should know about the check, although they stop nothing.
@@ -108,7 +128,11 @@ void printReport(Console& console, const Subject& subject, const Report& report,
         lines << (dryRun->doomed.empty() ? Tr::tr("Nothing to remove.") : planText(*dryRun));
     else if (!failed || !report.purged.empty())
         lines << report.title() << report.detail();
+    if (dryRun)
+        lines << report.detail();
     lines << sparedText(report.spared);
+    if (report.keptKeys > 0 && (dryRun || !report.purged.empty()))
+        lines << Tr::tr("Kept, because they are not cache: %1.").arg(keysText(static_cast<double>(report.keptKeys)));
     if (dryRun)
         lines << Tr::tr("This was a dry run: nothing was deleted.");
     if (const PurgeLog log = report.purged.empty() ? PurgeLog() : subject.purgeLog(console); log.entries.size() > 1)
@@ -146,6 +170,8 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
         else if (!options.yes && !check.plan.doomed.empty())
             declined = !console.confirm((planText(check.plan) + '\n' + sparedText(check.plan.spared)).trimmed() + '\n' +
                                         Tr::tr("Delete these keys from %1?").arg(subject.target.label()));
+        else if (!check.plan.doomed.empty() && !console.wantsJson())
+            console.tell(planText(check.plan));
         return !options.dryRun && !declined;
     };
     const PurgeRequest request{.target = subject.target,
@@ -161,6 +187,11 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
     if (const auto logged = subject.stored ? appendToPurgeLog(historyPath(subject.target), report) : Result<void>();
         !logged)
         console.tell(logged.error());
+    if (report.end == Report::End::Done && !report.heldBack.isEmpty()) {
+        report.end = Report::End::Refused;
+        report.why =
+            report.heldBack + ' ' + Tr::tr("They stay. Only if your application can rebuild them, add --without-ttl.");
+    }
     printReport(console, subject, report, dryRun);
     if (report.end == Report::End::Refused)
         return exitRefused;

@@ -82,6 +82,24 @@ QString linesToCopy(std::int64_t limit, bool forks) {
         .join('\n');
 }
 
+QJsonObject changeJson(const LimitChange& change) {
+    return {{"applied", change.applied()},
+            {"saved", change.outcome == LimitChange::Outcome::Saved},
+            {"old_bytes", whole(change.before)},
+            {"new_bytes", static_cast<qint64>(change.wanted)},
+            {"message", change.message}};
+}
+
+int applyAlone(Console& console, const LimitChange& change) {
+    if (!change.applied())
+        return console.fail(change.message, exitFailed);
+    if (console.wantsJson())
+        console.print(QJsonObject{{"apply", changeJson(change)}});
+    else
+        console.print(change.message);
+    return exitDone;
+}
+
 QJsonObject sizingJson(const SizingInput& input, const Sizing& sizing, const std::optional<LiveSizing>& live,
                        const std::optional<LimitChange>& change) {
     QJsonObject json{{"generation_bytes", whole(sizing.generationBytes)},
@@ -94,11 +112,7 @@ QJsonObject sizingJson(const SizingInput& input, const Sizing& sizing, const std
                      {"deploys_without_purge", whole(sizing.deploysWithoutPurge)},
                      {"version", live ? printable(live->version) : QJsonValue()}};
     if (change)
-        json["apply"] = QJsonObject{{"applied", change->applied()},
-                                    {"saved", change->outcome == LimitChange::Outcome::Saved},
-                                    {"old_bytes", whole(change->before)},
-                                    {"new_bytes", static_cast<qint64>(change->wanted)},
-                                    {"message", change->message}};
+        json["apply"] = changeJson(*change);
     return json;
 }
 
@@ -142,7 +156,9 @@ int runSize(Console& console, const Subject& subject, bool live, const SizeOptio
     std::optional<LiveSizing> measured;
     if (live) {
         server.emplace(subject.target, console.stop());
-        const LiveSizing found = measure(console, *server, subject, typed);
+        const LiveSizing found = measure(console, *server, subject, typed || chosen);
+        if (!typed && found.input.keys == 0) // there is nothing to size by, but the limit was given
+            return applyAlone(console, applyLimit(*server, *chosen, !options.noSave));
         input = found.input;
         measured = typed ? std::nullopt : std::optional(found);
     }

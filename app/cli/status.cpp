@@ -21,7 +21,9 @@ QJsonObject measureJson(const Measure& measure) {
 
 QJsonObject generationJson(const Generation& generation) {
     QJsonObject json = measureJson(generation.measure);
-    json["version"] = printable(generation.id.version);
+    const QJsonObject id = idJson(generation.id);
+    for (const QString& field : id.keys())
+        json[field] = id[field];
     json["state"] = stateId(generation.verdict.state);
     json["reason"] = Picture::reason(generation);
     json["idle_seconds"] = whole(generation.verdict.idle);
@@ -66,10 +68,11 @@ QString generationTable(const Picture& picture) {
     QList<QStringList> rows{{Tr::tr("Generation"), Tr::tr("State"), Tr::tr("Keys"), Tr::tr("Memory"),
                              Tr::tr("Last used"), Tr::tr("Expires"), Tr::tr("Why")}};
     for (const Generation& generation : picture.generations)
-        rows.push_back({printable(generation.id.version), stateText(generation.verdict.state).toLower(),
-                        keyCountText(generation.measure.keys), byteCountText(generation.measure.bytes),
-                        lastUsedText(generation.verdict), expiryText(generation.measure, picture.keyspace.evidence.now),
-                        Picture::reason(generation)});
+        rows.push_back(
+            {generation.name.chopped(versionText(generation.id.version).size()) + printable(generation.id.version),
+             stateText(generation.verdict.state).toLower(), keyCountText(generation.measure.keys),
+             byteCountText(generation.measure.bytes), lastUsedText(generation.verdict),
+             expiryText(generation.measure, picture.keyspace.evidence.now), Picture::reason(generation)});
     const auto addRow = [&](const QString& name, const Measure& measure) {
         if (measure.keys.value > 0)
             rows.push_back({name, {}, keyCountText(measure.keys), byteCountText(measure.bytes)});

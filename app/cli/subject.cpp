@@ -33,7 +33,9 @@ Target withPasswords(Console& console, const SavedConnection& connection) {
         target = found.value_or(target);
     }
     // Only a saved connection is expected to be without its password.
-    for (int asked = 0; asked < 2 && !target.name.isEmpty() && target.password.empty() && Console::canAsk(); ++asked) {
+    for (int asked = 0; asked < 2 && !target.name.isEmpty() && target.password.empty() &&
+                        target.passwordCommand.isEmpty() && Console::canAsk();
+         ++asked) {
         const Diagnosis diagnosis = diagnose(target, console.stop());
         if (!diagnosis.wayIn.wantsPassword)
             break;

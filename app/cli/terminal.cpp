@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <tuple>
 
 #ifdef _WIN32
 #include <io.h>
@@ -60,6 +61,10 @@ void prepare() {
     action.sa_flags = SA_RESETHAND;
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
+    // A terminal that closes may hang up twice, and under nohup it must not count at all.
+    if (std::signal(SIGHUP, noteInterrupt) == SIG_IGN)
+        std::ignore = std::signal(SIGHUP, SIG_IGN);
+    std::ignore = std::signal(SIGPIPE, SIG_IGN); // so that a purge is logged even if nobody reads its output
 }
 
 bool isAttachedTo(std::FILE* stream) {

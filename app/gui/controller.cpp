@@ -34,6 +34,7 @@ void Controller::connectTo(const SavedConnection& connection) {
         leave();
         const bool typed = chosen.target.hasPassword() && !target.name.isEmpty();
         chosen.target = target;
+        chosen.target.readOnly = SettingsStore().isReadOnly(target);
         // A layout or --ignore-replicas that was meant for one server must not follow a person to the next.
         const bool meant = m_optionsRoute.value_or(target.route()) == target.route();
         open(std::make_unique<Session>(chosen, Session::Storage::Kept, meant ? m_options : [](Rules&) {}));

@@ -8,7 +8,7 @@
 namespace tidemark {
 
 struct Progress {
-    enum class Step { Measuring, Checking, Deleting, Waiting };
+    enum class Step { Measuring, Checking, Deleting, Waiting, AwaitingFork };
 
     Step step = Step::Measuring;
     std::int64_t done = 0; ///< keys, or seconds while waiting

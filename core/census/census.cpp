@@ -6,6 +6,19 @@
 namespace tidemark {
 namespace {
 
+void addPortions(Measure& measure, const GroupTally& tally, bool withRepeats) {
+    measure.portions.clear();
+    double weights = 0;
+    for (const auto& [traits, part] : tally.portions) {
+        const Figure keys = shareOf(measure.keys.value, part.keys, tally.ttlsRead, withRepeats);
+        const double weight = keys.value * (part.sizes.count() > 0 ? part.sizes : tally.sizes).mean().value;
+        measure.portions[traits] = {keys, weight, part.examples};
+        weights += weight;
+    }
+    for (auto& [traits, portion] : measure.portions)
+        portion.bytes = weights > 0 ? measure.byteCount() * portion.bytes / weights : 0;
+}
+
 void addShares(Measure& measure, const GroupTally& tally, bool withRepeats) {
     for (const auto& [node, count] : tally.keysByNode)
         measure.shareByNode[node] = static_cast<double>(count) / static_cast<double>(tally.keys);
@@ -16,7 +29,9 @@ void addShares(Measure& measure, const GroupTally& tally, bool withRepeats) {
         measure.withoutTtl = shareOf(measure.keys.value, lasting, tally.ttlsRead, withRepeats);
         if (lasting < tally.ttlsRead)
             measure.lastExpiry = tally.lastExpiry;
+        addPortions(measure, tally, withRepeats);
     }
+    measure.names = tally.names ? tally.names : measure.names;
     if (tally.usesRead > 0)
         measure.inUse = shareOf(measure.keys.value, tally.inUse, tally.usesRead, withRepeats);
 }

@@ -5,11 +5,18 @@
 
 namespace tidemark {
 
+namespace {
+
+/// LFU keeps a minute and a counter where LRU keeps the time of use, and a policy switch leaves them there. Such an
+/// idle time is older than the server, and read as LFU's it names a minute in which the server was running.
 bool isLeftOverFromLfu(std::int64_t idle, const ServerInfo& node, double now) {
     constexpr std::int64_t lruClockMask = (1 << 24) - 1;
     constexpr std::int64_t lfuMinuteMask = (1 << 16) - 1;
     constexpr std::int64_t slack = 5;
-    if (!node.uptime || !node.unixTime)
+    // An idle time that was loaded or restored can be as old, and look the same by chance.
+    const bool explained =
+        !node.reconfigured && (node.restoredKeys || (node.loadedKeys && node.policy.ends_with("-lru")));
+    if (!node.uptime || !node.unixTime || explained)
         return false;
     const auto sinceInfo = static_cast<std::int64_t>(now - node.at);
     const std::int64_t uptime = *node.uptime + sinceInfo;
@@ -21,11 +28,35 @@ bool isLeftOverFromLfu(std::int64_t idle, const ServerInfo& node, double now) {
     return minutesAgo <= uptime / 60 + 3;
 }
 
+/// The moment before which this node may have served reads that its keys no longer show.
+double lostReadsUntil(const ServerInfo& node, const ServerInfo& primary) {
+    // Under LRU a file brings back the idle times that it was written with. And a replica that has just started may
+    // be the old primary.
+    const bool loadedOld = node.loadedKeys && (node.policy.ends_with("-lru") || primary.policy.ends_with("-lru"));
+    const bool forgot = node.uptime && (loadedOld || (node.isReplica && primary.wasPromoted));
+    return std::max(node.linkedAt.value_or(never), forgot ? node.at - static_cast<double>(*node.uptime) : never);
+}
+
+} // namespace
+
+void noteIdleTime(std::int64_t idle, const ServerInfo& node, double now, Evidence& evidence) {
+    if (isLeftOverFromLfu(idle, node, now) && !evidence.doubts.has(Doubt::Kind::Untrue))
+        evidence.doubts.insert(
+            {Doubt::Kind::Untrue, Tr::tr("some idle times cannot be true, as after a switch from an LFU policy")});
+}
+
+double forkSecondsOf(const Server& server) {
+    double longest = 0;
+    for (const Node* node : server.nodes())
+        longest = std::max(longest, node->info().forkSeconds);
+    return longest;
+}
+
 void noteCircumstances(const Server& server, const Rules& rules, Evidence& evidence) {
     using enum Doubt::Kind;
+    std::erase_if(evidence.doubts, [](const Doubt& doubt) { return doubt.kind == Fork; });
     for (const Node* node : server.nodes()) {
         const ServerInfo& info = node->info();
-        evidence.forkSeconds = std::max(evidence.forkSeconds, info.forkSeconds);
         if (info.denied)
             evidence.doubts.insert({Unrecorded, Tr::tr("the server does not allow INFO")});
         if (!info.policyRecordsReads())
@@ -35,11 +66,10 @@ void noteCircumstances(const Server& server, const Rules& rules, Evidence& evide
             evidence.doubts.insert({Fork, Tr::tr("a background save is hiding reads")});
     }
     evidence.trustedSince = std::max(evidence.trustedSince, server.topology().promotedAt.value_or(never));
-    // A replica that has just started may be the old primary, and has forgotten the reads that it served.
     for (const Shard& shard : server.topology().shards)
-        for (const auto& replica : shard.replicas)
-            if (const ServerInfo& info = replica->info(); shard.primary->info().wasPromoted && info.uptime)
-                evidence.trustedSince = std::max(evidence.trustedSince, info.at - static_cast<double>(*info.uptime));
+        for (const Node* node : shard.nodes())
+            evidence.trustedSince =
+                std::max(evidence.trustedSince, lostReadsUntil(node->info(), shard.primary->info()));
     if (const auto gap = server.gap())
         evidence.doubts.insert({Gap, *gap});
     if (server.info().isReplica)

@@ -7,12 +7,14 @@
 // What a server as a whole adds to the evidence, beside its keys' idle times.
 namespace tidemark {
 
-/// LFU keeps a minute and a counter where LRU keeps the time of use, and a policy switch leaves them there. Such an
-/// idle time is older than the server, and read as LFU's it names a minute in which the server was running.
-bool isLeftOverFromLfu(std::int64_t idle, const ServerInfo& node, double now);
-
-/// From the nodes' latest INFO: the time lost to forks, and any doubt that is not yet known. No I/O.
+/// From the nodes' latest INFO: every doubt, and since when silence counts. No I/O.
 void noteCircumstances(const Server& server, const Rules& rules, Evidence& evidence);
+
+/// For how long the latest forks have kept reads from leaving a trace.
+double forkSecondsOf(const Server& server);
+
+/// Adds a doubt if this idle time cannot be true.
+void noteIdleTime(std::int64_t idle, const ServerInfo& node, double now, Evidence& evidence);
 
 /// Queues a read of each pointer key. Theirs are the only values that Tidemark ever reads.
 void readPointers(Server& server, const Rules& rules, Evidence& evidence);

@@ -42,7 +42,7 @@ Evidence openEvidence(Server& server, const Rules& rules) {
     else
         server.dialReplicas();
     // A key can be used just after it is probed, so nothing is known about any later moment than this.
-    Evidence evidence{.now = clockNow()};
+    Evidence evidence{.now = clockNow(), .forkSeconds = forkSecondsOf(server)};
     noteCircumstances(server, rules, evidence);
     return evidence;
 }
@@ -73,6 +73,7 @@ Observation outlineOf(const Server& server, const Rules& rules) {
                                 .info = server.info(),
                                 .primaries = server.primaries(),
                                 .otherNodes = server.otherNodes(),
+                                .knownReplicas = server.knownReplicas(),
                                 .gap = server.gap(),
                                 .roundTrip = server.roundTrip()},
                      .keyspace = {.database = server.target().database, .scheme = rules.scheme}};
@@ -95,6 +96,7 @@ Observation observationOf(Server& server, const Rules& rules, const ServerInfo& 
     seen.keyspace.walked = tally.whole;
     seen.keyspace.sizesDenied = tally.sizesDenied;
     seen.keyspace.evidence = std::move(evidence);
+    seen.keyspace.missedKeepRules = std::move(tally.missedKeepRules);
     takeRates(meterSince(before, server), seen);
     seen.keyspace.sample = std::make_shared<std::vector<SampledKey>>(std::move(tally.sample));
     return seen;

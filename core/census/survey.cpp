@@ -10,20 +10,19 @@ namespace {
 
 constexpr std::size_t mostPrefixes = 500;
 constexpr std::int64_t dataTtls = 10;
+constexpr std::size_t longestExample = 300;
 constexpr std::int64_t usesToJudgeShare = 500;
 
 } // namespace
 
-Survey::Survey(Server& server, const Rules& rules, Depth depth, Evidence& evidence, KeySink keySink)
-    : m_server(server), m_rules(rules), m_depth(depth), m_evidence(evidence), m_keySink(std::move(keySink)),
-      m_probe(server, evidence), m_start(clockNow()), m_versions(rules.scheme.layouts.size()) {}
+Survey::Survey(Server& server, const Rules& rules, Depth depth, Evidence& evidence, std::optional<Listing> listing)
+    : m_server(server), m_rules(rules), m_depth(depth), m_evidence(evidence), m_listing(std::move(listing)),
+      m_audit(m_listing ? rules.scheme.keepGlobs : std::vector<Bytes>()), m_probe(server, evidence),
+      m_start(clockNow()), m_versions(rules.scheme.layouts.size()) {}
 
 void Survey::take(Shard& shard, Names names) {
-    Commands sizeCommands;
-    Commands ttlCommands;
-    std::vector<Asked> sized;
-    std::vector<Asked> timed;
-    UseProbe::Subjects used;
+    KeyProbe::Keys keys;
+    const auto all = std::make_shared<std::vector<Asked>>();
     const auto shardIndex = static_cast<std::size_t>(&shard - m_server.shards().data());
     for (const BytesView name : names) {
         const std::size_t index = groupOf(m_rules.scheme.place(name));
@@ -31,35 +30,47 @@ void Survey::take(Shard& shard, Names names) {
         ++m_tally.keys;
         ++group.tally.keys;
         ++group.keysByShard[shardIndex];
-        const auto placeInSample = addToSample(index, name);
-        const Part part = choosePart(group, name);
-        if ((part != Part::Neither || placeInSample) && m_depth.sizes > 0 && !group.sizesDenied) {
-            sizeCommands.add({"MEMORY", "USAGE", name});
-            sized.push_back({index, part, placeInSample});
-        }
-        const bool isData = placeInSample && m_tally.sample[*placeInSample].isData;
-        if (group.ttlsAsked < (isData ? std::min(m_depth.ttls, dataTtls) : m_depth.ttls) &&
-            (isData || group.id.kind == KeyKind::Generation)) {
-            ++group.ttlsAsked;
-            ttlCommands.add({"PTTL", name});
-            timed.push_back({.group = index, .placeInSample = placeInSample});
-        }
-        if (group.id.kind != KeyKind::Generation)
-            continue;
-        if (m_keySink)
-            m_keySink(shard, group.id, name);
-        if (wantsUse(group)) {
-            ++group.usesAsked;
-            used.push_back({.key = Bytes(name), .use = &group.usage->recent, .tag = index});
+        m_audit.see(name, group.usage != nullptr ? std::optional(index) : std::nullopt);
+        keepName(group, name);
+        Asked asked{.group = index, .part = choosePart(group, name), .placeInSample = addToSample(index, name)};
+        if (const auto asks = questionsFor(group, asked); asks.size || asks.use || asks.traits) {
+            keys.push_back({.name = Bytes(name), .asks = asks, .tag = all->size(), .usage = group.usage});
+            all->push_back(asked);
         }
     }
-    m_probe.probe(shard, std::move(used), [this](const UseProbe::Subjects& subjects) { takeUses(subjects); });
-    if (!sized.empty())
-        shard.primary->enqueue(std::move(sizeCommands), sized.size(),
-                               [this, sized](const Replies& replies) { takeSizes(sized, replies); });
-    if (!timed.empty())
-        shard.primary->enqueue(std::move(ttlCommands), timed.size(),
-                               [this, timed](const Replies& replies) { takeTtls(timed, replies); });
+    m_probe.probe(shard, std::move(keys), [this, &shard, all](const KeyProbe::Keys& probed) {
+        for (const ProbedKey& key : probed)
+            takeAnswers(shard, (*all)[key.tag], key);
+    });
+}
+
+ProbedKey::Questions Survey::questionsFor(Group& group, Asked& asked) {
+    ProbedKey::Questions asks{.size = (asked.part != Part::Neither || asked.placeInSample) && m_depth.sizes > 0 &&
+                                      !group.sizesDenied};
+    const Doubts& doubts = m_evidence.doubts;
+    if (group.usage == nullptr) {
+        asks.traits = asked.placeInSample && m_tally.sample[*asked.placeInSample].isData &&
+                      group.ttlsAsked < std::min(m_depth.ttls, dataTtls);
+    } else if (!m_evidence.catchesIds()) {
+        const bool inUse = isPlainlyInUse(group);
+        asked.isListed = group.isListed && (m_listing->evenInUse || !inUse);
+        asks.traits = asked.isListed || group.ttlsAsked < m_depth.ttls;
+        // One answer is enough to learn that a server has none to give.
+        const bool silent = doubts.has(Doubt::Kind::Unrecorded) && group.tally.usesRead > 0 && !group.usage->warm;
+        asks.use = group.usesAsked < m_depth.uses && !silent && (m_depth.everyUse || !inUse);
+    }
+    asks.traits = asks.traits && !doubts.has(Doubt::Kind::Traits);
+    group.ttlsAsked += asks.traits ? 1 : 0;
+    group.usesAsked += asks.use ? 1 : 0;
+    return asks;
+}
+
+void Survey::keepName(Group& group, BytesView name) {
+    constexpr std::size_t mostBytes = 4 << 20;
+    if (group.usage == nullptr || group.tally.keys > (m_nameBytes < mostBytes ? 40 : 2))
+        return;
+    group.tally.names = group.tally.names ? group.tally.names : std::make_shared<std::vector<Bytes>>();
+    m_nameBytes += group.tally.names->emplace_back(name.substr(0, longestExample)).size();
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): once, for the group that takes what is past a limit
@@ -80,6 +91,7 @@ std::size_t Survey::groupOf(Scheme::Place place) {
     if (versioned) {
         group.id.family = {m_server.target().database, m_rules.scheme.layouts[place.layout].text()};
         group.usage = &m_evidence.generations[group.id.generation()];
+        group.isListed = m_listing && m_listing->wants(group.id.generation());
     }
     return index.emplace(place.name, m_groups.size() - 1).first->second;
 }
@@ -100,12 +112,10 @@ Survey::Part Survey::choosePart(Group& group, BytesView name) {
     return lot <= *group.laterShare ? Part::Later : Part::Neither;
 }
 
-bool Survey::wantsUse(const Group& group) const {
+bool Survey::isPlainlyInUse(const Group& group) const {
     const RecentUse& use = group.usage->recent;
-    const bool plainlyInUse = group.usesAsked >= usesToJudgeShare && use.witnesses().size() == RecentUse::kept &&
-                              use.steady() >= m_start - idleResolution;
-    return group.usesAsked < m_depth.uses && !m_evidence.doubts.has(Doubt::Kind::Unrecorded) &&
-           !m_evidence.catchesIds() && (m_depth.everyUse || !plainlyInUse);
+    return group.usesAsked >= usesToJudgeShare && use.witnesses().size() == RecentUse::kept &&
+           use.steady() >= m_start - idleResolution;
 }
 
 std::optional<std::size_t> Survey::addToSample(std::size_t group, BytesView name) {
@@ -125,60 +135,53 @@ std::optional<std::size_t> Survey::addToSample(std::size_t group, BytesView name
     return m_tally.sample.size() - 1;
 }
 
-void Survey::takeSizes(const std::vector<Asked>& keys, const Replies& replies) {
-    for (std::size_t i = 0; i < replies.size(); ++i) {
-        Group& group = m_groups[keys[i].group];
-        if (const auto bytes = replies[i].integer()) {
-            if (keys[i].part != Part::Neither)
-                (keys[i].part == Part::First ? group.tally.sizes : group.tally.laterSizes)
-                    .add(static_cast<double>(*bytes));
-            if (const auto& place = keys[i].placeInSample)
-                m_tally.sample[*place].bytes = static_cast<double>(*bytes);
-        } else if (replies[i].isDenial()) {
-            // An ACL may allow some prefixes and not others.
-            group.sizesDenied = true;
-            m_tally.sizesDenied = true;
-        } else if (replies[i].isNil()) {
-            group.tally.sizesGone += keys[i].part == Part::First ? 1 : 0;
-            if (keys[i].part == Part::Later)
-                group.tally.laterSizes.add(0);
-        } else if (!m_server.noteRedirect(replies[i])) {
-            replies[i].fail("MEMORY USAGE");
-        }
+void Survey::takeAnswers(const Shard& shard, const Asked& asked, const ProbedKey& key) {
+    Group& group = m_groups[asked.group];
+    if (key.asks.size)
+        takeSize(asked, key);
+    if (key.traits && !key.isGone)
+        takeTraits(asked, key);
+    if (key.asks.use) {
+        key.noteUse();
+        ++group.tally.usesRead;
+        group.tally.inUse += key.usedAt > m_start - m_rules.quietSeconds - idleResolution ? 1 : 0;
     }
+    if (asked.isListed && !key.isGone)
+        m_listing->take(shard, group.id, key);
 }
 
-void Survey::takeTtls(const std::vector<Asked>& keys, const Replies& replies) {
-    constexpr std::int64_t noTtl = -1;
-    constexpr std::int64_t noKey = -2;
-    const double now = clockNow();
-    for (std::size_t i = 0; i < replies.size(); ++i) {
-        Group& group = m_groups[keys[i].group];
-        const auto millis = replies[i].integer();
-        if (replies[i].isDenial() || m_server.noteRedirect(replies[i])) {
-            group.ttlsAsked = m_depth.ttls;
-        } else if (!millis) {
-            replies[i].fail("PTTL");
-        } else if (*millis == noKey) {
-            m_server.ownReads().noteVanishedKey();
-        } else {
-            ++group.tally.ttlsRead;
-            ++group.tally.ttls.at(
-                ttlBucket(*millis == noTtl ? std::nullopt : std::optional(static_cast<double>(*millis) / 1000)));
-            if (const auto& place = keys[i].placeInSample)
-                m_tally.sample[*place].expires = *millis != noTtl;
-            group.tally.lastExpiry = std::max(group.tally.lastExpiry, now + static_cast<double>(*millis) / 1000);
-        }
-    }
+void Survey::takeSize(const Asked& asked, const ProbedKey& key) {
+    Group& group = m_groups[asked.group];
+    const auto bytes = static_cast<double>(key.bytes.value_or(0));
+    group.sizesDenied = group.sizesDenied || key.sizeDenied;
+    m_tally.sizesDenied = m_tally.sizesDenied || key.sizeDenied;
+    if (asked.part == Part::First && key.bytes)
+        group.tally.sizes.add(bytes);
+    else if (asked.part == Part::First && key.isGone)
+        ++group.tally.sizesGone;
+    else if (asked.part == Part::Later && (key.bytes || key.isGone))
+        group.tally.laterSizes.add(bytes);
+    if (asked.placeInSample)
+        m_tally.sample[*asked.placeInSample].bytes = bytes;
 }
 
-void Survey::takeUses(const UseProbe::Subjects& subjects) {
-    const double quietStart = clockNow() - m_rules.quietSeconds - idleResolution;
-    for (const UseProbe::Subject& subject : subjects) {
-        GroupTally& tally = m_groups[subject.tag].tally;
-        ++tally.usesRead;
-        tally.inUse += subject.usedAt > quietStart ? 1 : 0;
-    }
+void Survey::takeTraits(const Asked& asked, const ProbedKey& key) {
+    constexpr std::size_t mostExamples = 3;
+    GroupTally& tally = m_groups[asked.group].tally;
+    ++tally.ttlsRead;
+    ++tally.ttls.at(ttlBucket(key.secondsLeft));
+    if (key.secondsLeft)
+        tally.lastExpiry = std::max(tally.lastExpiry, clockNow() + *key.secondsLeft);
+    if (asked.placeInSample)
+        m_tally.sample[*asked.placeInSample].expires = key.traits->expires;
+    if (key.usage == nullptr)
+        return;
+    PortionTally& portion = tally.portions[*key.traits];
+    ++portion.keys;
+    if (key.bytes)
+        portion.sizes.add(static_cast<double>(*key.bytes));
+    if (portion.examples.size() < mostExamples && !key.traits->expires)
+        portion.examples.push_back(key.name.substr(0, longestExample));
 }
 
 Tally Survey::finish(bool whole) {
@@ -190,6 +193,8 @@ Tally Survey::finish(bool whole) {
         const Group& group = m_groups[m_sampleGroups[i]];
         m_tally.sample[i].weight = scale * static_cast<double>(group.tally.keys) / static_cast<double>(group.inSample);
     }
+    for (const KeepAudit::Miss& miss : m_audit.misses())
+        m_tally.missedKeepRules.emplace(m_groups[miss.group].id.generation(), miss);
     for (Group& group : m_groups) {
         for (std::size_t i = 0; group.id.kind == KeyKind::Generation && i < group.keysByShard.size(); ++i)
             group.tally.keysByNode[m_server.shards()[i].primary->info().address] = group.keysByShard[i];

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/census/key_probe.h"
 #include "core/census/tally.h"
-#include "core/census/use_probe.h"
 #include "core/census/walk.h"
 #include "core/model/rules.h"
 
@@ -15,23 +15,30 @@ struct Depth {
 
     std::int64_t sizes = all; ///< the first ones; then enough others, at random, for a margin of 2%
     std::int64_t uses = all;  ///< at most; fewer once a generation is plainly in use right now
-    std::int64_t ttls = all;
-    bool everyUse = false; ///< read on in generations that are plainly in use, to count exactly how much
+    std::int64_t ttls = all;  ///< with the other traits
+    bool everyUse = false;    ///< read on in generations that are plainly in use, to count exactly how much
 
     static Depth exact() { return {.everyUse = true}; }
     static Depth full() { return {.sizes = 5'000, .uses = 30'000, .ttls = 2'000}; }
-    static Depth check() { return {.sizes = 2'000, .ttls = 0}; }
+    static Depth check() { return {.sizes = 2'000, .ttls = 2'000}; }
     /// For repeating. Idle and TTL probes show in other dashboards' hit ratios, so they are few.
     static Depth light() { return {.sizes = 2'000, .uses = 15, .ttls = 100}; }
+    /// The same under LFU, where it takes many counters to call a generation cold.
+    static Depth counters() { return {.sizes = 2'000, .uses = 2'000, .ttls = 100}; }
+};
+
+/// A purge's part in a survey.
+struct Listing {
+    /// Whether every key of this generation is wanted, with its traits.
+    std::function<bool(const GenerationId&)> wants;
+    bool evenInUse = false;
+    std::function<void(const Shard&, const GroupId&, const ProbedKey&)> take;
 };
 
 /// Sorts names into groups and probes a part of each for size, use and TTL. Used on the job's thread.
 class Survey {
 public:
-    /// Sees every key of every generation.
-    using KeySink = std::function<void(const Shard&, const GroupId& group, BytesView key)>;
-
-    Survey(Server& server, const Rules& rules, Depth depth, Evidence& evidence, KeySink keySink = {});
+    Survey(Server& server, const Rules& rules, Depth depth, Evidence& evidence, std::optional<Listing> listing = {});
 
     /// Queues the probes that these names call for.
     void take(Shard& shard, Names names);
@@ -49,12 +56,14 @@ private:
         bool sizesDenied = false;
         Usage* usage = nullptr;
         std::int64_t usesAsked = 0;
+        bool isListed = false;
     };
     enum class Part { First, Later, Neither };
     struct Asked {
         std::size_t group = 0;
         Part part = Part::First;
         std::optional<std::size_t> placeInSample;
+        bool isListed = false;
     };
     struct Hash {
         using is_transparent = void;
@@ -64,18 +73,21 @@ private:
 
     std::size_t groupOf(Scheme::Place place);
     Part choosePart(Group& group, BytesView name);
-    [[nodiscard]] bool wantsUse(const Group& group) const;
+    [[nodiscard]] bool isPlainlyInUse(const Group& group) const;
+    ProbedKey::Questions questionsFor(Group& group, Asked& asked);
     std::optional<std::size_t> addToSample(std::size_t group, BytesView name);
-    void takeSizes(const std::vector<Asked>& keys, const Replies& replies);
-    void takeTtls(const std::vector<Asked>& keys, const Replies& replies);
-    void takeUses(const UseProbe::Subjects& subjects);
+    void keepName(Group& group, BytesView name);
+    void takeAnswers(const Shard& shard, const Asked& asked, const ProbedKey& key);
+    void takeSize(const Asked& asked, const ProbedKey& key);
+    void takeTraits(const Asked& asked, const ProbedKey& key);
 
     Server& m_server;
     Rules m_rules;
     Depth m_depth;
     Evidence& m_evidence;
-    KeySink m_keySink;
-    UseProbe m_probe;
+    std::optional<Listing> m_listing;
+    KeepAudit m_audit;
+    KeyProbe m_probe;
     double m_start;
 
     std::vector<Group> m_groups;
@@ -85,6 +97,7 @@ private:
     Tally m_tally;
     std::vector<std::size_t> m_sampleGroups; ///< the group of each key in the tally's sample
     std::size_t m_sampleBytes = 0;
+    std::size_t m_nameBytes = 0;
 };
 
 /// Makes a fresh survey for each attempt, and walks every key with it.

@@ -14,6 +14,13 @@ void GroupTally::merge(const GroupTally& other) {
     ttlsRead += other.ttlsRead;
     std::ranges::transform(ttls, other.ttls, ttls.begin(), std::plus());
     lastExpiry = std::max(lastExpiry, other.lastExpiry);
+    for (const auto& [traits, theirs] : other.portions) {
+        PortionTally& mine = portions[traits];
+        mine.keys += theirs.keys;
+        mine.sizes.merge(theirs.sizes);
+        mine.examples = theirs.examples;
+    }
+    names = names ? names : other.names;
     usesRead += other.usesRead;
     inUse += other.inUse;
 }

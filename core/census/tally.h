@@ -1,9 +1,16 @@
 #pragma once
 
+#include "core/layout/keep_audit.h"
 #include "core/layout/sampled_key.h"
 #include "core/model/measure.h"
 
 namespace tidemark {
+
+struct PortionTally {
+    std::int64_t keys = 0;
+    SizeSample sizes;
+    std::vector<Bytes> examples;
+};
 
 /// What was counted and probed in one group.
 struct GroupTally {
@@ -19,6 +26,8 @@ struct GroupTally {
     std::int64_t ttlsRead = 0;
     TtlHistogram ttls{};
     double lastExpiry = 0;
+    std::map<KeyTraits, PortionTally> portions; ///< of the keys whose TTLs were read
+    std::shared_ptr<std::vector<Bytes>> names;
 
     std::int64_t usesRead = 0;
     std::int64_t inUse = 0; ///< used within the quiet period
@@ -32,6 +41,7 @@ struct Tally {
     std::int64_t keys = 0;
     std::map<GroupId, GroupTally> groups;
     bool sizesDenied = false;
+    std::map<GenerationId, KeepAudit::Miss> missedKeepRules;
     /// Some of the keys, for the layout editor and layout discovery. Every group has a few in it.
     std::vector<SampledKey> sample;
 

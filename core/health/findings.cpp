@@ -6,8 +6,10 @@
 #include "core/health/policy_findings.h"
 #include "core/health/room_findings.h"
 #include "core/layout/near_miss.h"
+#include "core/verdict/policy.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -15,11 +17,8 @@ namespace {
 using Maybe = std::optional<Finding>;
 
 Maybe useUnseen(const Picture& picture) {
-    const Doubts& doubts = picture.keyspace.evidence.doubts;
-    const auto passes = [](const Doubt& doubt) {
-        return doubt.kind == Doubt::Kind::Gap || doubt.kind == Doubt::Kind::Fork;
-    };
-    if (std::ranges::all_of(doubts, passes) || picture.generations.empty())
+    const Doubts doubts = picture.keyspace.evidence.doubts.aboutUse();
+    if (std::ranges::count(doubts, Doubt::Kind::Gap, &Doubt::kind) == std::ssize(doubts) || picture.generations.empty())
         return std::nullopt;
     const bool ids = picture.keyspace.evidence.catchesIds();
     const bool matters = ids || (picture.generations.size() > 1 && !picture.memory.evicts);
@@ -31,6 +30,42 @@ Maybe useUnseen(const Picture& picture) {
     if (!ids && doubts.has(Doubt::Kind::Replica))
         finding.remedy = Remedy::IgnoreReplicas;
     return finding;
+}
+
+/// Under LFU, in a family where one generation alone is warm.
+Maybe coldGenerations(const Picture& picture) {
+    std::map<Family, std::vector<const Generation*>> warm;
+    for (const Generation& generation : picture.generations)
+        if (picture.keyspace.evidence.generations.at(generation.id).warm.value_or(true) &&
+            picture.server.info.policy.ends_with("-lfu"))
+            warm[generation.id.family].push_back(&generation);
+    for (const auto& [family, members] : warm | std::views::take(20)) {
+        const Generation& only = *members.front();
+        if (members.size() > 1 || !picture.keyspace.evidence.generations.at(only.id).warm)
+            continue;
+        const Plan plan = planPurge(picture, {Order::Kind::AllBut, {only.id.fullName()}});
+        if (!plan.doomed.empty())
+            return Finding{.id = "cold_generations",
+                           .severity = picture.memory.evicts ? Severity::Info : Severity::Warning,
+                           .title = Tr::tr("Only %1 is warm.").arg(only.name),
+                           .detail =
+                               Tr::tr("The others' LFU counters are all zero. If %1 is the deployed version, purging "
+                                      "all but it frees %2.")
+                                   .arg(only.name, plan.bytes() ? sizeText(*plan.bytes()) : keysText(plan.keys())),
+                           .remedy = Remedy::PurgeAllBut,
+                           .version = only.id.fullName()};
+    }
+    return std::nullopt;
+}
+
+Maybe writesBlocked(const Picture& picture) {
+    if (!picture.server.info.writeFault)
+        return std::nullopt;
+    return Finding{
+        .id = "writes_blocked",
+        .severity = Severity::Critical,
+        .title = Tr::tr("Redis is refusing writes, because %1.").arg(*picture.server.info.writeFault),
+        .detail = Tr::tr("This is not about maxmemory, and a purge is refused too. The server's log has the details.")};
 }
 
 Maybe incomplete(const Picture& picture) {
@@ -53,8 +88,12 @@ Maybe staleCurrent(const Picture& picture) {
                            .title = Tr::tr("%1 is named as current, but %2 has replaced it.")
                                         .arg(versionText(generation.id.version), versionText(*newer)),
                            .detail = Tr::tr("Both are kept until that setting is corrected."),
-                           .remedy = picture.rules.current.contains(generation.id.version) ? Remedy::ForgetCurrent
-                                                                                           : Remedy::None};
+                           .remedy = picture.rules.current.contains(generation.id.version) &&
+                                             picture.find({*newer, generation.id.family})->measure.keys.value * 50 >=
+                                                 generation.measure.keys.value
+                                         ? Remedy::ForgetCurrent
+                                         : Remedy::None,
+                           .version = generation.id.version};
     return std::nullopt;
 }
 
@@ -71,14 +110,22 @@ Maybe unknownCurrent(const Picture& picture) {
                                 : Tr::tr("%1 is named as current, but has no keys.").arg(printableList(unknown)),
                    .detail = Tr::tr("The most recently used generation stays. Versions seen: %1.")
                                  .arg(printableList(picture.versions())),
-                   .remedy = !blankPointer && picture.rules.current.contains(unknown.front()) ? Remedy::ForgetCurrent
-                                                                                              : Remedy::None};
+                   .remedy = !blankPointer && picture.rules.current.contains(unknown.front()) && !picture.plan.refusal
+                                 ? Remedy::ForgetCurrent
+                                 : Remedy::None,
+                   .version = unknown.empty() ? Bytes() : unknown.front()};
+}
+
+/// With a layout that was asked for and finds nothing, a calm result would mean nothing.
+Severity layoutMissSeverity(const Picture& picture) {
+    return picture.rules.accepted ? Severity::Warning : Severity::Info;
 }
 
 Maybe noKeys(const Picture& picture) {
     if (!picture.keyspace.census.empty())
         return std::nullopt;
     Finding finding{.id = "empty_database",
+                    .severity = layoutMissSeverity(picture),
                     .title = Tr::tr("Database %1 is empty.").arg(picture.keyspace.database),
                     .detail = Tr::tr("Generations appear as soon as your application writes keys.")};
     const auto& databases = picture.server.info.databases;
@@ -95,6 +142,7 @@ Maybe layoutMisses(const Picture& picture) {
         return std::nullopt;
     if (const auto miss = findNearMiss(picture.rules.scheme, *picture.keyspace.sample))
         return Finding{.id = "version_shape",
+                       .severity = none ? layoutMissSeverity(picture) : Severity::Info,
                        .title = Tr::tr("Many keys fit the layout, except that %1 does not look like a version.")
                                     .arg(printable(miss->example)),
                        .detail = Tr::tr("If it is one, use the layout %1.").arg(printable(miss->layout.text())),
@@ -102,9 +150,10 @@ Maybe layoutMisses(const Picture& picture) {
     if (!none)
         return std::nullopt;
     return Finding{.id = "no_generations",
+                   .severity = layoutMissSeverity(picture),
                    .title = Tr::tr("No generation matches the layout %1.").arg(picture.rules.scheme.layoutsText()),
-                   .detail =
-                       Tr::tr("Memory is shown by prefix. Say where the version sits in your keys to see generations."),
+                   .detail = Tr::tr("Memory is shown by prefix. Say where the version sits in your keys to see "
+                                    "generations; tidemark-cli layouts looks for it."),
                    .remedy = Remedy::EditLayout};
 }
 
@@ -161,15 +210,15 @@ const char* severityId(Severity severity) {
 std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Forecast>& forecast) {
     std::vector<Finding> findings;
     for (const Maybe& finding :
-         {incomplete(picture), writesRefused(picture), overRedLine(picture, forecast), limitAboveMaxMemory(picture),
-          staleCurrent(picture), deployWontFit(picture, forecast), deadGenerations(picture), unknownCurrent(picture),
+         {writesBlocked(picture), incomplete(picture), writesRefused(picture), overRedLine(picture, forecast),
+          limitAboveMaxMemory(picture), staleCurrent(picture), deployWontFit(picture, forecast),
+          deadGenerations(picture), deadWithoutTtl(picture), coldGenerations(picture), unknownCurrent(picture),
           useUnseen(picture), noKeys(picture), layoutMisses(picture), commandDenied(picture), noLimit(picture)})
         if (finding)
             findings.push_back(*finding);
     std::ranges::copy(policyFindingsOf(picture), std::back_inserter(findings));
     for (Finding& finding : findings)
-        if (finding.fix.isEmpty())
-            finding.fix = fixFor(finding, picture);
+        finding.fix = fixFor(finding, picture, forecast);
     std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
     return findings;
 }
@@ -186,6 +235,11 @@ Finding headlineOf(const Picture& picture, const std::vector<Finding>& findings)
                        : Tr::tr("Nothing is dead."),
         .detail = Tr::tr("A generation is dead once it has been replaced and unused for %1.")
                       .arg(durationText(picture.rules.quietSeconds))};
+    if (!picture.versions(State::Dead).empty())
+        well.title =
+            ratio
+                ? Tr::tr("All is well: memory is at %1, and there is nothing to purge.").arg(picture.memory.ratioText())
+                : Tr::tr("There is nothing to purge.");
     if (!live.empty())
         well.detail = Tr::tr("Still in use: %1.").arg(versionListText(live, 4)) + ' ' + well.detail;
     return well;

@@ -9,7 +9,18 @@ enum class Severity { Ok, Info, Warning, Critical };
 const char* severityId(Severity severity);
 
 /// What a person can do about a finding. The window makes it a button.
-enum class Remedy { None, Purge, ChooseDeployed, OpenSizing, TypeLimit, EditLayout, IgnoreReplicas, ForgetCurrent };
+enum class Remedy {
+    None,
+    Purge,
+    PurgeAllBut,
+    AnswerOnTtl,
+    ChooseDeployed,
+    OpenSizing,
+    TypeLimit,
+    EditLayout,
+    IgnoreReplicas,
+    ForgetCurrent
+};
 
 struct Finding {
     const char* id = "";
@@ -17,7 +28,9 @@ struct Finding {
     QString title;  ///< one sentence
     QString detail; ///< the evidence, and what to do
     Remedy remedy = Remedy::None;
-    QString fix; ///< commands to copy
+    Bytes version; ///< that the remedy is about
+    /// Commands to copy. They must clear the finding and be able to do no harm, whatever the server holds.
+    QString fix;
 
     [[nodiscard]] QString message() const { return title + ' ' + detail; }
 };

@@ -1,6 +1,8 @@
 #include "core/health/fixes.h"
 
+#include "core/base/format.h"
 #include "core/base/tr.h"
+#include "core/sizing/new_limit.h"
 
 #include <cmath>
 
@@ -55,45 +57,88 @@ QString ruleWords(const Rules& rules) {
         words += QString(" --keep-previous %1").arg(rules.keepPrevious);
     if (rules.quietSeconds != Rules().quietSeconds)
         words += QString(" --quiet-for %1s").arg(std::ceil(rules.quietSeconds), 0, 'f', 0);
+    if (std::ranges::all_of(rules.scheme.layouts,
+                            [&](const Layout& layout) { return rules.cacheWithoutTtl.contains(layout.text()); }))
+        words += " --without-ttl";
     if (!rules.scheme.keepWords)
         words += " --no-keep-words";
     return rules.ignoreReplicas ? words + " --ignore-replicas" : words;
 }
 
+/// The lowest limit at which every node is under the red line through the next deploy.
+double limitNeeded(const Picture& picture, const std::optional<Forecast>& forecast, bool afterPurge) {
+    double used = 0;
+    for (const NodeLoad& node : picture.memory.nodes)
+        used = std::max(used, node.used - (afterPurge ? node.deadBytes : 0));
+    return std::max(used / picture.memory.redLine, used + (forecast ? forecast->needed : 0));
+}
+
+/// Nothing where the limit is not the server's own to change, or the host has no room for it.
+QString raiseTo(double least, const Picture& picture) {
+    constexpr double mostOfHost = 0.8;
+    const std::int64_t limit = customarySize(least);
+    const auto fits = [&](const ServerInfo& node) {
+        return node.maxMemory && node.maxMemory < limit && node.hostMemory &&
+               static_cast<double>(limit) < static_cast<double>(*node.hostMemory) * mostOfHost;
+    };
+    if (objectionToLimit(picture.server.primaries, limit) || !std::ranges::all_of(picture.server.primaries, fits))
+        return {};
+    return "tidemark-cli size " + targetWords(picture.server.target) + " --apply --to " + confSizeText(limit);
+}
+
+QString makeRoom(const QString& purge, const Picture& picture, const std::optional<Forecast>& forecast) {
+    constexpr double headroom = SizingInput::usualHeadroom;
+    const auto limit = static_cast<double>(limitPerNode(picture).value_or(0));
+    QString raise = picture.rules.limit
+                        ? QString()
+                        : raiseTo(std::max(limit + 1, limitNeeded(picture, forecast, false) * headroom), picture);
+    if (picture.plan.doomed.empty())
+        return raise;
+    if (raise.isEmpty())
+        return purge;
+    // The alternative is a comment, so that pasting all of it does one thing.
+    return limitNeeded(picture, forecast, true) < limit ? purge + '\n' + Tr::tr("# Or raise the limit: %1").arg(raise)
+                                                        : raise + " &&\n" + purge;
+}
+
+/// Narrows what can be evicted to the keys that have a TTL, if that takes the data out of reach and leaves plenty.
+QString shieldData(const Picture& picture) {
+    const ServerInfo& server = picture.server.info;
+    double evictable = 0;
+    for (const Generation& generation : picture.generations)
+        for (const auto& [traits, portion] : generation.measure.portions)
+            evictable += traits.expires ? portion.bytes : 0;
+    const bool dataExpires =
+        std::ranges::any_of(*picture.keyspace.sample, [](const SampledKey& key) { return key.isData && key.expires; });
+    const bool cacheLasts = std::ranges::any_of(picture.generations, [](const Generation& g) {
+        return !g.measure.withoutTtl || g.measure.withoutTtl->value >= 1;
+    });
+    if (!server.policy.starts_with("allkeys-") || server.isCluster || dataExpires || cacheLasts ||
+        static_cast<double>(server.usedMemory.value_or(0)) - evictable >
+            static_cast<double>(server.maxMemory.value_or(0)) / 2)
+        return {};
+    return "CONFIG SET maxmemory-policy " + printable(server.policy).replace("allkeys-", "volatile-");
+}
+
 } // namespace
 
-QString fixFor(const Finding& finding, const Picture& picture) {
-    const QString target = targetWords(picture.server.target);
-    QString purge = "tidemark-cli purge " + target + ruleWords(picture.rules);
-    QString allBut = purge + " --all-but VERSION";
-    QString raise = "tidemark-cli size " + target + ruleWords(picture.rules) + " --apply";
-    if (picture.server.info.isReplica && finding.remedy != Remedy::EditLayout) // the cure is on its primary
+QString fixFor(const Finding& finding, const Picture& picture, const std::optional<Forecast>& forecast) {
+    const BytesView id = finding.id;
+    if (picture.server.info.isReplica || picture.server.gap) // the cure is on another node
         return {};
-    // The alternatives are comments, so that pasting all of it does one thing.
-    const bool aboutRoom = QStringList{"writes_refused", "over_red_line", "deploy_wont_fit"}.contains(finding.id);
-    if (aboutRoom && finding.severity > Severity::Info) {
-        if (finding.remedy == Remedy::Purge)
-            return QStringList{purge, Tr::tr("# Or raise the limit: %1").arg(raise)}.join('\n');
-        const QString remove = finding.remedy == Remedy::ChooseDeployed
-                                   ? Tr::tr("# Or keep only the deployed version: %1").arg(allBut)
-                                   : Tr::tr("# Or purge, once a generation is dead: %1").arg(purge);
-        return QStringList{raise, remove}.join('\n');
-    }
-    switch (finding.remedy) {
-    case Remedy::Purge:
+    QString purge = "tidemark-cli purge " + targetWords(picture.server.target) + ruleWords(picture.rules);
+    if (id == "dead_generations")
         return purge;
-    case Remedy::ChooseDeployed:
-        return allBut;
-    case Remedy::IgnoreReplicas:
-        return purge + " --ignore-replicas";
-    case Remedy::OpenSizing:
-    case Remedy::TypeLimit:
-        return raise;
-    case Remedy::EditLayout:
-        return "tidemark-cli layouts " + target;
-    default:
-        return {};
-    }
+    if (id == "cold_generations")
+        return purge + option("--all-but", finding.version);
+    if ((id == "writes_refused" || id == "over_red_line" || id == "deploy_wont_fit") &&
+        finding.severity > Severity::Info)
+        return makeRoom(purge, picture, forecast);
+    if (id == "eviction_churn")
+        return raiseTo(2 * static_cast<double>(picture.server.primaries.front().maxMemory.value_or(0)), picture);
+    if (id == "limit_above_maxmemory")
+        return raiseTo(static_cast<double>(*picture.rules.limit), picture);
+    return id == "eviction_risks_data" ? shieldData(picture) : QString();
 }
 
 } // namespace tidemark

@@ -4,7 +4,7 @@
 
 namespace tidemark {
 
-/// The command line that carries out a finding's remedy on this server, if there is one.
-QString fixFor(const Finding& finding, const Picture& picture);
+/// The commands that clear a finding on this server, if some are known to, at no risk to its data or its writes.
+QString fixFor(const Finding& finding, const Picture& picture, const std::optional<Forecast>& forecast);
 
 } // namespace tidemark

@@ -20,26 +20,28 @@ std::optional<Finding> keysWithoutTtl(const Picture& picture) {
     bool partly = false;
     for (const Generation& generation : picture.generations) {
         const Measure& measure = generation.measure;
-        if (generation.verdict.state == State::Dead || !measure.withoutTtl ||
+        if (generation.verdict.state == State::Dead ||
+            picture.rules.dataWithoutTtl.contains(generation.id.family.layout) || !measure.withoutTtl ||
             measure.withoutTtl->value < measure.keys.value * noteworthy)
             continue;
         versions.push_back(generation.id.version);
         keys += measure.withoutTtl->value;
         partly = partly || measure.lastExpiry;
     }
-    if (versions.empty())
+    // A hash whose fields have TTLs goes when they do.
+    keys -= static_cast<double>(picture.server.info.database(picture.keyspace.database).withExpiringFields);
+    if (versions.empty() || keys < 1)
         return std::nullopt;
     const bool evictable = evictsAtALimit(picture.server.info) && !picture.server.info.policy.starts_with("volatile-");
     return Finding{
         .id = "keys_without_ttl",
         .severity = evictable ? Severity::Info : Severity::Warning,
-        .title = Tr::tr("About %1 of %2 never expire.").arg(keysText(keys), versionListText(versions, 3)),
+        .title = Tr::tr("About %1 of %2 have no TTL.").arg(keysText(keys), versionListText(versions, 3)),
         .detail =
             partly
                 ? Tr::tr(
                       "Others do, so look for a plain SET, which clears a key's TTL, or an HSET, which never sets one.")
-                : Tr::tr("Only a purge or an eviction frees them. Give every cache write a TTL."),
-        .fix = "SET key value EX 86400\nHSET key field value\nEXPIRE key 86400"};
+                : Tr::tr("Only a purge or an eviction frees them. If they are cache, give each write a TTL.")};
 }
 
 std::optional<Finding> nothingEvictable(const Picture& picture) {
@@ -94,19 +96,14 @@ std::optional<Finding> evictionChurn(const Picture& picture) {
     const auto usual = picture.server.usualHitRatio;
     if (rates.evicted.value_or(0) == 0 || rates.reads() < fewestReads || !ratio || !usual || *ratio > *usual - fall)
         return std::nullopt;
-    const bool lru = picture.server.info.policy.ends_with("-lru");
-    return Finding{
-        .id = "eviction_churn",
-        .severity = picture.server.info.policy.ends_with("-lfu") ? Severity::Info : Severity::Warning,
-        .title = Tr::tr("Keys are being evicted, and the hit ratio has fallen from %1 to %2.")
-                     .arg(percentText(*usual), percentText(*ratio)),
-        .detail = Tr::tr("%1 keys go each second.").arg(rateText(rates.evicted.value_or(0))) + ' ' +
-                  (lru ? Tr::tr("Under LRU, one scan of cold keys pushes out the hot ones. LFU goes by how often a key "
-                                "is read, so "
-                                "keys read once go first; but it hides which generations are dead.")
-                       : Tr::tr("A scan of cold keys does this and passes. If it lasts, what is being read does not "
-                                "fit: raise the limit.")),
-        .remedy = Remedy::OpenSizing};
+    return Finding{.id = "eviction_churn",
+                   .severity = picture.server.info.policy.ends_with("-lfu") ? Severity::Info : Severity::Warning,
+                   .title = Tr::tr("Keys are being evicted, and the hit ratio has fallen from %1 to %2.")
+                                .arg(percentText(*usual), percentText(*ratio)),
+                   .detail = Tr::tr("%1 keys go each second.").arg(rateText(rates.evicted.value_or(0))) + ' ' +
+                             Tr::tr("A scan of cold keys does this and passes. If it lasts, what is being read does "
+                                    "not fit: raise the limit."),
+                   .remedy = Remedy::OpenSizing};
 }
 
 std::optional<Finding> processExceedsLimit(const ServerInfo& node) {
@@ -127,7 +124,6 @@ std::optional<Finding> processExceedsLimit(const ServerInfo& node) {
                                           "fragmentation), as after a large "
                                           "purge. A container sized by maxmemory could be killed.")
                                        .arg(sizeText(static_cast<double>(node.fragmentation)));
-        finding.fix = buffers ? "CLIENT LIST TYPE replica" : "CONFIG SET activedefrag yes\nMEMORY PURGE";
         return finding;
     }
     const auto host = static_cast<double>(node.hostMemory.value_or(0));
@@ -136,9 +132,8 @@ std::optional<Finding> processExceedsLimit(const ServerInfo& node) {
     finding.title = Tr::tr("The limit at %1 is %2 of its host's RAM.").arg(node.address, percentText(limit / host));
     finding.detail = Tr::tr("Of %1, that leaves too little for buffers, fragmentation and background saves, so the "
                             "process may be killed "
-                            "before it reaches its limit.")
+                            "before it reaches its limit. Two thirds is usual.")
                          .arg(sizeText(host));
-    finding.fix = QString("CONFIG SET maxmemory %1mb").arg(std::llround(host * 2 / 3) >> 20);
     return finding;
 }
 
@@ -157,8 +152,7 @@ std::optional<Finding> clockSkew(const Picture& picture) {
                      .arg(worst->first, durationText(std::abs(worst->second))),
         .detail =
             Tr::tr("Expiry times are absolute, so keys expire at different moments there, and would after a failover. "
-                   "Synchronise both hosts' clocks."),
-        .fix = "timedatectl set-ntp true"};
+                   "Synchronise both hosts' clocks.")};
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/tr.h"
+#include "core/model/wording.h"
 
 #include <algorithm>
 
@@ -9,8 +10,8 @@ namespace tidemark {
 namespace {
 
 QString deadText(const Picture& picture) {
-    const std::size_t count = picture.versions(State::Dead).size();
-    const double bytes = picture.footprint(State::Dead);
+    const std::size_t count = picture.plan.doomed.size();
+    const double bytes = picture.plan.bytes().value_or(0);
     if (bytes == 0)
         return count == 1 ? Tr::tr("One generation is dead.") : Tr::tr("%1 generations are dead.").arg(count);
     return count == 1
@@ -19,7 +20,7 @@ QString deadText(const Picture& picture) {
 }
 
 QString afterPurgeText(const Picture& picture) {
-    const double bytes = picture.footprint(State::Dead);
+    const double bytes = picture.plan.bytes().value_or(0);
     if (!picture.memory.used || bytes == 0)
         return Tr::tr("Nothing reads those keys any more.");
     std::optional<double> ratio;
@@ -44,12 +45,19 @@ Finding withWayOut(Finding finding, const Picture& picture) {
         finding.remedy = remedy;
         return finding;
     };
-    if (!picture.versions(State::Dead).empty())
+    if (!picture.plan.doomed.empty())
         return add(deadText(picture) + ' ' + afterPurgeText(picture), Remedy::Purge);
+    if (!picture.plan.heldBack.empty())
+        return add(heldBackText(picture.plan), Remedy::AnswerOnTtl);
+    if (picture.plan.refusal && !picture.versions(State::Dead).empty())
+        return add(*picture.plan.refusal, Remedy::None);
     if (picture.generations.empty() || picture.keyspace.evidence.catchesIds())
         return add(Tr::tr("The layout finds no generations to purge. Correct it, or raise the limit."),
                    Remedy::EditLayout);
-    if (picture.memory.refusing)
+    const bool forChoice =
+        !doubts.has(Doubt::Kind::Replica) && !doubts.has(Doubt::Kind::Gap) &&
+        std::ranges::any_of(picture.generations, [](const Generation& g) { return g.removable.keys.value >= 1; });
+    if (picture.memory.refusing && forChoice)
         return add(Tr::tr("No generation is known to be dead. Say which version is deployed and purge the others "
                           "(--all-but VERSION), or raise the limit."),
                    Remedy::ChooseDeployed);
@@ -58,7 +66,7 @@ Finding withWayOut(Finding finding, const Picture& picture) {
     if (soonest->verdict.state == State::Live)
         return add(Tr::tr("%1 is still in use, and can be purged once it has gone quiet.").arg(soonest->name),
                    Remedy::OpenSizing);
-    return add(Tr::tr("Nothing is dead: raise the limit."), Remedy::OpenSizing);
+    return add(Tr::tr("There is nothing to purge: raise the limit."), Remedy::OpenSizing);
 }
 
 } // namespace
@@ -110,13 +118,33 @@ std::optional<Finding> deployWontFit(const Picture& picture, const std::optional
 }
 
 std::optional<Finding> deadGenerations(const Picture& picture) {
-    if (picture.versions(State::Dead).empty())
+    if (picture.plan.refusal && !picture.versions(State::Dead).empty())
+        return Finding{.id = "purge_refused",
+                       .severity = Severity::Warning,
+                       .title = Tr::tr("Dead generations cannot be purged."),
+                       .detail = *picture.plan.refusal};
+    if (picture.plan.doomed.empty())
         return std::nullopt;
     return Finding{.id = "dead_generations",
                    .severity = Severity::Warning,
                    .title = deadText(picture),
-                   .detail = afterPurgeText(picture),
+                   .detail = afterPurgeText(picture) +
+                             (picture.plan.hold == Plan::Hold::EndOfFork
+                                  ? ' ' + Tr::tr("It waits for the end of a background save, which hides reads.")
+                                  : QString()),
                    .remedy = Remedy::Purge};
+}
+
+std::optional<Finding> deadWithoutTtl(const Picture& picture) {
+    if (picture.plan.heldBack.empty())
+        return std::nullopt;
+    return Finding{.id = "dead_without_ttl",
+                   .severity = Severity::Warning,
+                   .title = Tr::tr("Keys with no TTL are waiting for your answer."),
+                   .detail =
+                       heldBackText(picture.plan) + ' ' +
+                       Tr::tr("They stay, unless you say that your application can rebuild them (--without-ttl)."),
+                   .remedy = Remedy::AnswerOnTtl};
 }
 
 } // namespace tidemark

@@ -10,5 +10,6 @@ std::optional<Finding> writesRefused(const Picture& picture);
 std::optional<Finding> overRedLine(const Picture& picture, const std::optional<Forecast>& forecast);
 std::optional<Finding> deployWontFit(const Picture& picture, const std::optional<Forecast>& forecast);
 std::optional<Finding> deadGenerations(const Picture& picture);
+std::optional<Finding> deadWithoutTtl(const Picture& picture);
 
 } // namespace tidemark

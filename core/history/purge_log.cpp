@@ -47,10 +47,16 @@ QString PurgeLog::totalText() const {
 }
 
 QString historyPath(const Target& target) {
-    const QByteArray name =
-        QCryptographicHash::hash(target.identity().toUtf8(), QCryptographicHash::Sha256).toHex().left(20);
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/tidemark/history/" + name +
-           ".sqlite";
+    const auto pathOf = [](const QString& identity) {
+        const QByteArray name =
+            QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha256).toHex().left(20);
+        return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/tidemark/history/" + name +
+               ".sqlite";
+    };
+    QString own = pathOf(target.identity());
+    if (const QString address = pathOf(target.route()); !QFileInfo::exists(own) && QFileInfo::exists(address))
+        std::ignore = withDatabase(address, [&](Database& database) { database.run("VACUUM INTO ?", {own}); });
+    return own;
 }
 
 Result<PurgeLog> readPurgeLog(const QString& path) {

@@ -19,6 +19,7 @@ struct PurgeLog {
     [[nodiscard]] QString totalText() const;
 };
 
+/// A name that has no history yet starts with a copy of its address's.
 QString historyPath(const Target& target);
 
 Result<PurgeLog> readPurgeLog(const QString& path);

@@ -35,12 +35,15 @@ std::size_t matchOne(BytesView glob, char c) {
 }
 
 bool isKeepWord(BytesView word) {
-    constexpr std::array<BytesView, 8> words{"session", "sessions", "sessionid", "sess",
-                                             "lock",    "locks",    "queue",     "queues"};
+    static constexpr auto words = std::to_array<BytesView>(
+        {"session",     "sessions",     "sessionid",  "sess",        "sessid",   "phpsessid", "jsessionid",
+         "usersession", "usersessions", "lock",       "locks",       "lockfile", "lockfiles", "redlock",
+         "mutex",       "semaphore",    "semaphores", "idempotency", "queue",    "queues",    "jobqueue",
+         "bull",        "bullmq",       "sidekiq",    "celery"});
     constexpr char lowerCaseBit = 0x20;
-    return std::ranges::any_of(words, [&](BytesView wanted) {
-        return std::ranges::equal(word, wanted, [](char a, char b) { return (a | lowerCaseBit) == b; });
-    });
+    return word.size() >= 4 && std::ranges::any_of(words, [&](BytesView wanted) {
+               return std::ranges::equal(word, wanted, [](char a, char b) { return (a | lowerCaseBit) == b; });
+           });
 }
 
 /// Between "user" and "Lock", and between "HTTP" and "Session".

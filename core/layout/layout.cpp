@@ -89,12 +89,7 @@ std::optional<Layout::Match> Layout::match(BytesView key) const {
         const auto end = versionEnd(key, start, *tailStart);
         if (!end)
             return std::nullopt;
-        Match found{.version = key.substr(start, *end - start)};
-        if (m_head.size() > 1)
-            found.before = key.substr(0, start - m_head.back().size()).substr(m_head.front().size());
-        if (m_tail.size() > 1)
-            found.after = key.substr(0, key.size() - m_tail.back().size()).substr(*end + m_tail.front().size());
-        return found;
+        return Match{.version = key.substr(start, *end - start)};
     };
 
     std::size_t position = m_head.front().size();

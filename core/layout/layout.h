@@ -13,8 +13,6 @@ public:
     /// Views into the key.
     struct Match {
         BytesView version;
-        BytesView before; ///< from the first {key} to the last one before the version; often empty
-        BytesView after;  ///< the same after the version
     };
 
     static Result<Layout> parse(BytesView text);

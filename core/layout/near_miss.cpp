@@ -3,7 +3,21 @@
 #include <algorithm>
 #include <map>
 
+#include <QRegularExpression>
+
 namespace tidemark {
+
+namespace {
+
+/// A hint is followed like a proposal, so directories, names and ids must not get one.
+bool couldBeAVersion(BytesView text) {
+    static const QRegularExpression form(
+        R"(^(blue|green|(?=.*\d)(?=.*[a-f])[0-9a-f]{3,}|(build|deploy|gen|release|rev|r|v|ver|version)[-_.]?\d[\w.-]*)$)",
+        QRegularExpression::CaseInsensitiveOption);
+    return QString::fromLatin1(QByteArrayView(text)).contains(form);
+}
+
+} // namespace
 
 std::optional<NearMiss> findNearMiss(const Scheme& scheme, KeySample sample) {
     constexpr std::size_t enoughNames = 1000;
@@ -22,7 +36,8 @@ std::optional<NearMiss> findNearMiss(const Scheme& scheme, KeySample sample) {
             }
         }
         // A few counters and locks beside the generations are normal.
-        if (misses <= matches || misses * 10 < sample.size())
+        if (misses <= matches || misses * 10 < sample.size() || missed.size() * 8 > misses ||
+            !std::ranges::all_of(missed, [](const auto& entry) { return couldBeAVersion(entry.first); }))
             continue;
         const bool allHex =
             std::ranges::all_of(missed, [](const auto& entry) { return std::ranges::all_of(entry.first, isHex); });

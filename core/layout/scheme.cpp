@@ -11,10 +11,8 @@ Scheme::Place Scheme::place(BytesView key) const {
         const auto match = layouts[i].match(key);
         if (!match)
             continue;
-        const bool kept =
-            (keepWords && (hasKeepWord(match->before) || hasKeepWord(match->version) || hasKeepWord(match->after))) ||
-            std::ranges::find(pointerKeys, key) != pointerKeys.end() ||
-            std::ranges::any_of(keepGlobs, [&](const Bytes& glob) { return globMatches(glob, key); });
+        const bool kept = (keepWords && hasKeepWord(key)) || std::ranges::find(pointerKeys, key) != pointerKeys.end() ||
+                          std::ranges::any_of(keepGlobs, [&](const Bytes& glob) { return globMatches(glob, key); });
         if (kept)
             return {.kind = KeyKind::Kept, .layout = i};
         return {.kind = KeyKind::Generation, .name = match->version, .layout = i};

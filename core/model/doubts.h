@@ -10,6 +10,7 @@ namespace tidemark {
 struct Doubt {
     enum class Kind {
         Ids,        ///< the "versions" are not versions
+        Traits,     ///< cache cannot be told from data
         Gap,        ///< some keys are on nodes that were not asked
         Unrecorded, ///< there are no idle times
         Untrue,     ///< there are, but they are not those of the application's reads
@@ -30,6 +31,8 @@ struct Doubts : std::set<Doubt> {
     using set::set;
 
     [[nodiscard]] bool has(Doubt::Kind kind) const { return std::ranges::find(*this, kind, &Doubt::kind) != end(); }
+    /// Those that leave every generation unsure. A fork passes by itself, and traits say nothing of use.
+    [[nodiscard]] Doubts aboutUse() const;
     /// "a, and b"
     [[nodiscard]] QString causes() const;
     [[nodiscard]] QString remedies() const;

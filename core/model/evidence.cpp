@@ -4,11 +4,12 @@
 
 namespace tidemark {
 
-bool RecentUse::wouldRank(double usedAt) const {
-    return m_witnesses.size() < kept || usedAt > steady() + idleResolution;
-}
-
 void RecentUse::note(BytesView key, double usedAt) {
+    // A use too close to the known ones to rank can only make the latest use later.
+    if (m_witnesses.size() == kept && usedAt <= steady() + idleResolution) {
+        m_latestUnranked = std::max(m_latestUnranked, usedAt);
+        return;
+    }
     if (const auto known = std::ranges::find(m_witnesses, key, &Witness::key); known != m_witnesses.end()) {
         usedAt = std::max(usedAt, known->usedAt);
         m_witnesses.erase(known);
@@ -27,7 +28,7 @@ void RecentUse::noteGone(BytesView key) {
 void RecentUse::merge(const RecentUse& other) {
     for (const Witness& witness : other.m_witnesses)
         note(witness.key, witness.usedAt);
-    noteUnranked(other.m_latestUnranked);
+    m_latestUnranked = std::max(m_latestUnranked, other.m_latestUnranked);
 }
 
 double RecentUse::latest() const {
@@ -35,8 +36,11 @@ double RecentUse::latest() const {
 }
 
 void Evidence::merge(const Evidence& other) {
-    for (const auto& [id, usage] : other.generations)
-        generations[id].recent.merge(usage.recent);
+    for (const auto& [id, usage] : other.generations) {
+        Usage& mine = generations[id];
+        mine.recent.merge(usage.recent);
+        mine.warm = usage.warm ? usage.warm : mine.warm;
+    }
 }
 
 } // namespace tidemark

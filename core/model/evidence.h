@@ -24,11 +24,7 @@ public:
         bool gone = false; ///< the key no longer exists, but its use still counts
     };
 
-    /// Whether a use at this moment would tell something new, and is worth ruling out a shared integer for.
-    [[nodiscard]] bool wouldRank(double usedAt) const;
     void note(BytesView key, double usedAt);
-    /// A use too close to the known ones to rank. It can only make the latest use later.
-    void noteUnranked(double usedAt) { m_latestUnranked = std::max(m_latestUnranked, usedAt); }
     void noteGone(BytesView key);
     void merge(const RecentUse& other);
 
@@ -46,6 +42,9 @@ private:
 /// What is known of one generation's use.
 struct Usage {
     RecentUse recent;
+    // Where there are no idle times:
+    std::optional<bool> warm; ///< some LFU counter is above zero
+    bool stirs = false;       ///< it grew, or a counter rose, while it was being checked
 };
 
 /// All that the verdict rules know about use.

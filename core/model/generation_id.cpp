@@ -5,8 +5,12 @@
 namespace tidemark {
 
 Bytes Family::name() const {
-    static const QRegularExpression varying(R"(([^\w]|_)*\{\w[^{}]*\}([^\w]|_)*)");
-    const QString fixed = QString::fromStdString(layout).split(varying, Qt::SkipEmptyParts).join(':');
+    static const QRegularExpression placeholder(R"(\{\w[^{}]*\})");
+    static const QRegularExpression marksAtTheEnds(R"(^[\W_]+|[\W_]+$)");
+    QStringList parts = QString::fromStdString(layout).split(placeholder);
+    parts.replaceInStrings(marksAtTheEnds, {});
+    parts.removeAll(QString());
+    const QString fixed = parts.join(':');
     return fixed.isEmpty() ? layout : fixed.toStdString();
 }
 

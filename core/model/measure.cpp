@@ -7,6 +7,13 @@ std::size_t ttlBucket(std::optional<double> secondsLeft) {
     return secondsLeft ? std::ranges::lower_bound(bounds, *secondsLeft) - bounds.begin() : bounds.size() + 1;
 }
 
+Portion& Portion::operator+=(const Portion& other) {
+    keys += other.keys;
+    bytes += other.bytes;
+    examples.insert(examples.end(), other.examples.begin(), other.examples.end());
+    return *this;
+}
+
 Measure& Measure::operator+=(const Measure& other) {
     keys += other.keys;
     if (bytes && other.bytes)

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <map>
+#include <memory>
 
 namespace tidemark {
 
@@ -24,6 +25,24 @@ struct GroupId {
 using TtlHistogram = std::array<double, 8>;
 std::size_t ttlBucket(std::optional<double> secondsLeft);
 
+/// What says whether a key is cache, apart from its name.
+struct KeyTraits {
+    Bytes type;
+    bool expires = false;
+    bool isShared = false; ///< it holds a small integer that the server stores once, with one idle time for all
+
+    auto operator<=>(const KeyTraits&) const = default;
+};
+
+/// Some of a generation's keys.
+struct Portion {
+    Figure keys;
+    double bytes = 0;
+    std::vector<Bytes> examples;
+
+    Portion& operator+=(const Portion& other);
+};
+
 /// One group's figures. What could not be measured is empty.
 struct Measure {
     Figure keys;
@@ -33,6 +52,8 @@ struct Measure {
     std::optional<double> lastExpiry; ///< when the last of the keys that have a TTL expires
     TtlHistogram ttlShares{};
     std::map<QString, double> shareByNode;
+    std::map<KeyTraits, Portion> portions;           ///< of a generation; empty if no key's traits were read
+    std::shared_ptr<const std::vector<Bytes>> names; ///< a few of a generation's
 
     Measure& operator+=(const Measure& other);
     [[nodiscard]] double byteCount() const { return bytes ? bytes->value : 0; }

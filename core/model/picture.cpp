@@ -69,6 +69,11 @@ double Picture::footprint(State state) const {
 
 QString Picture::reason(const Generation& generation) {
     const auto& inUse = generation.measure.inUse;
+    if (generation.verdict.state == State::Dead && generation.unanswered.keys.value >= 1)
+        return Tr::tr("%1; %2 with no TTL wait for your answer")
+            .arg(generation.verdict.reason, keysText(generation.unanswered.keys.value));
+    if (generation.verdict.state == State::Dead && generation.removable.keys.value < 1)
+        return Tr::tr("%1; its keys are not cache, and stay").arg(generation.verdict.reason);
     if (generation.verdict.state != State::Live)
         return generation.verdict.reason;
     QString count = Tr::tr("some keys");

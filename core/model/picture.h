@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/layout/keep_audit.h"
 #include "core/layout/sampled_key.h"
 #include "core/model/evidence.h"
 #include "core/model/plan.h"
@@ -17,7 +18,8 @@ struct ServerFacts {
     std::vector<ServerInfo> primaries;
     std::vector<QString> missingNodes;
     std::vector<std::pair<Address, Bytes>> otherNodes; ///< for Target::otherNodes
-    std::optional<QString> gap;                        ///< why this is not all of the server, if that is so
+    std::vector<KnownReplica> knownReplicas;
+    std::optional<QString> gap; ///< why this is not all of the server, if that is so
     double roundTrip = 0;
     Rates rates; ///< over the last few seconds
     Rates trend; ///< over a little longer
@@ -34,6 +36,7 @@ struct KeyspaceFacts {
     bool walked = false; ///< the figures rest on a walk of every key, not on a first sample
     bool sizesDenied = false;
     Evidence evidence;
+    std::map<GenerationId, KeepAudit::Miss> missedKeepRules; ///< only a purge's check looks for them
     std::shared_ptr<const std::vector<SampledKey>> sample = std::make_shared<std::vector<SampledKey>>();
 };
 

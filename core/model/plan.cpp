@@ -23,7 +23,7 @@ std::set<GenerationId> Plan::ids() const {
 double Plan::keys() const {
     double keys = 0;
     for (const Generation& generation : doomed)
-        keys += generation.measure.keys.value;
+        keys += generation.removable.keys.value;
     return keys;
 }
 
@@ -32,7 +32,7 @@ std::optional<double> Plan::bytes() const {
     for (const Generation& generation : doomed) {
         if (!generation.measure.bytes)
             return std::nullopt;
-        bytes += generation.footprint;
+        bytes += generation.removable.bytes;
     }
     return bytes;
 }

@@ -32,6 +32,8 @@ struct Generation {
     Measure measure;
     Verdict verdict;
     double footprint = 0; ///< bytes with the per-key overhead: what a purge frees, and what sizing uses
+    Portion removable;    ///< the keys that are cache, with their footprint
+    Portion unanswered;   ///< those with no TTL, while nobody has said whether they are
 };
 
 /// Which generations a person asks to remove. It keeps its kind from the click to the last key.
@@ -62,7 +64,9 @@ struct Plan {
 
     std::vector<Generation> doomed; ///< longest idle first, so that the likeliest rollback target goes last
     std::vector<Spared> spared;
-    std::optional<QString> refusal; ///< why the order cannot be carried out at all
+    std::vector<Generation> heldBack; ///< those that would go, but mostly wait for the answer on keys with no TTL
+    double unansweredKeys = 0;        ///< in those and in the doomed
+    std::optional<QString> refusal;   ///< why the order cannot be carried out at all
     Hold hold = Hold::None;
 
     [[nodiscard]] std::set<GenerationId> ids() const;

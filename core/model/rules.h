@@ -17,7 +17,10 @@ struct Rules {
     std::size_t keepPrevious = 0;
     double quietSeconds = 120;
     bool ignoreReplicas = false;
-    bool withoutTtl = false; ///< keys with no TTL are cache too
+
+    /// The owner's answer on each layout's keys that have no TTL. Until there is one, they stay.
+    std::set<Bytes> cacheWithoutTtl; ///< layouts under which the application can rebuild them
+    std::set<Bytes> dataWithoutTtl;  ///< layouts under which it cannot; this answer prevails
 
     std::optional<std::int64_t> limit; ///< measured against in place of maxmemory
     double redLine = 0.75;
@@ -25,6 +28,8 @@ struct Rules {
     /// The one way to merge rules: takes over what `other` keeps, but no layout and no leave to delete. With `since`,
     /// an earlier state of `other`, only what has been set since then.
     void addProtections(const Rules& other, const Rules& since);
+    /// Gives up the protections that other rules lost in going from `before` to `after`.
+    void liftProtections(const Rules& before, const Rules& after);
     bool operator==(const Rules&) const = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/tr.h"
+#include "core/layout/pattern.h"
 
 #include <cmath>
 
@@ -9,6 +10,10 @@ namespace tidemark {
 namespace {
 
 constexpr auto unknown = "–";
+
+QString withoutTtlText(const Measure& measure) {
+    return measure.withoutTtl ? percentText(measure.withoutTtl->value / measure.keys.value) : unknown;
+}
 
 } // namespace
 
@@ -28,11 +33,44 @@ QString expiryText(const Measure& measure, double now) {
     if (!measure.withoutTtl)
         return unknown;
     if (!measure.lastExpiry)
-        return Tr::tr("never");
+        return Tr::tr("no TTL");
     if (measure.withoutTtl->value >= 1)
-        return Tr::tr("%1 never")
+        return Tr::tr("%1 no TTL")
             .arg(percentText(std::clamp(measure.withoutTtl->value / measure.keys.value, 0.01, 0.99)));
     return Tr::tr("in %1").arg(durationText(std::max(0.0, *measure.lastExpiry - now)));
+}
+
+QString patternsText(const Generation& generation) {
+    return generation.measure.names ? printableList(commonestPatterns(*generation.measure.names, generation.id.version))
+                                    : unknown;
+}
+
+QStringList planHeadings() {
+    return {Tr::tr("Family"),    Tr::tr("Version"), Tr::tr("Keys"),  Tr::tr("Memory"),
+            Tr::tr("Last used"), Tr::tr("No TTL"),  Tr::tr("State"), Tr::tr("Patterns")};
+}
+
+QStringList planRow(const Generation& generation) {
+    return {printable(generation.id.family.name()),
+            versionText(generation.id.version),
+            keyCountText(generation.removable.keys),
+            generation.measure.bytes ? sizeText(generation.removable.bytes) : unknown,
+            lastUsedText(generation.verdict),
+            withoutTtlText(generation.measure),
+            stateText(generation.verdict.state).toLower() + ": " + generation.verdict.reason,
+            patternsText(generation)};
+}
+
+QString heldBackText(const Plan& plan) {
+    Portion waiting;
+    std::vector<Bytes> versions;
+    for (const Generation& generation : plan.heldBack) {
+        waiting += generation.unanswered;
+        versions.push_back(generation.id.version);
+    }
+    return Tr::tr("%1 of %2 have no TTL, and may be the only copy of their data.")
+        .arg(keysText(waiting.keys.value) + (waiting.bytes > 0 ? " (" + sizeText(waiting.bytes) + ')' : QString()),
+             versionListText(versions, 3));
 }
 
 QString prefixText(BytesView prefix) {

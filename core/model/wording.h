@@ -11,6 +11,12 @@ QString byteCountText(const std::optional<Figure>& bytes);
 QString lastUsedText(const Verdict& verdict);
 /// When the generation would be gone if nothing renewed it.
 QString expiryText(const Measure& measure, double now);
+QString patternsText(const Generation& generation);
+/// What a plan shows of each generation, so that a person can see a mistake before it happens.
+QStringList planHeadings();
+QStringList planRow(const Generation& generation);
+/// One sentence on the keys that wait for the owner's answer.
+QString heldBackText(const Plan& plan);
 QString prefixText(BytesView prefix);
 /// "about 12,000 keys, 70 MB"
 QString catchText(const Preview::Catch& caught, bool exact);

@@ -90,7 +90,8 @@ Observation LiveCensus::look() {
     // A step behind, so that the purge's own check agrees with a button that has only just lit up.
     seen.keyspace.evidence.now = probedAt - idleResolution;
     for (const Doubt& doubt : m_walk ? m_walk->evidence.doubts : Doubts())
-        if (doubt.kind == Doubt::Kind::Ids || doubt.kind == Doubt::Kind::Untrue) // which a small draw can miss
+        if (doubt.kind == Doubt::Kind::Ids || doubt.kind == Doubt::Kind::Traits ||
+            doubt.kind == Doubt::Kind::Untrue) // which a small draw can miss
             seen.keyspace.evidence.doubts.insert(doubt);
     walkIfDue(seen.keyspace.census, drift);
     return seen;
@@ -138,19 +139,20 @@ void LiveCensus::reviewCircumstances() {
     }
     if (std::ranges::any_of(m_server.nodes(), [](const Node* node) { return !node->info().policyRecordsReads(); }))
         m_recollection.trustedSince = now + idleResolution;
-    else if (m_walk && !m_walk->evidence.doubts.empty() && m_walk->startedAt < m_recollection.trustedSince &&
-             !m_walker.isPending())
+    else if (m_walk && m_walk->evidence.doubts.has(Doubt::Kind::Unrecorded) &&
+             m_walk->startedAt < m_recollection.trustedSince && !m_walker.isPending())
         m_recountWanted = true; // the policy has just been switched back
     m_evidence.trustedSince = m_recollection.trustedSince;
     m_evidence.doubts.clear();
-    m_evidence.forkSeconds = 0;
+    m_evidence.forkSeconds = forkSecondsOf(m_server);
     noteCircumstances(m_server, m_rules, m_evidence);
 }
 
 Tally LiveCensus::probe() {
     readPointers(m_server, m_rules, m_evidence);
     if (!m_evidence.doubts.has(Doubt::Kind::Unrecorded))
-        m_probe.probeWitnesses(witnessesPerLook);
+        m_probe.probeWitnesses(witnessesPerLook, std::nullopt,
+                               [](const KeyProbe::Keys& keys) { std::ranges::for_each(keys, &ProbedKey::noteUse); });
     const bool first = !m_walk && m_draws.empty();
     Depth depth = first ? Depth{.uses = 300, .ttls = 100} : Depth{.uses = Depth::light().uses, .ttls = m_walk ? 0 : 10};
     if (m_walk &&
@@ -223,7 +225,8 @@ void LiveCensus::walkIfDue(const Census& census, const Drift& drift) {
         vagueness += measure.keys.margin.value_or(measure.keys.value);
     const bool drifted = vagueness + drift.added + drift.removed > keys * driftWorthAWalk;
     if (clockNow() - m_walk->startedAt >= (drifted ? affordable : std::max(affordable * 2, calmInterval)))
-        startWalk(Depth::light(), isLong ? Urgency::Trickle : Urgency::Background);
+        startWalk(m_server.info().policyRecordsReads() ? Depth::light() : Depth::counters(),
+                  isLong ? Urgency::Trickle : Urgency::Background);
 }
 
 } // namespace tidemark

@@ -55,7 +55,7 @@ private:
     std::shared_ptr<OwnReads> m_ownReads;
     Recollection& m_recollection;
     Evidence m_evidence;
-    UseProbe m_probe;
+    KeyProbe m_probe;
     RateMeter m_meter;
 
     std::optional<Walk> m_walk;

@@ -73,6 +73,7 @@ void Session::adoptRules(const Result<void>& stored) {
     if (m_dashboard.rules.scheme != before.scheme) {
         openHistory();
         m_dashboard.snapshot.picture.reset();
+        m_dashboard.findings.clear();
     }
     if (m_watch && m_dashboard.rules != before)
         m_watch->setRules(m_dashboard.rules);
@@ -91,10 +92,7 @@ void Session::purge(const Order& order) {
                          .progress = [this](const Progress& progress) { m_progress.put(progress); }};
     m_purge.start([this, request, path = m_historyPath](const std::stop_token& stop) mutable {
         PurgeOutcome outcome;
-        request.approve = [&](const Check& check) {
-            outcome.evidence = check.picture.keyspace.evidence;
-            return true;
-        };
+        request.learn = [&](const Evidence& evidence) { outcome.evidence = evidence; };
         outcome.report = tidemark::purge(request, stop);
         // A person is only told about generations that they meant to remove.
         std::erase_if(outcome.report.spared, [&](const Spared& spared) {
@@ -166,6 +164,7 @@ void Session::takeSnapshot(Snapshot snapshot) {
     m_dashboard.snapshot = std::move(snapshot);
     const Picture& picture = *m_dashboard.picture();
     m_target.otherNodes = picture.server.otherNodes;
+    m_target.knownReplicas = picture.server.knownReplicas;
     m_dashboard.forecast = forecastDeploy(picture, m_dashboard.largestKnown);
     m_dashboard.findings = findingsOf(picture, m_dashboard.forecast);
     if (m_dashboard.snapshot.trouble)
@@ -199,8 +198,8 @@ void Session::takeOutcome(PurgeOutcome outcome) {
     if (!outcome.notice.isEmpty())
         m_dashboard.notice = outcome.notice;
     // Good news makes way for the verdict by itself. Anything else waits to be read.
-    const bool plain =
-        (report.end == Report::End::Done && report.spared.empty()) || report.end == Report::End::Cancelled;
+    const bool plain = (report.end == Report::End::Done && report.spared.empty() && report.heldBack.isEmpty()) ||
+                       report.end == Report::End::Cancelled;
     m_reportUntil = plain ? std::optional(clockNow() + reportSeconds) : std::nullopt;
     m_dashboard.report = report;
     if (m_watch)

@@ -64,6 +64,7 @@ void Watch::run(const std::stop_token& stop, Rules rules) {
                       .unixTime = unixNow(),
                       .walkProgress = census->firstWalkProgress()};
             target.otherNodes = latest.picture->server.otherNodes;
+            target.knownReplicas = latest.picture->server.knownReplicas;
             backOff = firstBackOff;
         } catch (const Failure& failure) {
             census.reset();

@@ -2,8 +2,8 @@
 
 #include "core/base/progress.h"
 #include "core/connection/server.h"
+#include "core/model/picture.h"
 #include "core/purge/name_spool.h"
-#include "core/verdict/policy.h"
 
 namespace tidemark {
 
@@ -13,9 +13,10 @@ struct Check {
     Plan plan;
     std::unique_ptr<NameSpool> spool;
     std::map<GroupId, std::map<const Shard*, NameSpool::List>> names;
+    std::int64_t forks = 0; ///< how many there had been when it began
 };
 
-/// Walks the keyspace and reads the idle time of every key of each generation that could be dead. Deletes nothing.
+/// Walks the keyspace and reads the use and the traits of every key that the order could remove. Deletes nothing.
 /// Idle times from before `trustedSince` do not count.
 Check checkKeys(Server& server, const Rules& rules, const Order& order, double trustedSince,
                 const ProgressSink& progress);

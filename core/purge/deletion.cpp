@@ -1,7 +1,10 @@
 #include "core/purge/deletion.h"
 
+#include "core/base/tr.h"
 #include "core/base/wait.h"
 #include "core/census/circumstances.h"
+#include "core/purge/fork_wait.h"
+#include "core/verdict/policy.h"
 #include "core/verdict/verdict.h"
 
 #include <algorithm>
@@ -21,62 +24,77 @@ Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules,
     : m_server(server), m_check(check), m_order(std::move(order)), m_rules(std::move(rules)),
       m_progress(std::move(progress)), m_picture(check.picture), m_probe(server, m_picture.keyspace.evidence),
       m_removed(check.plan.doomed.size()),
-      m_done{.step = Progress::Step::Deleting, .total = std::llround(check.plan.keys())} {
+      m_done{.step = Progress::Step::Deleting, .total = std::llround(check.plan.keys())},
+      m_oneKeyToACommand(server.info().isCluster) {
+    const bool seesUse =
+        goesByUse(m_order, m_picture.rules) && !m_picture.keyspace.evidence.doubts.has(Doubt::Kind::Unrecorded);
+    // A write that changes a key's traits shows in its idle time too.
+    m_questions = {.use = seesUse, .traits = !seesUse || m_order.kind != Order::Kind::Dead, .trustsUse = true};
     m_order.only = check.plan.ids();
     for (std::size_t i = 0; i < check.plan.doomed.size(); ++i) {
         const GenerationId& id = check.plan.doomed[i].id;
         for (auto& [shard, list] : check.names[GroupId::of(id)])
-            m_lots[shard].push_back({.generation = i, .list = &list});
+            m_lots[shard].push_back({.generation = i, .list = std::move(list)});
         for (const RecentUse::Witness& witness : m_picture.keyspace.evidence.generations.at(id).recent.witnesses())
             m_witnesses.insert(witness.key);
     }
 }
 
 void Deletion::run() {
-    lookAround();
-    m_server.run();
-    rejudge();
-    m_server.run([this](Shard& shard) { return feed(shard); });
+    m_server.refreshInfo();
+    bool forked = forkCountOf(m_server) != m_check.forks && goesByUse(m_order, m_picture.rules);
+    do {
+        if (forked) {
+            awaitEndOfFork(m_server, m_progress);
+            m_questions.traits = true; // a write during a fork leaves the idle time as it was
+        }
+        m_phase = Phase::Deleting;
+        lookAround();
+        m_server.run();
+        rejudge();
+        m_server.run([this](Shard& shard) { return feed(shard); });
+        forked = true;
+    } while (m_phase == Phase::Paused &&
+             std::ranges::any_of(m_lots, [](const auto& shard) { return !shard.second.empty(); }));
 }
 
 void Deletion::halt() {
-    m_halted = true;
+    m_phase = Phase::Halted;
     for (Node* node : m_server.nodes())
         node->dropQueued();
 }
 
 void Deletion::windDown() {
-    m_halted = true;
+    m_phase = Phase::Halted;
     m_server.windDown();
     m_server.run();
 }
 
 bool Deletion::feed(Shard& shard) {
     std::deque<Lot>& lots = m_lots[&shard];
-    if (!m_halted && !lots.empty() && clockNow() >= m_nextLook) {
+    if (m_phase == Phase::Deleting && !lots.empty() && clockNow() >= m_nextLook) {
         rejudge();
         lookAround();
     }
-    for (; !m_halted && !lots.empty(); lots.pop_front()) {
+    for (; m_phase == Phase::Deleting && !lots.empty(); lots.pop_front()) {
         Lot& lot = lots.front();
+        if (!m_order.only->contains(m_check.plan.doomed[lot.generation].id))
+            continue;
         const Measure& measure = m_check.plan.doomed[lot.generation].measure;
         const double byBytes = mostFreedPerSlice * measure.keys.value / std::max(1.0, measure.byteCount());
         const auto byPace = static_cast<double>(shard.primary->pacer().sliceKeys());
         std::vector<Bytes> names = nextSlice(lot, static_cast<std::size_t>(std::clamp(byBytes, 1.0, byPace)));
         if (names.empty())
             continue;
-        if (m_order.kind == Order::Kind::Dead)
-            probeThenUnlink(shard, lot.generation, std::move(names));
-        else
-            unlink(shard, lot.generation, {names.begin(), names.end()});
+        probeThenUnlink(shard, lot.generation, std::move(names));
         return true;
     }
     return false;
 }
 
 std::vector<Bytes> Deletion::nextSlice(Lot& lot, std::size_t most) {
-    while (lot.ready.size() < most && !lot.list->isEmpty())
-        for (Bytes& name : m_check.spool->takeBlock(*lot.list))
+    while (lot.ready.size() < most && !lot.list.isEmpty())
+        for (Bytes& name : m_check.spool->takeBlock(lot.list))
             (m_witnesses.contains(name) ? lot.witnesses : lot.ready).push_back(std::move(name));
     std::vector<Bytes>& source = lot.ready.empty() ? lot.witnesses : lot.ready;
     const auto first = source.end() - static_cast<std::ptrdiff_t>(std::min(most, source.size()));
@@ -86,94 +104,111 @@ std::vector<Bytes> Deletion::nextSlice(Lot& lot, std::size_t most) {
 }
 
 void Deletion::probeThenUnlink(Shard& shard, std::size_t generation, std::vector<Bytes> names) {
-    RecentUse& use = m_picture.keyspace.evidence.generations.at(m_check.plan.doomed[generation].id).recent;
-    const double checkedUse = use.latest();
-    UseProbe::Subjects subjects;
+    const GenerationId& id = m_check.plan.doomed[generation].id;
+    Usage& usage = m_picture.keyspace.evidence.generations.at(id);
+    KeyProbe::Keys keys;
     for (Bytes& name : names)
-        subjects.push_back({.key = std::move(name), .use = &use});
-    m_probe.probe(shard, std::move(subjects),
-                  [this, &shard, &use, generation, checkedUse](const UseProbe::Subjects& probed) {
-                      if (!m_picture.keyspace.evidence.doubts.empty() || use.latest() > checkedUse)
-                          rejudge();
-                      std::vector<BytesView> keys;
-                      std::ranges::transform(probed, std::back_inserter(keys),
-                                             [](const auto& subject) { return BytesView(subject.key); });
-                      unlink(shard, generation, keys);
-                  });
+        keys.push_back({.name = std::move(name), .asks = m_questions, .usage = &usage});
+    m_probe.probe(shard, std::move(keys), [this, &shard, &id, generation](KeyProbe::Keys& probed) {
+        noteUses(probed);
+        std::vector<Bytes> cache;
+        for (ProbedKey& key : probed)
+            if (!key.asks.traits || (key.traits && fateOf(*key.traits, id.family, m_picture.rules) == KeyFate::Cache))
+                cache.push_back(std::move(key.name));
+        if (m_phase == Phase::Paused)
+            m_lots[&shard].push_front({.generation = generation, .ready = std::move(cache)});
+        else
+            unlink(shard, generation, std::move(cache));
+    });
 }
 
-void Deletion::unlink(Shard& shard, std::size_t generation, const std::vector<BytesView>& names) {
-    if (m_halted || m_check.picture.rules.withoutTtl) {
-        unlinkNow(shard, generation, names);
-        return;
+void Deletion::noteUses(const KeyProbe::Keys& keys) {
+    bool news = m_picture.keyspace.evidence.doubts.size() != m_doubtsJudged;
+    for (const ProbedKey& key : keys) {
+        // Two readings of one idle time can differ by its resolution, which must not undo a close verdict.
+        const bool used = key.usedAt > key.usage->recent.latest() + 1.5 * idleResolution;
+        if (used || key.isGone)
+            key.noteUse();
+        news = news || used;
     }
-    Commands commands;
-    for (const BytesView name : names)
-        commands.add({"PTTL", name});
-    shard.primary->enqueue(
-        std::move(commands), names.size(),
-        [this, &shard, generation, asked = std::vector<Bytes>(names.begin(), names.end())](const Replies& replies) {
-            std::vector<BytesView> expiring;
-            for (std::size_t i = 0; i < asked.size(); ++i)
-                if (replies[i].integer() >= 0)
-                    expiring.emplace_back(asked[i]);
-            unlinkNow(shard, generation, expiring);
-        });
+    if (news)
+        rejudge();
 }
 
-void Deletion::unlinkNow(Shard& shard, std::size_t generation, const std::vector<BytesView>& names) {
-    if (m_halted || names.empty())
+// NOLINTNEXTLINE(misc-no-recursion): only from an answer, and once
+void Deletion::unlink(Shard& shard, std::size_t generation, std::vector<Bytes> names) {
+    if (m_phase == Phase::Halted || names.empty() || !m_order.only->contains(m_check.plan.doomed[generation].id))
         return;
     Commands commands;
-    if (shard.primary->info().isCluster) { // one command cannot span slots
-        for (const BytesView name : names)
+    if (m_oneKeyToACommand) {
+        for (const Bytes& name : names)
             commands.add({"UNLINK", name});
     } else {
         std::vector<BytesView> words{"UNLINK"};
         words.insert(words.end(), names.begin(), names.end());
         commands.add(words);
     }
-    shard.primary->enqueue(std::move(commands), names.size(),
-                           [this, generation, count = std::ssize(names)](const Replies& replies) {
-                               for (const Reply& reply : replies) {
-                                   const auto removed = reply.integer();
-                                   if (!removed && !m_server.noteRedirect(reply))
-                                       reply.fail("UNLINK");
-                                   m_removed[generation] += removed.value_or(0);
-                               }
-                               m_done.done += count;
-                               m_progress(m_done);
-                           });
+    const std::size_t count = names.size();
+    shard.primary->enqueue(
+        std::move(commands), count, [this, &shard, generation, names = std::move(names)](const Replies& replies) {
+            // A proxy may call itself standalone, and still refuse a command that spans slots.
+            if (replies.size() < names.size() && replies.front().isError() && !replies.front().isRedirect()) {
+                m_oneKeyToACommand = true;
+                unlink(shard, generation, names);
+                return;
+            }
+            for (const Reply& reply : replies) {
+                const auto removed = reply.integer();
+                if (!removed && !m_server.noteRedirect(reply))
+                    reply.fail("UNLINK");
+                m_removed[generation] += removed.value_or(0);
+            }
+            m_done.done += std::ssize(names);
+            m_progress(m_done);
+        });
 }
 
 void Deletion::lookAround() {
-    if (m_halted)
+    if (m_phase == Phase::Halted)
         return;
     m_nextLook = clockNow() + lookInterval;
     readPointers(m_server, m_picture.rules, m_picture.keyspace.evidence);
-    if (m_order.kind == Order::Kind::Dead)
-        m_probe.probeWitnesses(witnessesWatched, m_order.only);
+    if (m_questions.use)
+        m_probe.probeWitnesses(witnessesWatched, m_order.only, [this](const KeyProbe::Keys& keys) { noteUses(keys); });
     for (Node* node : m_server.nodes())
         node->enqueueInfo([this] { rejudge(); });
 }
 
 void Deletion::rejudge() {
-    if (m_halted)
+    if (m_phase == Phase::Halted)
         return;
     if (m_server.gap() != m_check.picture.server.gap) { // these are no longer the nodes that were checked
         halt();
         return;
     }
-    m_picture.rules = m_rules();
-    m_picture.keyspace.evidence.now = clockNow();
-    noteCircumstances(m_server, m_picture.rules, m_picture.keyspace.evidence);
+    Evidence& evidence = m_picture.keyspace.evidence;
+    // Rules only ever grow stricter within a purge.
+    m_picture.rules.addProtections(m_rules(), m_check.picture.rules);
+    noteCircumstances(m_server, m_picture.rules, evidence);
+    m_doubtsJudged = evidence.doubts.size();
     judge(m_picture);
     const Plan plan = planPurge(m_picture, m_order);
-    for (const Spared& spared : plan.spared)
-        if (m_order.only->contains(spared.id))
-            m_reprieve = spared;
-    if (m_reprieve || plan.hold != Plan::Hold::None)
+    m_refusal = plan.refusal;
+    if (m_picture.rules.cacheWithoutTtl != m_check.picture.rules.cacheWithoutTtl ||
+        m_picture.rules.dataWithoutTtl != m_check.picture.rules.dataWithoutTtl)
+        m_questions.traits = true;
+    std::set<Family> revived;
+    for (const Spared& spared : plan.refusal ? std::vector<Spared>() : plan.spared) {
+        if (m_order.only->contains(spared.id)) {
+            m_reprieved.push_back(spared);
+            revived.insert(spared.id.family);
+        }
+    }
+    std::erase_if(*m_order.only, [&](const GenerationId& id) { return revived.contains(id.family); });
+    if (m_refusal || m_order.only->empty())
         halt();
+    else if (plan.hold != Plan::Hold::None)
+        m_phase = Phase::Paused;
 }
 
 std::vector<Report::Purged> Deletion::purged() const {
@@ -185,7 +220,8 @@ std::vector<Report::Purged> Deletion::purged() const {
         Report::Purged& purged = all.emplace_back(Report::Purged{
             .id = generation.id, .keys = m_removed[i], .checkedKeys = std::llround(generation.measure.keys.value)});
         if (generation.measure.bytes)
-            purged.bytes = generation.footprint * static_cast<double>(m_removed[i]) / generation.measure.keys.value;
+            purged.bytes =
+                generation.removable.bytes * static_cast<double>(m_removed[i]) / generation.removable.keys.value;
     }
     return all;
 }

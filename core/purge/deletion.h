@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/census/use_probe.h"
+#include "core/census/key_probe.h"
 #include "core/purge/check.h"
 #include "core/purge/report.h"
 
@@ -13,8 +13,9 @@ using RulesSource = std::function<Rules()>;
 
 /// The second step of a purge: unlinks exactly the checked names, on the connections that checked them.
 ///
-/// Unless the order skips the idle check, each slice is probed again just before it is unlinked, and each
-/// generation's most recently used keys, which a rollback reads first, are watched throughout and go last.
+/// The policy is asked again five times a second, with the rules and the evidence as they are then. Each slice is
+/// probed again just before it is unlinked, and each generation's most recently used keys, which a rollback reads
+/// first, are watched throughout and go last.
 class Deletion {
 public:
     Deletion(Server& server, Check& check, Order order, RulesSource rules, ProgressSink progress);
@@ -25,23 +26,28 @@ public:
     void windDown();
 
     [[nodiscard]] std::vector<Report::Purged> purged() const;
-    /// The generation that came back into use or was named, if one did.
-    [[nodiscard]] const std::optional<Spared>& reprieve() const { return m_reprieve; }
+    [[nodiscard]] const Evidence& evidence() const { return m_picture.keyspace.evidence; }
+    /// The generations that came back into use or were protected. The rest of their families stay too.
+    [[nodiscard]] const std::vector<Spared>& reprieved() const { return m_reprieved; }
+    /// Why the order as a whole could not go on, if that is so.
+    [[nodiscard]] const std::optional<QString>& refusal() const { return m_refusal; }
 
 private:
     /// One generation's keys on one shard.
     struct Lot {
         std::size_t generation = 0; ///< in the plan
-        NameSpool::List* list = nullptr;
+        NameSpool::List list;
         std::vector<Bytes> ready;
         std::vector<Bytes> witnesses;
     };
 
+    enum class Phase { Deleting, Paused, Halted };
+
     bool feed(Shard& shard);
     std::vector<Bytes> nextSlice(Lot& lot, std::size_t most);
     void probeThenUnlink(Shard& shard, std::size_t generation, std::vector<Bytes> names);
-    void unlink(Shard& shard, std::size_t generation, const std::vector<BytesView>& names);
-    void unlinkNow(Shard& shard, std::size_t generation, const std::vector<BytesView>& names);
+    void unlink(Shard& shard, std::size_t generation, std::vector<Bytes> names);
+    void noteUses(const KeyProbe::Keys& keys);
     void lookAround();
     void rejudge();
     void halt();
@@ -52,14 +58,18 @@ private:
     RulesSource m_rules;
     ProgressSink m_progress;
     Picture m_picture; ///< the check's, with what has been seen and ruled since
-    UseProbe m_probe;
+    KeyProbe m_probe;
 
     std::map<const Shard*, std::deque<Lot>> m_lots;
     std::unordered_set<Bytes> m_witnesses;
     std::vector<std::int64_t> m_removed; ///< by generation
     Progress m_done;
-    std::optional<Spared> m_reprieve;
-    bool m_halted = false;
+    std::vector<Spared> m_reprieved;
+    std::optional<QString> m_refusal;
+    Phase m_phase = Phase::Deleting;
+    ProbedKey::Questions m_questions;
+    bool m_oneKeyToACommand;
+    std::size_t m_doubtsJudged = 0;
     double m_nextLook = 0;
 };
 

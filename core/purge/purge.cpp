@@ -4,10 +4,12 @@
 #include "core/base/log.h"
 #include "core/base/tr.h"
 #include "core/base/wait.h"
+#include "core/model/wording.h"
 
 #include <QScopeGuard>
 
 #include <cmath>
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -18,18 +20,22 @@ QString incompleteText(const QString& gap) {
 
 void deleteChecked(Server& server, Check& check, const PurgeRequest& request, Report& report) {
     Deletion deletion(server, check, request.order, request.rules, request.progress);
-    const auto record = qScopeGuard([&] { report.purged = deletion.purged(); });
+    const auto record = qScopeGuard([&] {
+        report.purged = deletion.purged();
+        request.learn(deletion.evidence());
+    });
     try {
         deletion.run();
     } catch (const Cancelled&) {
         report.end = Report::End::Cancelled;
         deletion.windDown();
     }
-    if (const auto& reprieve = deletion.reprieve()) {
+    if (deletion.refusal() || !deletion.reprieved().empty()) {
         report.end = Report::End::Stopped;
-        report.why =
-            Tr::tr("%1 is now %2: %3.").arg(reprieve->name, stateText(reprieve->state).toLower(), reprieve->reason);
-        report.spared.insert(report.spared.begin(), *reprieve);
+        report.why = deletion.refusal().value_or(QString());
+        for (const Spared& spared : deletion.reprieved() | std::views::take(1))
+            report.why = Tr::tr("%1 is now %2: %3.").arg(spared.name, stateText(spared.state).toLower(), spared.reason);
+        report.spared.insert(report.spared.begin(), deletion.reprieved().begin(), deletion.reprieved().end());
     }
     if (report.end == Report::End::Done)
         server.reviewTopology();
@@ -46,26 +52,33 @@ void carryOut(const PurgeRequest& request, const std::stop_token& stop, Report& 
     if (!rules.accepted)
         throw Failure(Tr::tr("No layout has been accepted for this connection."), Failure::Kind::Refusal);
     Server server(request.target, stop, request.ownReads);
-    Check check = checkKeys(server, rules, request.order, request.trustedSince, request.progress);
-    report.spared = check.plan.spared;
-    report.usedBefore = report.usedAfter = check.picture.memory.used;
-    request.inspect(check);
-    if (check.plan.refusal)
-        throw Failure(Tr::tr("Nothing was deleted. %1").arg(*check.plan.refusal),
-                      server.gap() ? Failure::Kind::Fault : Failure::Kind::Refusal);
+    const auto checkFor = [&](const Order& order) {
+        Check check = checkKeys(server, request.rules(), order, request.trustedSince, request.progress);
+        report.spared = check.plan.spared;
+        report.keptKeys = std::llround(check.picture.kept.keys.value);
+        report.usedBefore = report.usedAfter = check.picture.memory.used;
+        request.learn(check.picture.keyspace.evidence);
+        request.inspect(check);
+        if (check.plan.refusal)
+            throw Failure(Tr::tr("Nothing was deleted. %1").arg(*check.plan.refusal),
+                          server.gap() ? Failure::Kind::Fault : Failure::Kind::Refusal);
+        return check;
+    };
+    Check check = checkFor(request.order);
+    report.unansweredKeys = std::llround(check.plan.unansweredKeys);
+    if (!check.plan.heldBack.empty())
+        report.heldBack = heldBackText(check.plan);
 
     const double asked = clockNow();
     const bool approved = request.approve(check);
     const double pondered = clockNow() - asked;
     start += pondered;
-    if (approved && pondered > idleResolution && request.order.kind == Order::Kind::Dead &&
-        !check.plan.doomed.empty()) {
+    if (approved && pondered > idleResolution && !check.plan.doomed.empty()) {
         // Any key may have been read while the person thought it over.
         Order agreed = request.order;
         agreed.only = check.plan.ids();
         server.refreshInfo();
-        check = checkKeys(server, request.rules(), agreed, request.trustedSince, request.progress);
-        report.spared = check.plan.spared;
+        check = checkFor(agreed);
     }
     if (!approved || check.plan.doomed.empty()) {
         if (const auto gap = server.gap())

@@ -13,6 +13,8 @@ struct PurgeRequest {
     ProgressSink progress = [](const Progress&) {};
     /// Sees the result of the check, on the job's thread, even if the plan is a refusal.
     std::function<void(const Check&)> inspect = [](const Check&) {};
+    /// Is told what each check and the deletion have seen of the keys' use.
+    std::function<void(const Evidence&)> learn = [](const Evidence&) {};
     /// Is then asked about any other plan. Returning false ends the purge with nothing deleted.
     std::function<bool(const Check&)> approve = [](const Check&) { return true; };
 };

@@ -57,6 +57,8 @@ QString Report::detail() const {
         const auto expected = expectedBytes();
         sentences << (expected ? Tr::tr("%1; the keys held about %2.").arg(change, sizeText(*expected)) : change + '.');
     }
+    if (unansweredKeys > 0 && heldBack.isEmpty())
+        sentences << Tr::tr("Left, with no TTL: %1.").arg(keysText(static_cast<double>(unansweredKeys)));
     if (!purged.empty() && (end == End::Cancelled || end == End::Failed))
         sentences << Tr::tr("Run it again to finish.");
     return sentences.join(' ');
@@ -76,6 +78,9 @@ void Report::append(const Report& later) {
     }
     std::erase_if(purged, [](const Purged& generation) { return generation.keys == 0; });
     spared = later.spared;
+    keptKeys = later.keptKeys;
+    unansweredKeys = later.unansweredKeys;
+    heldBack = later.heldBack;
     usedBefore = usedBefore ? usedBefore : later.usedBefore;
     usedAfter = later.usedAfter;
     seconds += later.seconds;

@@ -24,6 +24,9 @@ struct Report {
     QString why; ///< a sentence, unless done or cancelled
     std::vector<Purged> purged;
     std::vector<Spared> spared;
+    std::int64_t keptKeys = 0;
+    std::int64_t unansweredKeys = 0; ///< with no TTL, in the generations that were to go
+    QString heldBack;                ///< a sentence, if those are most of some generation
     std::optional<std::int64_t> usedBefore;
     std::optional<std::int64_t> usedAfter;
     double seconds = 0;

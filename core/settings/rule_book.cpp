@@ -20,7 +20,8 @@ Result<void> RuleBook::refresh() {
         };
         if (m_follows == Follows::Everything)
             follow(&Rules::scheme, &Rules::accepted, &Rules::current, &Rules::pinned, &Rules::keepPrevious,
-                   &Rules::quietSeconds, &Rules::ignoreReplicas, &Rules::limit, &Rules::redLine);
+                   &Rules::quietSeconds, &Rules::ignoreReplicas, &Rules::cacheWithoutTtl, &Rules::dataWithoutTtl,
+                   &Rules::limit, &Rules::redLine);
         m_rules.addProtections(saved, std::exchange(m_saved, saved));
     });
 }

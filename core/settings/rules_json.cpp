@@ -53,6 +53,8 @@ QJsonObject toJson(const Rules& rules) {
             {"keep_previous", static_cast<qint64>(rules.keepPrevious)},
             {"quiet_seconds", rules.quietSeconds},
             {"ignore_replicas", rules.ignoreReplicas},
+            {"cache_without_ttl", encodedList(rules.cacheWithoutTtl)},
+            {"data_without_ttl", encodedList(rules.dataWithoutTtl)},
             {"limit_bytes", static_cast<qint64>(rules.limit.value_or(0))},
             {"red_line", rules.redLine}};
 }
@@ -84,6 +86,8 @@ Result<Rules> rulesFromJson(const QJsonValue& json) {
                 .keepPrevious = static_cast<std::size_t>(fields["keep_previous"].toInt(-1)),
                 .quietSeconds = fields["quiet_seconds"].toDouble(),
                 .ignoreReplicas = fields["ignore_replicas"].toBool(),
+                .cacheWithoutTtl = decodedList<std::set<Bytes>>(fields["cache_without_ttl"]),
+                .dataWithoutTtl = decodedList<std::set<Bytes>>(fields["data_without_ttl"]),
                 .redLine = fields["red_line"].toDouble()};
     rules.scheme.setPointerKey(decoded(fields["current_key"]));
     const qint64 limit = fields["limit_bytes"].toInteger(-1);

@@ -10,6 +10,7 @@ QJsonObject toJson(const SavedConnection& connection) {
     return {{"url", target.url()},
             {"user", QString::fromStdString(target.user)},
             {"sentinel_user", QString::fromStdString(target.sentinelUser)},
+            {"password_command", target.passwordCommand},
             {"ssh", target.sshHost},
             {"cacert", target.tls.caFile},
             {"cert", target.tls.certificateFile},
@@ -32,6 +33,7 @@ Result<SavedConnection> connectionFromJson(const QString& name, const QJsonObjec
             target.name = name;
             target.user = text("user").toStdString();
             target.sentinelUser = text("sentinel_user").toStdString();
+            target.passwordCommand = text("password_command");
             target.readOnly = json["read_only"].toBool();
             return SavedConnection{
                 .target = std::move(target), .colour = text("colour"), .inKeychain = json["in_keychain"].toBool()};

@@ -1,6 +1,7 @@
 #include "core/settings/store.h"
 
 #include "core/base/tr.h"
+#include "core/connection/target_url.h"
 #include "core/settings/rules_json.h"
 
 #include <QDir>
@@ -8,6 +9,8 @@
 #include <QLockFile>
 #include <QSaveFile>
 #include <QStandardPaths>
+
+#include <filesystem>
 
 namespace tidemark {
 namespace {
@@ -18,7 +21,9 @@ QString damaged(const QString& path, const QString& cause) {
 
 Result<QJsonObject> readFile(const QString& path) {
     QFile file(path);
-    if (!file.exists())
+    // A file in a folder that cannot be read is not one that is missing.
+    if (std::error_code cause;
+        std::filesystem::status(file.filesystemFileName(), cause).type() == std::filesystem::file_type::not_found)
         return QJsonObject{{"format", SettingsStore::format}};
     if (!file.open(QIODevice::ReadOnly))
         return error(damaged(path, file.errorString()));
@@ -36,7 +41,29 @@ Result<QJsonObject> readFile(const QString& path) {
         std::ranges::any_of(std::array{root["rules"], root["connections"]},
                             [](const QJsonValue& part) { return !part.isObject() && !part.isUndefined(); }))
         return error(damaged(path, Tr::tr("it is not a Tidemark settings file")));
-    return document.object();
+    for (const QString& field : root.keys())
+        if (!QStringList{"format", "rules", "connections"}.contains(field))
+            return error(damaged(path, Tr::tr("\"%1\" is not a setting").arg(printable(field.toStdString()))));
+    return root;
+}
+
+/// The same for every way of writing the address of one database.
+QString placeOf(Target target) {
+    target.tls.enabled = false;
+    std::ranges::sort(target.sentinels, {}, &Address::text);
+    return target.route();
+}
+
+/// Rules are filed under a saved name, or under an address, which a person may have written in any way.
+Result<Target> targetFiledAs(const QString& key, const std::vector<SavedConnection>& saved) {
+    for (const SavedConnection& connection : saved)
+        if (connection.target.identity() == key || connection.target.name == key)
+            return connection.target;
+    if (key.startsWith("saved:")) // forgotten, so it leads nowhere
+        return Target{.name = key.section(':', 1), .host = {}};
+    return parseTarget(key.section(" via ", 0, 0))
+        .and_then([&](const Target& target) { return withRoute(target, {.sshHost = key.section(" via ", 1)}); })
+        .map_error([](const QString&) { return Tr::tr("some rules are filed under what is not an address"); });
 }
 
 } // namespace
@@ -47,37 +74,62 @@ QString SettingsStore::usualPath() {
     return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/tidemark/settings.json";
 }
 
-Result<Rules> SettingsStore::load(const Target& target) const {
-    auto rules = loadOwn(target);
-    if (!rules || !target.name.isEmpty())
-        return rules;
+Result<std::vector<SettingsStore::Entry>> SettingsStore::entriesFor(const Target& target) const {
+    const auto root = readFile(m_path);
     const auto saved = connections();
-    if (!saved)
-        return error(saved.error());
-    for (const SavedConnection& connection : *saved) {
-        const auto theirs = connection.target.route() == target.route() ? loadOwn(connection.target) : Rules();
-        if (!theirs)
-            return theirs;
-        rules->addProtections(*theirs, Rules());
+    if (!root || !saved)
+        return error(root ? saved.error() : root.error());
+    std::vector<Entry> entries;
+    const QJsonObject all = root->value("rules").toObject();
+    for (auto filed = all.begin(); filed != all.end(); ++filed) {
+        const auto theirs = targetFiledAs(filed.key(), *saved);
+        const bool isOwn =
+            theirs && theirs->name == target.name && (!target.name.isEmpty() || placeOf(*theirs) == placeOf(target));
+        if (theirs && !isOwn && placeOf(*theirs) != placeOf(target))
+            continue;
+        const auto rules = theirs.and_then([&](const Target&) { return rulesFromJson(filed.value()); });
+        if (!rules)
+            return error(damaged(m_path, rules.error()));
+        entries.push_back({filed.key(), *rules, isOwn});
     }
-    return rules;
+    std::ranges::stable_sort(entries, std::greater(), [&](const Entry& entry) {
+        return std::pair(entry.isOwn, entry.key == target.identity());
+    });
+    return entries;
 }
 
-Result<Rules> SettingsStore::loadOwn(const Target& target) const {
-    return readFile(m_path).and_then([&](const QJsonObject& root) {
-        return rulesFromJson(root["rules"][target.identity()]).map_error([&](const QString& cause) {
-            return damaged(m_path, cause);
-        });
+Result<Rules> SettingsStore::load(const Target& target) const {
+    return entriesFor(target).map([](const std::vector<Entry>& entries) {
+        Rules rules = !entries.empty() && entries.front().isOwn ? entries.front().rules : Rules();
+        for (const Entry& entry : entries)
+            rules.addProtections(entry.rules, Rules());
+        return rules;
     });
 }
 
-Result<void> SettingsStore::edit(const Target& target, const std::function<void(Rules&)>& change) const {
+Result<void> SettingsStore::edit(const Target& target, const RulesEdit& change) const {
     return update([&](QJsonObject& all, QJsonObject&) {
-        return loadOwn(target).map([&](Rules rules) {
-            change(rules);
-            all[target.identity()] = toJson(rules);
+        return load(target).and_then([&](const Rules& before) {
+            Rules after = before;
+            change(after);
+            return entriesFor(target).map([&](std::vector<Entry> entries) {
+                for (Entry& entry : entries) {
+                    entry.rules.liftProtections(before, after);
+                    all[entry.key] = toJson(entry.rules);
+                }
+                all[target.identity()] = toJson(after);
+            });
         });
     });
+}
+
+bool SettingsStore::isReadOnly(const Target& target) const {
+    return target.readOnly ||
+           (target.name.isEmpty() && std::ranges::any_of(connections().value_or(std::vector<SavedConnection>()),
+                                                         [&](const SavedConnection& saved) {
+                                                             return saved.target.readOnly &&
+                                                                    placeOf(saved.target) == placeOf(target);
+                                                         }));
 }
 
 Result<std::vector<SavedConnection>> SettingsStore::connections() const {
@@ -133,6 +185,7 @@ Result<void> SettingsStore::update(const Change& change) const {
     QJsonObject connections = root->value("connections").toObject();
     if (auto changed = change(rules, connections); !changed)
         return changed;
+    root->insert("format", format);
     root->insert("rules", rules);
     root->insert("connections", connections);
     QSaveFile file(m_path);

@@ -9,15 +9,18 @@ namespace tidemark {
 /// passwords. Each change is made to what is on disk now. A damaged or newer file is reported, and never overwritten.
 class SettingsStore {
 public:
-    static constexpr int format = 1;
+    static constexpr int format = 2;
 
     explicit SettingsStore(QString path = usualPath());
     static QString usualPath();
 
-    /// The defaults if nothing is saved for this target. An address also gets the pins and keep rules of the saved
-    /// connections that lead to it.
+    /// The defaults if nothing is saved for this target, with the protections of every name and address that leads
+    /// to the same database.
     [[nodiscard]] Result<Rules> load(const Target& target) const;
-    [[nodiscard]] Result<void> edit(const Target& target, const std::function<void(Rules&)>& change) const;
+    /// A protection that the change lifts is lifted for all of those.
+    [[nodiscard]] Result<void> edit(const Target& target, const RulesEdit& change) const;
+    /// An address is read-only if it is saved so under some name.
+    [[nodiscard]] bool isReadOnly(const Target& target) const;
 
     /// By name.
     [[nodiscard]] Result<std::vector<SavedConnection>> connections() const;
@@ -28,7 +31,14 @@ public:
 
 private:
     using Change = std::function<Result<void>(QJsonObject& rules, QJsonObject& connections)>;
-    [[nodiscard]] Result<Rules> loadOwn(const Target& target) const;
+    struct Entry {
+        QString key;
+        Rules rules;
+        bool isOwn = false;
+    };
+
+    /// All that are filed for the target's database.
+    [[nodiscard]] Result<std::vector<Entry>> entriesFor(const Target& target) const;
     [[nodiscard]] Result<void> update(const Change& change) const;
 
     QString m_path;

@@ -4,6 +4,9 @@
 #include "core/base/format.h"
 #include "core/base/log.h"
 #include "core/base/tr.h"
+#include "core/sizing/config_lines.h"
+
+#include <QRegularExpression>
 
 namespace tidemark {
 namespace {
@@ -14,6 +17,13 @@ std::optional<QString> saveLimit(Node& node, bool save) {
         return Tr::tr("the server was started without a config file");
     if (!save)
         return Tr::tr("the config file was left alone");
+    // A rewrite copies --loadmodule into the file, and a server that loads a module twice does not start.
+    static const QRegularExpression notBuiltIn("module:name=(?!vectorset,|lua,)");
+    if (const Reply modules = node.connection().ask({"INFO", "modules"});
+        printable(modules.text()).contains(notBuiltIn))
+        return Tr::tr("rewriting the config file of a server with modules can stop it from starting; add \"%1\" there "
+                      "yourself")
+            .arg(redisConfLines(node.info().maxMemory.value_or(0)));
     const Reply reply = node.connection().ask({"CONFIG", "REWRITE"});
     if (reply.isError())
         return Tr::tr("the config file could not be rewritten (%1)").arg(printable(reply.text().substr(0, 200)));
@@ -93,10 +103,10 @@ LimitChange applyLimit(Server& server, std::int64_t bytes, bool save) {
         server.info().replicas.empty() ? QString() : ' ' + Tr::tr("Replicas do not inherit it: set it on each.");
     if (unsaved)
         return end(LimitChange::Outcome::Unsaved,
-                   Tr::tr("Applied, not saved: %1 It will not survive a restart, because %2.").arg(step, *unsaved) +
+                   Tr::tr("Applied, not saved: %1 It lasts until a restart, because %2.").arg(step, *unsaved) +
                        replicas);
-    return end(LimitChange::Outcome::Saved, Tr::tr("Applied and saved: %1 It will survive a restart, unless the "
-                                                   "server's command line sets --maxmemory.")
+    return end(LimitChange::Outcome::Saved, Tr::tr("Applied and saved: %1 It is in the config file. An include or a "
+                                                   "command-line option can still override it at the next start.")
                                                     .arg(step) +
                                                 replicas);
 }

@@ -35,9 +35,11 @@ Memory memoryOf(const Observation& seen, const Rules& rules) {
 void spreadOverNodes(const Generation& generation, std::vector<NodeLoad>& nodes) {
     for (NodeLoad& node : nodes) {
         const auto share = generation.measure.shareByNode.find(node.address);
-        const double bytes = share == generation.measure.shareByNode.end() ? 0 : generation.footprint * share->second;
-        node.generationBytes += bytes;
-        node.deadBytes += generation.verdict.state == State::Dead ? bytes : 0;
+        const double part = share == generation.measure.shareByNode.end() ? 0 : share->second;
+        node.generationBytes += generation.footprint * part;
+        node.deadBytes += generation.verdict.state == State::Dead || generation.verdict.awaitsFork
+                              ? generation.removable.bytes * part
+                              : 0;
     }
 }
 
@@ -60,6 +62,46 @@ void fitToUsedMemory(Census& census, double used) {
         if (measure.bytes->margin)
             measure.bytes->margin = std::max(*measure.bytes->margin, cut);
     }
+}
+
+/// Keys that stay in any case count as kept, once they are known one by one.
+void setKeptKeysApart(Census& census, const Rules& rules) {
+    Measure kept{.bytes = Figure()};
+    for (auto& [id, measure] : census) {
+        std::erase_if(measure.portions, [&, &measure = measure, &id = id](const auto& entry) {
+            const auto& [traits, portion] = entry;
+            if (!portion.keys.isExact() || fateOf(traits, id.family, rules) != KeyFate::Kept)
+                return false;
+            kept +=
+                {.keys = portion.keys,
+                 .bytes = measure.bytes ? std::optional(Figure{portion.bytes,
+                                                               measure.bytes->isExact() ? 0 : std::optional<double>()})
+                                        : std::nullopt};
+            measure.keys.value -= portion.keys.value;
+            if (measure.bytes)
+                measure.bytes->value -= portion.bytes;
+            measure.withoutTtl->value -= traits.expires ? 0 : portion.keys.value;
+            return true;
+        });
+    }
+    std::erase_if(census, [](const auto& entry) { return entry.second.keys.value < 0.5; });
+    if (kept.keys.value > 0)
+        census.try_emplace({KeyKind::Kept}, Measure{.bytes = Figure()}).first->second += kept;
+}
+
+Generation generationOf(const GenerationId& id, const Measure& measure, const Rules& rules, double overheadPerKey) {
+    const auto footprint = [&](double keys, double bytes) { return measure.bytes ? bytes + overheadPerKey * keys : 0; };
+    Generation generation{
+        .id = id, .measure = measure, .footprint = footprint(measure.keys.value, measure.byteCount())};
+    for (const auto& [traits, portion] : measure.portions) {
+        const KeyFate fate = fateOf(traits, id.family, rules);
+        if (fate == KeyFate::Cache || fate == KeyFate::Unanswered)
+            (fate == KeyFate::Cache ? generation.removable : generation.unanswered) +=
+                {portion.keys, footprint(portion.keys.value, portion.bytes), portion.examples};
+    }
+    if (measure.portions.empty()) // a glance has not read any key's traits; a purge's check reads them all
+        generation.removable = {measure.keys, generation.footprint};
+    return generation;
 }
 
 /// Generations in use would swap places with every reading, so among them the name decides.
@@ -87,6 +129,7 @@ Picture compose(Observation observation, const Rules& rules) {
             if (measure.bytes)
                 measure.bytes->margin.reset();
 
+    setKeptKeysApart(picture.keyspace.census, rules);
     std::erase_if(picture.keyspace.evidence.generations,
                   [&](const auto& entry) { return !picture.keyspace.census.contains(GroupId::of(entry.first)); });
     const double perKey = overheadPerKey(picture.server.info, picture.keyspace.database, picture.keyspace.census);
@@ -98,10 +141,7 @@ Picture compose(Observation observation, const Rules& rules) {
         anySized = anySized || measure.bytes;
         if (id.kind == KeyKind::Generation) {
             picture.keyspace.evidence.generations.try_emplace(id.generation());
-            picture.generations.push_back(
-                {.id = id.generation(),
-                 .measure = measure,
-                 .footprint = measure.bytes ? measure.byteCount() + perKey * measure.keys.value : 0});
+            picture.generations.push_back(generationOf(id.generation(), measure, rules, perKey));
         } else if (id.kind == KeyKind::Kept) {
             picture.kept = measure;
         } else {

@@ -32,36 +32,52 @@ bool wasMeantFor(const Bytes& name, const Bytes& version) {
     });
 }
 
-std::optional<QString> mistypedName(const Picture& picture, const std::vector<Generation>& doomed) {
+bool namesAFamily(const Picture& picture, const Bytes& name) {
+    return std::ranges::any_of(picture.generations,
+                               [&](const Generation& g) { return name.starts_with(g.id.family.name() + '='); }) ||
+           std::ranges::any_of(picture.rules.scheme.layouts, [&](const Layout& layout) {
+               return name.starts_with(Family{.layout = layout.text()}.name() + '=');
+           });
+}
+
+std::optional<QString> mistypedName(const Picture& picture, const std::vector<const Generation*>& doomed) {
     for (const auto& [names, sentence] :
          {std::pair{picture.rules.pinned, Tr::tr("%1 is pinned and has no keys, but %2 has. Correct the pin.")},
           {picture.namedCurrent(), Tr::tr("%1 is named as current and has no keys, but %2 has. Correct the name.")}}) {
         for (const Bytes& name : picture.withoutKeys(names)) {
-            const auto meant =
-                std::ranges::find_if(doomed, [&](const Generation& g) { return wasMeantFor(name, g.id.version); });
+            // One that is spelt out for a family says nothing of another family's.
+            const auto isMeant = [&](const Generation* g) {
+                return wasMeantFor(name, g->id.version) &&
+                       (name.starts_with(g->id.family.name() + '=') || !namesAFamily(picture, name));
+            };
+            const auto meant = std::ranges::find_if(doomed, isMeant);
             if (meant != doomed.end())
-                return sentence.arg(printable(name), printable(meant->id.version));
+                return sentence.arg(printable(name), printable((*meant)->id.version));
         }
     }
     return std::nullopt;
 }
 
-/// A keep rule matches whole keys, so one that is a version or a prefix keeps nothing.
-std::optional<QString> mistakenKeepRule(const Scheme& scheme, const std::vector<Generation>& doomed) {
-    for (const Bytes& glob : scheme.keepGlobs) {
-        if (std::ranges::find(doomed, glob, [](const Generation& g) { return g.id.version; }) != doomed.end())
-            return Tr::tr("The keep rule %1 is a version, and keeps no key. Pin it instead.").arg(printable(glob));
-        if (glob.ends_with(':') && !doomed.empty())
-            return Tr::tr("The keep rule %1 must match a whole key. For a prefix, write %1*").arg(printable(glob));
+/// A keep rule matches whole keys, so one that is a version or a part of a name keeps nothing.
+std::optional<QString> mistakenKeepRule(const Picture& picture, const std::vector<const Generation*>& doomed) {
+    for (const Generation* generation : doomed) {
+        if (std::ranges::count(picture.rules.scheme.keepGlobs, generation->id.version) > 0)
+            return Tr::tr("The keep rule %1 is a version, and keeps no key. Pin it instead.")
+                .arg(printable(generation->id.version));
+        if (const auto miss = picture.keyspace.missedKeepRules.find(generation->id);
+            miss != picture.keyspace.missedKeepRules.end())
+            return Tr::tr("The keep rule %1 matches no key. Each rule is one glob on the whole name, in its own case: "
+                          "write %2")
+                .arg(printable(miss->second.rule), printable(miss->second.meant));
     }
     return std::nullopt;
 }
 
 } // namespace
 
-std::optional<QString> mistypedRule(const Picture& picture, const std::vector<Generation>& doomed) {
+std::optional<QString> mistypedRule(const Picture& picture, const std::vector<const Generation*>& doomed) {
     const auto mistyped = mistypedName(picture, doomed);
-    return mistyped ? mistyped : mistakenKeepRule(picture.rules.scheme, doomed);
+    return mistyped ? mistyped : mistakenKeepRule(picture, doomed);
 }
 
 } // namespace tidemark

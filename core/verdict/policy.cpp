@@ -10,27 +10,27 @@ namespace {
 using Kind = Order::Kind;
 using Reason = std::optional<QString>;
 
-/// Whether the order relies on what the server says about use, and not on the person's word alone.
-bool goesByUse(const Order& order) {
-    return order.kind == Kind::Dead || (order.kind == Kind::AllBut && !order.vouched);
+bool voidsEveryOrder(const Doubt& doubt) {
+    return doubt.kind == Doubt::Kind::Ids || doubt.kind == Doubt::Kind::Traits;
 }
 
 Reason refusalByDoubts(const Picture& picture, const Order& order) {
     Doubts doubts = picture.keyspace.evidence.doubts;
     std::erase_if(doubts, [](const Doubt& doubt) { return doubt.kind == Doubt::Kind::Fork; }); // which is waited for
-    if (order.kind != Kind::Dead && !doubts.empty() && !doubts.has(Doubt::Kind::Ids) && picture.rules.keepPrevious > 0)
+    if (order.kind != Kind::Dead && !doubts.empty() && !voidsEveryOrder(*doubts.begin()) &&
+        picture.rules.keepPrevious > 0)
         return Tr::tr("Which generations are the previous ones cannot be told, because %1. Pin them by name instead "
                       "(--pin VERSION --keep-previous 0).")
             .arg(doubts.causes());
     std::erase_if(doubts, [&](const Doubt& doubt) {
         if (doubt.kind == Doubt::Kind::Unrecorded || doubt.kind == Doubt::Kind::Untrue)
             return order.kind != Kind::Dead || picture.generations.empty();
-        return doubt.kind != Doubt::Kind::Ids && !goesByUse(order);
+        return !voidsEveryOrder(doubt) && !goesByUse(order, picture.rules);
     });
     if (doubts.empty())
         return std::nullopt;
     return (doubts.has(Doubt::Kind::Gap) ? Tr::tr("The check is incomplete, because %1. %2")
-                                         : Tr::tr("Nothing can be called dead, because %1. %2"))
+                                         : Tr::tr("No key is known to be safe to delete, because %1. %2"))
         .arg(doubts.causes(), doubts.remedies());
 }
 
@@ -50,6 +50,16 @@ Reason ambiguityOf(const Picture& picture, const Bytes& name) {
         .arg(printable(name), printableList(choices));
 }
 
+/// Under LFU, one that nothing has used of late cannot be the deployed one while another is warm.
+Reason coldBesideAWarmOne(const Picture& picture, const Generation& kept) {
+    const auto& usages = picture.keyspace.evidence.generations;
+    for (const Generation& other : picture.generations)
+        if (other.id.family == kept.id.family && usages.at(kept.id).warm == false && usages.at(other.id).warm == true)
+            return Tr::tr("%1 is cold and %2 is warm, so %1 does not look deployed. If it is, add --current %3.")
+                .arg(kept.name, other.name, printable(kept.id.version));
+    return std::nullopt;
+}
+
 Reason refusalOf(const Picture& picture, const Order& order) {
     if (picture.rules.scheme != picture.keyspace.scheme)
         return Tr::tr("The layouts or keep rules have changed since the keys were checked.");
@@ -64,22 +74,38 @@ Reason refusalOf(const Picture& picture, const Order& order) {
         if (Reason ambiguous = order.only ? std::nullopt : ambiguityOf(picture, name))
             return ambiguous;
     }
+    for (const Generation& generation : picture.generations)
+        if (order.kind == Kind::AllBut && !order.vouched && generation.id.isAmong(order.names))
+            if (Reason cold = coldBesideAWarmOne(picture, generation))
+                return cold;
     return std::nullopt;
 }
 
-/// The guard of "all but": only a generation whose last use is clearly before the kept one's may go.
-Reason mayBeTheDeployedOne(const Evidence& evidence, const Generation& generation, const Generation* kept) {
-    const RecentUse& use = evidence.generations.at(generation.id).recent;
-    if (use.latest() == never)
-        return std::nullopt;
+/// The guard of "all but": a sign that this generation, and not the kept one, is the one in use. A tie spares.
+Reason signOfUse(const Evidence& evidence, const Generation& generation, const Generation* kept) {
+    const Usage& usage = evidence.generations.at(generation.id);
+    const RecentUse& use = usage.recent;
+    if (usage.stirs)
+        return Tr::tr("it is growing or being read");
+    if (use.latest() == never) {
+        const bool later = kept != nullptr && kept->measure.lastExpiry &&
+                           generation.measure.lastExpiry > *kept->measure.lastExpiry + idleResolution;
+        return later ? Reason(Tr::tr("it has later TTLs than %1").arg(kept->name)) : std::nullopt;
+    }
     const double keptUse = kept != nullptr ? evidence.generations.at(kept->id).recent.steady() : never;
     // A slow generation leaves long gaps while it is in full use, so its silence must outlast its last ten uses.
     const double margin = std::clamp(use.latest() - use.steady(), 2 * idleResolution, Rules().quietSeconds);
     if (std::max(use.latest(), evidence.trustedSince) + margin < (keptUse == never ? evidence.now : keptUse))
         return std::nullopt;
-    return kept == nullptr ? Tr::tr("still in use")
-                           : Tr::tr("not clearly used before %1; add --current %2 to remove it too")
-                                 .arg(kept->name, printable(kept->id.version));
+    return kept == nullptr ? Tr::tr("it is still in use")
+                           : Tr::tr("its last use is not clearly before that of %1").arg(kept->name);
+}
+
+/// A few keys that an earlier purge left behind are not worth failing every later one for.
+bool isMostlyHeldBack(const Generation& generation, double largestInFamily) {
+    constexpr double few = 10;
+    const double waiting = generation.unanswered.keys.value;
+    return waiting * 2 > generation.measure.keys.value && (waiting >= few || waiting * few > largestInFamily);
 }
 
 /// `kept` has the generation to keep of each family that "all but" touches.
@@ -100,12 +126,29 @@ Reason whySpare(const Picture& picture, const Order& order, const Generation& ge
         return std::nullopt;
     if (keptHere == kept.end() && !order.names.empty())
         return Tr::tr("its family has no %1").arg(printable(*order.names.begin()));
-    return order.vouched ? std::nullopt
-                         : mayBeTheDeployedOne(picture.keyspace.evidence, generation,
-                                               keptHere == kept.end() ? nullptr : keptHere->second);
+    const Generation* deployed = keptHere == kept.end() ? nullptr : keptHere->second;
+    const Reason sign = order.vouched ? std::nullopt : signOfUse(picture.keyspace.evidence, generation, deployed);
+    return sign && deployed != nullptr
+               ? Tr::tr("%1; add --current %2 to remove it too").arg(*sign, printable(deployed->id.version))
+               : sign;
 }
 
 } // namespace
+
+KeyFate fateOf(const KeyTraits& key, const Family& family, const Rules& rules) {
+    // Streams, and lists that never expire, are work in progress. A shared integer's own use cannot be seen.
+    if (key.type == "stream" || (key.type == "list" && !key.expires) || key.isShared)
+        return KeyFate::Kept;
+    if (key.expires) // its owner has already agreed to lose it
+        return KeyFate::Cache;
+    if (rules.dataWithoutTtl.contains(family.layout))
+        return KeyFate::Data;
+    return rules.cacheWithoutTtl.contains(family.layout) ? KeyFate::Cache : KeyFate::Unanswered;
+}
+
+bool goesByUse(const Order& order, const Rules& rules) {
+    return order.kind == Kind::Dead || (order.kind == Kind::AllBut && !order.vouched) || rules.keepPrevious > 0;
+}
 
 bool mayConcern(const Order& order, const GenerationId& id, const Rules& rules) {
     if (id.isAmong(rules.current) || id.isAmong(rules.pinned) || (order.only && !order.only->contains(id)))
@@ -115,24 +158,42 @@ bool mayConcern(const Order& order, const GenerationId& id, const Rules& rules) 
 
 Plan planPurge(const Picture& picture, const Order& order) {
     std::map<Family, const Generation*> kept;
-    for (const Generation& generation : picture.generations)
+    std::map<Family, double> largest;
+    for (const Generation& generation : picture.generations) {
         if (order.kind == Kind::AllBut && generation.id.isAmong(order.names))
             kept[generation.id.family] = &generation;
+        double& keys = largest[generation.id.family];
+        keys = std::max(keys, generation.measure.keys.value);
+    }
     Plan plan{.refusal = refusalOf(picture, order)};
+    const auto spare = [&](const Generation& generation, const QString& reason) {
+        plan.spared.push_back({generation.id, generation.name, generation.verdict.state, reason});
+    };
+    std::vector<const Generation*> chosen;
     for (const Generation& generation : picture.generations) {
         if (const Reason reason = whySpare(picture, order, generation, kept))
-            plan.spared.push_back({generation.id, generation.name, generation.verdict.state, *reason});
+            spare(generation, *reason);
         else
-            plan.doomed.push_back(generation);
+            chosen.push_back(&generation);
     }
-    if (!plan.refusal)
-        plan.refusal = mistypedRule(picture, plan.doomed);
-    for (const Generation& generation : plan.refusal ? std::exchange(plan.doomed, {}) : std::vector<Generation>())
-        plan.spared.push_back({generation.id, generation.name, generation.verdict.state, generation.verdict.reason});
+    plan.refusal = plan.refusal ? plan.refusal : mistypedRule(picture, chosen);
+    for (const Generation* generation : chosen) {
+        if (plan.refusal) {
+            spare(*generation, generation->verdict.reason);
+            continue;
+        }
+        plan.unansweredKeys += generation->unanswered.keys.value;
+        if (isMostlyHeldBack(*generation, largest[generation->id.family]))
+            plan.heldBack.push_back(*generation);
+        if (generation->removable.keys.value >= 1)
+            plan.doomed.push_back(*generation);
+        else
+            spare(*generation, generation->unanswered.keys.value > 0 ? Tr::tr("its keys have no TTL")
+                                                                     : Tr::tr("its keys are not cache"));
+    }
     if (!picture.rules.accepted)
         plan.hold = Plan::Hold::Acceptance;
-    else if (picture.keyspace.evidence.doubts.has(Doubt::Kind::Fork) &&
-             (goesByUse(order) || picture.rules.keepPrevious > 0))
+    else if (picture.keyspace.evidence.doubts.has(Doubt::Kind::Fork) && goesByUse(order, picture.rules))
         plan.hold = Plan::Hold::EndOfFork;
     std::ranges::stable_sort(plan.doomed, std::greater(), [](const Generation& g) { return g.verdict.idle; });
     return plan;

@@ -6,8 +6,21 @@
 // the watch during deletion, the findings, and the window's buttons and dialogs. Pure functions.
 namespace tidemark {
 
-/// Of a picture whose generations have been judged.
+enum class KeyFate {
+    Cache,      ///< it goes with its generation
+    Unanswered, ///< it has no TTL, and stays until its owner says that it is cache
+    Data,       ///< it has no TTL, and its owner has said that it is not
+    Kept,       ///< it stays, whatever anyone says
+};
+
+/// Is it cache? Of a key that the scheme has placed in a generation, so that no keep rule or keep word is on it.
+KeyFate fateOf(const KeyTraits& key, const Family& family, const Rules& rules);
+
+/// Was it replaced, and is it out of use? Of a picture whose generations have been judged.
 Plan planPurge(const Picture& picture, const Order& order);
+
+/// Whether the order relies on what the server says about use, and not on the person's word alone.
+bool goesByUse(const Order& order, const Rules& rules);
 
 /// False if the order cannot remove this generation whatever its keys show, so that a check need not list them.
 bool mayConcern(const Order& order, const GenerationId& id, const Rules& rules);

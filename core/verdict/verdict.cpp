@@ -11,6 +11,7 @@ namespace {
 struct Member {
     Generation* generation = nullptr;
     const RecentUse* use = nullptr;
+    std::optional<bool> isWarm; ///< by its LFU counters
 };
 
 bool isTied(const Member& earlier, const Member& later) {
@@ -22,7 +23,8 @@ class FamilyJudge {
 public:
     FamilyJudge(const Picture& picture, const std::set<Bytes>& named, std::vector<Member> members)
         : m_evidence(picture.keyspace.evidence), m_rules(picture.rules), m_named(named),
-          m_quiet(std::ceil(m_rules.quietSeconds) + idleResolution), m_members(std::move(members)) {
+          m_doubts(m_evidence.doubts.aboutUse()), m_quiet(std::ceil(m_rules.quietSeconds) + idleResolution),
+          m_members(std::move(members)) {
         std::ranges::stable_sort(m_members, std::greater(), [](const Member& member) { return member.use->steady(); });
     }
 
@@ -80,14 +82,9 @@ private:
             verdict.quietIn = quietEnd(member) - m_evidence.now;
             verdict.witness = member.use->witnesses().front().key;
         }
-        if (const Generation* next = successorOf(member); next != nullptr && !isDoubted())
+        if (const Generation* next = successorOf(member); next != nullptr && m_doubts.empty())
             verdict.successor = next->id.version;
         return verdict;
-    }
-
-    /// A fork passes by itself, and hides only what has happened since it began.
-    [[nodiscard]] bool isDoubted() const {
-        return !m_evidence.doubts.empty() && m_evidence.doubts.begin()->kind != Doubt::Kind::Fork;
     }
 
     [[nodiscard]] Verdict verdictOn(const Member& member, bool leads, bool warm) const {
@@ -106,8 +103,10 @@ private:
                       id.isAmong(m_rules.current) ? Tr::tr("named as current") : Tr::tr("named by the pointer key"));
         if (verdict.named)
             return as(State::Pinned, Tr::tr("kept on request"));
-        if (isDoubted())
-            return as(State::Unsure, m_evidence.doubts.causes());
+        if (!m_doubts.empty() && member.isWarm)
+            return as(State::Unsure, (*member.isWarm ? Tr::tr("warm; %1") : Tr::tr("cold; %1")).arg(m_doubts.causes()));
+        if (!m_doubts.empty())
+            return as(State::Unsure, m_doubts.causes());
         if (!verdict.idle)
             return as(State::Unsure, Tr::tr("none of its keys has a usable idle time"));
         if (leads)
@@ -124,15 +123,16 @@ private:
                                               durationText(quietIn)));
         if (!verdict.successor)
             return as(State::Unsure, Tr::tr("nothing has replaced it yet; traffic on another version would settle it"));
-        verdict.awaitsFork = !m_evidence.doubts.empty();
+        verdict.awaitsFork = m_evidence.doubts.has(Doubt::Kind::Fork);
         const QString replaced = Tr::tr("replaced by %1").arg(versionText(*verdict.successor));
-        return verdict.awaitsFork ? as(State::Unsure, Tr::tr("%1, but %2").arg(replaced, m_evidence.doubts.causes()))
+        return verdict.awaitsFork ? as(State::Unsure, Tr::tr("%1, but a background save is hiding reads").arg(replaced))
                                   : as(State::Dead, replaced);
     }
 
     const Evidence& m_evidence;
     const Rules& m_rules;
     const std::set<Bytes>& m_named;
+    Doubts m_doubts;
     double m_quiet;
     std::vector<Member> m_members; ///< most recently used first
 };
@@ -164,8 +164,10 @@ void judge(Picture& picture) {
     const Evidence& evidence = picture.keyspace.evidence;
     const std::set<Bytes> named = picture.namedCurrent();
     std::map<Family, std::vector<Member>> families;
-    for (Generation& generation : picture.generations)
-        families[generation.id.family].push_back({&generation, &evidence.generations.at(generation.id).recent});
+    for (Generation& generation : picture.generations) {
+        const Usage& usage = evidence.generations.at(generation.id);
+        families[generation.id.family].push_back({&generation, &usage.recent, usage.warm});
+    }
     for (auto& [family, members] : families)
         FamilyJudge(picture, named, std::move(members)).run();
     keepCompanionsTogether(picture.generations, evidence);

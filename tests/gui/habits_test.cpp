@@ -206,7 +206,7 @@ private slots:
         desk.choose("Manual");
         desk.find<QListWidget>("Topics")->setCurrentRow(2);
         auto* page = desk.find<QTextBrowser>();
-        QCONTAINS(page->toPlainText(), "Only use counts");
+        QCONTAINS(page->toPlainText(), "the highest is the dead one");
         desk.find<QListWidget>("Topics")->setCurrentRow(0);
         page->setSource(QUrl("purging.md#when-idle-times-lie"));
         QTRY_COMPARE(page->cursorForPosition({30, 5}).block().text(), "When idle times lie");

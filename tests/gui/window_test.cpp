@@ -185,7 +185,7 @@ private slots:
         desk.type<QPlainTextEdit>("layouts", "app:{ver}");
         QCONTAINS(desk.text("layoutStatus"), "only placeholders");
         desk.type<QPlainTextEdit>("layouts", "app:{version}:{key}");
-        QCONTAINS(desk.text("layoutStatus"), "write app:{version:any}:{key}");
+        QCONTAINS(desk.text("layoutStatus"), "catches none");
         desk.type<QPlainTextEdit>("layouts", "app:{version:any}:{key}");
         const QTreeWidgetItem* first = desk.find<QTreeWidget>("What the layout catches")->topLevelItem(0);
         QCONTAINS(first->text(1), "100 keys");
@@ -222,7 +222,7 @@ private slots:
         QCONTAINS(desk.text("apply"), "16 MB → 48 MB");
         desk.snap("sizing");
         desk.click("apply");
-        QTRY_CONTAINS(desk.text("applyStatus"), "It will survive a restart");
+        QTRY_CONTAINS(desk.text("applyStatus"), "It is in the config file");
         QCOMPARE(server.info().maxMemory, 48 << 20);
         desk.type("Keys per generation", "100k");
         QCOMPARE(desk.text("New maxmemory"), "1536mb");

@@ -36,9 +36,9 @@ private slots:
             };
             const std::vector<Bytes> before = spared();
 
-            // The whole purge sends about 600 KB.
+            // The whole purge sends about 1 MB.
             std::mt19937 random(seed);
-            auto bytesLeft = static_cast<std::int64_t>(random() % 620'000);
+            auto bytesLeft = static_cast<std::int64_t>(random() % 1'100'000);
             const auto victim = static_cast<Victim>(seed % 3);
             std::atomic<qint64> process = victim == Process ? server->processId() : 0;
             std::optional<Relay> link;

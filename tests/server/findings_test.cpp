@@ -22,34 +22,6 @@ QString raised(const TestServer& server) {
     return ids.join(' ');
 }
 
-QJsonObject findingIn(const CliResult& result, const QString& id) {
-    for (const auto& finding : result["findings"].toArray())
-        if (finding.toObject()["id"] == id)
-            return finding.toObject();
-    return {};
-}
-
-/// Reads keys that were never written and stores them, as a crawler makes a site do.
-class ColdScan {
-public:
-    explicit ColdScan(const Target& target)
-        : m_thread([target](const std::stop_token& stop) {
-              Connection connection(target, {});
-              const Bytes value(5000, 'x');
-              for (int page = 0; !stop.stop_requested() && page < 200'000; QTest::qSleep(5)) {
-                  Commands commands;
-                  for (const int end = page + 10; page < end; ++page) {
-                      commands.add({"GET", "frag:v1:cold:" + std::to_string(page)});
-                      commands.add({"SET", "frag:v1:cold:" + std::to_string(page), value, "EX", "3600"});
-                  }
-                  connection.call(commands);
-              }
-          }) {}
-
-private:
-    std::jthread m_thread;
-};
-
 } // namespace
 
 /// Each finding is raised on a real server, and then cleared.
@@ -80,7 +52,7 @@ private slots:
         waitFor([&] { return server.info().counters.evicted > 3000; });
         const CliResult result = check(server);
         QVERIFY2(result.status == 0, qPrintable(result.out));
-        QCOMPARE(findingIn(result, "over_red_line")["severity"], "info");
+        QCOMPARE(result.finding("over_red_line")["severity"], "info");
     }
 
     void roomAndDeadGenerations() {
@@ -92,7 +64,7 @@ private slots:
         const CliResult over = check(server);
         QCOMPARE(over.status, 2);
         for (const char* remedy : {"/0' --layout 'frag:{version}:{key}'\n", "# Or raise the limit"})
-            QCONTAINS(findingIn(over, "over_red_line")["fix"].toString(), remedy);
+            QCONTAINS(over.finding("over_red_line")["fix"].toString(), remedy);
         {
             const ColdScan writer(server.target());
             QTRY_VERIFY_WITH_TIMEOUT(check(server).findings().contains("writes_refused"), patienceMillis);
@@ -115,10 +87,10 @@ private slots:
         TestServer server({"maxmemory 64mb"});
         server.fill({.prefix = "frag:v1:", .ttl = 0});
         QCOMPARE(check(server).status, 1);
-        QCONTAINS(findingIn(status(server.address()), "keys_without_ttl")["message"].toString(),
-                  "100 keys of v1 never expire");
+        QCONTAINS(status(server.address()).finding("keys_without_ttl")["message"].toString(),
+                  "100 keys of v1 have no TTL");
         server.fill({.prefix = "frag:v1:", .count = 70, .ttl = hour});
-        QCONTAINS(findingIn(status(server.address()), "keys_without_ttl")["message"].toString(),
+        QCONTAINS(status(server.address()).finding("keys_without_ttl")["message"].toString(),
                   "a plain SET, which clears a key's TTL, or an HSET");
         server.fill({.prefix = "frag:v1:", .ttl = hour});
         QCOMPARE(raised(server), "");
@@ -156,7 +128,7 @@ private slots:
         server.run({"CONFIG", "SET", "maxmemory", "6mb"});
         {
             const ColdScan crawler(server.target());
-            QCONTAINS(findingIn(check(server), "eviction_churn")["message"].toString(), "LFU goes by how often");
+            QCONTAINS(check(server).finding("eviction_churn")["message"].toString(), "raise the limit");
         }
         QVERIFY(!check(server).findings().contains("eviction_churn"));
     }
@@ -167,7 +139,7 @@ private slots:
         server.run({"EVAL", "for i = 0, 199999 do if i % 16 ~= 0 then redis.call('DEL', 'page:' .. i) end end", "0"});
         server.run({"CONFIG", "SET", "maxmemory", "32mb"});
         QTRY_COMPARE_WITH_TIMEOUT(raised(server), "process_exceeds_limit", patienceMillis);
-        QCONTAINS(status(server.address()).out, "activedefrag");
+        QCONTAINS(status(server.address()).out, "fragmentation");
         server.run({"CONFIG", "SET", "maxmemory", std::to_string(server.info().hostMemory.value() / 100 * 95)});
         QCONTAINS(status(server.address()).out, "95% of its host's RAM");
         server.run({"CONFIG", "SET", "maxmemory", "256mb"});
@@ -187,7 +159,7 @@ private slots:
             return bytes;
         };
         const Relay clock(replica.port(), {.rewrite = shift, .port = announced});
-        QCONTAINS(findingIn(status(primary.address()), "clock_skew")["message"].toString(), "5 min behind");
+        QCONTAINS(status(primary.address()).finding("clock_skew")["message"].toString(), "5 min behind");
         skew = 0;
         QCOMPARE(raised(primary), "");
     }
@@ -233,6 +205,55 @@ private slots:
             QVERIFY(result.findings().contains("over_red_line"));
             QVERIFY2(!result.out.contains("maxmemory-policy"), qPrintable(result.out));
         }
+    }
+
+    void aFailedSaveIsCriticalInEveryDatabase() {
+        const QTemporaryDir folder;
+        QDir(folder.path()).mkdir("gone");
+        TestServer server({"save 3600 1", "dir " + folder.filePath("gone")});
+        server.fillUsual();
+        QVERIFY(QDir(folder.filePath("gone")).removeRecursively());
+        server.run({"BGSAVE"});
+        waitFor([&] { return server.infoField("rdb_last_bgsave_status") == "err"; });
+        for (const char* database : {"/0", "/1"}) {
+            const CliResult result = cli({"check", server.address() + database});
+            QCOMPARE(result.status, 2);
+            QCONTAINS(result.out, "refusing writes, because its last save");
+        }
+    }
+
+    void aLayoutThatMatchesNothingIsNotOk() {
+        TestServer server({"maxmemory 64mb"});
+        server.fill({.prefix = "shop:v1:"});
+        QCOMPARE(check(server, {"--layout", "shpo:{version}:{key}"}).status, 1);
+        QCOMPARE(cli({"check", server.address() + "/1", "--layout", "shop:{version}:{key}"}).status, 1);
+        QCOMPARE(check(server, {"--layout", "shop:{version}:{key}"}).status, 0);
+    }
+
+    void hashesWhoseFieldsExpireAreNotSaidToLast() {
+        TestServer server({"maxmemory 64mb"});
+        for (int i = 0; i < 50; ++i) {
+            const Bytes key = "frag:v1:" + std::to_string(i);
+            server.run({"HSET", key, "field", "value"});
+            if (server.connection().ask({"HEXPIRE", key, "3600", "FIELDS", "1", "field"}).isError())
+                QSKIP("Fields have no TTLs on this server.");
+        }
+        QCOMPARE(raised(server), "");
+        QVERIFY(!cli({"status", server.address()}).out.contains("never"));
+    }
+
+    void directoriesAndNamesGetNoHint() {
+        TestServer server;
+        for (const char* prefix :
+             {"views/products/show:bc0af7fb97ed497d182d8236f6c5b18d/products/", "views/reviews/_row:9f8e7d6/",
+              "app|tree|team-", "app|managed|team-", "frag:blue:", "frag:green:"})
+            server.fill({.prefix = prefix});
+        const auto hint = [&](const char* layout) {
+            return status(server.address(), {"--layout", layout}).finding("version_shape")["message"].toString();
+        };
+        QCOMPARE(hint("views/{version:hex}/{key}"), "");
+        QCOMPARE(hint("app|{version}|{key}"), "");
+        QCONTAINS(hint("frag:{version}:{key}"), "frag:{version:any}:{key}");
     }
 };
 

@@ -95,7 +95,8 @@ private slots:
                 const QString path = QFileInfo(source + page).dir().filePath(link.section('#', 0, 0));
                 QVERIFY2(QFile::exists(path), qPrintable(page + ": " + link));
                 if (link.contains('#'))
-                    QCONTAINS(QString(readFile(path)).toLower().replace(' ', '-'), "#-" + link.section('#', 1) + '\n');
+                    QCONTAINS(QString(readFile(path)).toLower().remove('?').replace(' ', '-'),
+                              "#-" + link.section('#', 1) + '\n');
             }
         }
     }

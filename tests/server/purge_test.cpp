@@ -1,3 +1,4 @@
+#include "core/history/purge_log.h"
 #include "core/settings/store.h"
 #include "tests/support/cli.h"
 #include "tests/support/relay.h"
@@ -203,7 +204,13 @@ private slots:
         }
     }
 
-    void ctrlCStopsCleanlyAndASecondRunFinishes() {
+    void aSignalStopsCleanlyAndASecondRunFinishes_data() {
+        QTest::addColumn<int>("number");
+        QTest::newRow("Ctrl-C") << SIGINT;
+        QTest::newRow("hang-up") << SIGHUP;
+    }
+    void aSignalStopsCleanlyAndASecondRunFinishes() {
+        QFETCH(const int, number);
         TestServer server;
         server.fill({.prefix = "frag:v1:", .count = 60'000, .idle = 3600});
         server.fill({.prefix = "frag:v2:"});
@@ -211,8 +218,8 @@ private slots:
         const Relay relay(server.port(), {.tap = [&](BytesView sent) {
                               if (sent.find("UNLINK") != BytesView::npos)
                                   if (const qint64 id = purging.exchange(0); id > 0) {
-                                      kill(static_cast<pid_t>(id), SIGINT);
-                                      QTest::qSleep(100);
+                                      kill(static_cast<pid_t>(id), number);
+                                      QTest::qSleep(100); // a slow link
                                   }
                           }});
         Cli first(purgeArguments(relay.address()));
@@ -222,6 +229,8 @@ private slots:
         QCOMPARE(stopped["complete"], false);
         QVERIFY(server.count("frag:v1:") > 0);
         QCOMPARE(stopped["removed_keys"].toInt(), 60'000 - server.count("frag:v1:"));
+        QCOMPARE(readPurgeLog(historyPath(relay.target())).value().entries.at(0).removedKeys(),
+                 stopped["removed_keys"].toInteger());
         QCOMPARE(purge(server.address()).status, 0);
         QCOMPARE(server.count(), 100);
     }
@@ -262,18 +271,79 @@ private slots:
         QCOMPARE(waiting.finish()["removed_keys"], 100);
     }
 
-    void aPinInTheWindowReachesAWaitingPurge() {
+    void whatTheWindowSavesReachesAWaitingPurge() {
+        for (const Rules& saved : {Rules{.pinned = {"v1"}}, Rules{.scheme = {.keepGlobs = {"frag:v1:*"}}}}) {
+            const ScratchHome home;
+            TestServer server;
+            server.fill({.prefix = "frag:v1:"});
+            server.fill({.prefix = "frag:v2:"});
+            const Traffic current(server.target(), "frag:v2:");
+            auto straggler = std::make_unique<Traffic>(server.target(), "frag:v1:");
+            Cli waiting(purgeArguments(server.address(), {"--current", "v2", "--quiet-for", "1s", "--wait", "1m"}));
+            waitFor([&] { return !server.infoField("cmdstat_scan").empty(); });
+            QVERIFY(SettingsStore().edit(server.target(), [&](Rules& rules) { rules = saved; }));
+            straggler.reset();
+            QCOMPARE(waiting.finish().status, 0);
+            QCOMPARE(server.count(), 200);
+        }
+    }
+
+    void protectionsHoldByNameAndByAddress() {
         const ScratchHome home;
         TestServer server;
-        server.fill({.prefix = "frag:v1:"});
-        server.fill({.prefix = "frag:v2:"});
-        const Traffic current(server.target(), "frag:v2:");
-        auto straggler = std::make_unique<Traffic>(server.target(), "frag:v1:");
-        Cli waiting(purgeArguments(server.address(), {"--current", "v2", "--quiet-for", "1s", "--wait", "1m"}));
-        waitFor([&] { return !server.infoField("cmdstat_scan").empty(); });
+        server.fillUsual();
+        Target named{.name = "production", .port = server.port()};
+        QVERIFY(SettingsStore().save({named}));
         QVERIFY(SettingsStore().edit(server.target(), [](Rules& rules) { rules.pinned = {"v1"}; }));
-        straggler.reset();
-        QCOMPARE(waiting.finish().states("spared"), "v1=pinned v2=current");
+        QCOMPARE(purge("production")["removed_keys"], 200);
+        QVERIFY(SettingsStore().edit(named, [](Rules& rules) { rules.pinned.clear(); }));
+        QVERIFY(SettingsStore().load(server.target()).value().pinned.empty());
+        named.readOnly = true;
+        QVERIFY(SettingsStore().save({named}));
+        QCONTAINS(purge(QString("localhost:%1").arg(server.port())).err, "read-only");
+        QCOMPARE(server.count("frag:v1:"), 300);
+    }
+
+    void historyFollowsAnAddressToItsNewName() {
+        const ScratchHome home;
+        TestServer server;
+        server.fillUsual();
+        QCOMPARE(purge(server.address(), {"--force", "v1"}).status, 0);
+        QVERIFY(SettingsStore().save({{.name = "production", .port = server.port()}}));
+        QCONTAINS(cli({"purge", "production", "--yes", "--layout", "frag:{version}:{key}"}).out,
+                  "2 purges have removed 500 keys");
+    }
+
+    void outputThatCannotBeWrittenIsAFailure() {
+        if (!QFile::exists("/dev/full"))
+            QSKIP("This system has no device that is always full.");
+        TestServer server;
+        server.fillUsual();
+        QProcess program;
+        program.setStandardOutputFile("/dev/full");
+        program.start(TIDEMARK_BIN "/tidemark-cli", purgeArguments(server.address()));
+        QVERIFY(program.waitForFinished());
+        QCOMPARE(program.exitCode(), 1);
+        QCOMPARE(readPurgeLog(historyPath(server.target())).value().entries.at(0).removedKeys(), 500);
+    }
+
+    void aProxyThatRefusesToSpanSlots() {
+        // A cluster of one node refuses just so, and the relay has it call itself standalone.
+        TestServer server({"cluster-enabled yes"});
+        std::vector<Bytes> numbers(16384);
+        std::vector<BytesView> words{"CLUSTER", "ADDSLOTS"};
+        for (std::size_t slot = 0; slot < numbers.size(); ++slot)
+            words.emplace_back(numbers[slot] = std::to_string(slot));
+        Commands own;
+        own.add(words);
+        server.connection().call(own);
+        waitFor([&] { return server.run({"CLUSTER", "INFO"}).text().starts_with("cluster_state:ok"); });
+        server.fillUsual();
+        const Relay proxy(server.port(), {.rewrite = [](QByteArray bytes) {
+                              return bytes.replace("cluster_enabled:1", "cluster_enabled:0")
+                                  .replace("_mode:cluster", "_mode:proxied");
+                          }});
+        QCOMPARE(purge(proxy.address())["removed_keys"], 500);
     }
 
     void anUnwritableHomeStopsNothing() {

@@ -183,7 +183,7 @@ private slots:
                 server.put("frag:" + Bytes(version) + ":count:" + std::to_string(i), 3600, "3");
         server.run({"GET", "frag:v3:count:0"});
         QCOMPARE(status(server.address()).states(), "v1=dead v2=dead v3=current");
-        QCOMPARE(purge(server.address())["removed_keys"], 530);
+        QCOMPARE(purge(server.address())["removed_keys"], server.info().sharesIntegers ? 500 : 530);
     }
 
     void noTrafficForAnHour() {
@@ -205,25 +205,17 @@ private slots:
         QCOMPARE(status(server.address(), brief).states(), "v1=dead v2=current v3=dead");
     }
 
-    void aLongBackgroundSave() {
+    void readsDuringALongSaveStillCountAfterIt() {
         TestServer server({"rdb-key-save-delay 40000"});
         server.fill({.prefix = "frag:v1:"});
         server.fill({.prefix = "frag:v2:", .count = 25});
         server.run({"BGSAVE"});
-        const auto saving = [&] { return server.infoField("rdb_bgsave_in_progress") == "1"; };
-        const QStringList brief{"--quiet-for", "1s"};
         {
             const Traffic unrecorded(server.target(), "frag:v1:");
-            server.awaitIdle("frag:v2:24", 4);
-            for (int i = 0; i < 25; ++i)
-                server.run({"SET", "frag:v2:new" + std::to_string(i), "text"});
-            const CliResult during = purge(server.address(), brief);
-            QVERIFY(saving());
-            QCOMPARE(during["removed_keys"], 0);
-            QCONTAINS(during.entry("v1", "spared")["reason"].toString(), "background save");
+            waitFor([&] { return !server.info().isForking; });
         }
-        waitFor([&] { return !saving(); });
-        const Traffic traffic(server.target(), "frag:v2:new", 25);
+        const QStringList brief{"--quiet-for", "4s"};
+        const Traffic traffic(server.target(), "frag:v2:", 25);
         QCOMPARE(purge(server.address(), brief)["removed_keys"], 0);
         QCOMPARE(purge(server.address(), brief + QStringList{"--wait", "1m"})["removed_keys"], 100);
     }
@@ -355,23 +347,116 @@ private slots:
         QCOMPARE(server.count(), 1200);
     }
 
-    void recordsWithNoTtl() {
-        TestServer server;
-        server.fill({.prefix = "user:v1:", .idle = 9000, .ttl = 0});
-        server.fill({.prefix = "user:v2:", .ttl = 0});
-        const QStringList layout{"--layout", "user:{version}:{key}"};
-        for (const QStringList& order : {QStringList(), {"--force", "v1"}, {"--all-but", "v2"}})
-            QCOMPARE(purge(server.address(), layout + order)["removed_keys"], 0);
-        QCOMPARE(purge(server.address(), layout + QStringList{"--without-ttl"})["removed_keys"], 100);
+    void aRollbackDuringAFork() {
+        for (const auto& [fork, order] : {std::pair{"BGSAVE", QStringList()}, {"BGREWRITEAOF", {"--all-but", "v3"}}}) {
+            TestServer server({"rdb-key-save-delay 4000"});
+            server.fillUsual();
+            server.run({fork});
+            const Traffic back(server.target(), "frag:v2:");
+            QVERIFY(!status(server.address()).states().contains("dead"));
+            QCONTAINS(purge(server.address(), order).err, "Waiting for a background save");
+            QCOMPARE(server.count("frag:v2:"), 200);
+            QCOMPARE(server.count("frag:v1:"), 0);
+        }
     }
 
-    void aRollbackDuringASave() {
-        TestServer server({"rdb-key-save-delay 5000"});
+    void aSaveThatThePurgeSetsOff() {
+        for (const bool rollback : {false, true}) {
+            TestServer server({"rdb-key-save-delay -10"});
+            server.fill({.prefix = "frag:v1:", .count = 100'000, .idle = 3600, .valueBytes = 10});
+            server.fill({.prefix = "frag:v2:"});
+            std::optional<Traffic> back;
+            const Report report = purgeWith(server, {}, accepted, [&] {
+                server.run({"BGSAVE"});
+                if (rollback)
+                    back.emplace(server.target(), "frag:v1:", 2000);
+                advanceClock(0.3);
+            });
+            QCOMPARE(report.end, rollback ? Report::End::Stopped : Report::End::Done);
+            QVERIFY(rollback ? server.count("frag:v1:") > 90'000 : server.count("frag:v1:") == 0);
+        }
+    }
+
+    void aServerThatSavesAllTheTime() {
+        TestServer server({"save 1 1", "rdb-key-save-delay 1000"});
         server.fillUsual();
-        server.run({"BGSAVE"});
-        const Traffic back(server.target(), "frag:v2:");
-        purge(server.address());
-        QCOMPARE(server.count("frag:v2:"), 200);
+        const ColdScan writer(server.target(), "frag:v3:new:", 20);
+        waitFor([&] { return server.info().forks >= 2; });
+        QCOMPARE(purge(server.address())["removed_keys"], 500);
+    }
+
+    void aRestartUnderLruBringsBackOldIdleTimes() {
+        const QStringList lru{"maxmemory 64mb", "maxmemory-policy volatile-lru"};
+        TestServer before(lru);
+        before.fillUsual();
+        // Over the whole range of the clock, so that some look like what LFU leaves behind.
+        for (int i = 0; i < 70'000; i += 1000) {
+            Commands old;
+            const Bytes value(before.run({"DUMP", "session:0"}).text());
+            for (int key = i; key < i + 1000; ++key)
+                old.add({"RESTORE", "frag:v0:" + std::to_string(key), "86400000", value, "IDLETIME",
+                         std::to_string(9000 + key * 239)});
+            before.connection().call(old);
+        }
+        before.run({"SAVE"});
+        TestServer server(lru + QStringList{"dir " + before.folder()});
+        const CliResult early = purge(server.address());
+        QCOMPARE(early["removed_keys"], 0);
+        QCONTAINS(early.entry("v2", "spared")["reason"].toString(), "a restart");
+        const Traffic traffic(server.target(), "frag:v3:");
+        QCOMPARE(purge(server.address(), {"--quiet-for", "1s", "--wait", "1m"})["removed_keys"], 70'500);
+    }
+
+    void aReplicaThatHasJustBeenLoadedUnderLru() {
+        const QStringList lru{"maxmemory 64mb", "maxmemory-policy volatile-lru"};
+        TestServer primary(lru);
+        primary.fillUsual();
+        TestServer replica(lru);
+        replica.replicate(primary);
+        QCOMPARE(purge(primary.address()).states("spared"), "v1=unsure v2=unsure v3=current");
+    }
+
+    void aRefusalAfterASlowConfirmation() {
+        TestServer server;
+        server.fillUsual();
+        PurgeRequest request{.target = server.target(), .rules = accepted};
+        request.approve = [&](const Check&) {
+            advanceClock(2);
+            return !server.run({"CONFIG", "SET", "maxmemory-policy", "allkeys-lfu"}).isNil();
+        };
+        QCOMPARE(purge(request, {}).end, Report::End::Refused);
+        QCOMPARE(server.count(), 620);
+    }
+
+    void everyProtectionCountsAtOnceInMidPurge() {
+        const Bytes layout(Layout::usualText);
+        const std::vector<RulesEdit> protections{[](Rules& rules) { rules.pinned = {"v1"}; },
+                                                 [](Rules& rules) { rules.current = {"v1"}; },
+                                                 [](Rules& rules) { rules.keepPrevious = 1; },
+                                                 [](Rules& rules) { rules.scheme.keepGlobs = {"frag:v1:*"}; },
+                                                 [](Rules& rules) { rules.cacheWithoutTtl.clear(); },
+                                                 [&](Rules& rules) { rules.dataWithoutTtl = {layout}; },
+                                                 [](Rules& rules) { rules.quietSeconds = 9000; }};
+        TestServer server;
+        for (const Order& order : {Order(), Order{Order::Kind::Force, {"v1"}}, Order{Order::Kind::AllBut, {"v2"}}}) {
+            // The quiet period is just what the other two kinds of order skip.
+            for (const RulesEdit& protect :
+                 std::span(protections).first(protections.size() - (order.kind == Order::Kind::Dead ? 0 : 1))) {
+                server.fill({.prefix = "frag:v1:", .count = 10'000, .idle = 3600, .valueBytes = 10, .ttl = 0});
+                server.fill({.prefix = "frag:v2:"});
+                Rules rules{.accepted = true, .cacheWithoutTtl = {layout}};
+                purgeWith(
+                    server, order, [&] { return rules; },
+                    [&] {
+                        protect(rules);
+                        advanceClock(0.3);
+                    });
+                const int left = server.count("frag:v1:");
+                QVERIFY2(
+                    left > 7000 && left <= 9000,
+                    qPrintable(QString("%1 left under protection %2").arg(left).arg(&protect - protections.data())));
+            }
+        }
     }
 
     void idsUnderLfu() {

@@ -30,6 +30,13 @@ QStringList CliResult::findings() const {
     return ids;
 }
 
+QJsonObject CliResult::finding(const QString& id) const {
+    for (const auto& item : (*this)["findings"].toArray())
+        if (item.toObject()["id"] == id)
+            return item.toObject();
+    return {};
+}
+
 Cli::Cli(const QStringList& arguments) {
     m_process.setStandardInputFile(QProcess::nullDevice());
     m_process.start(TIDEMARK_BIN "/tidemark-cli", arguments);

@@ -17,6 +17,8 @@ struct CliResult {
     /// "v1=dead v2=current", by name.
     [[nodiscard]] QString states(const QString& array = "generations") const;
     [[nodiscard]] QStringList findings() const;
+    /// Empty if it was not raised.
+    [[nodiscard]] QJsonObject finding(const QString& id) const;
 };
 
 /// The real tidemark-cli, running with no terminal.

@@ -16,12 +16,6 @@ QStringList dataSettings() {
     return {"requirepass data", "masterauth data"};
 }
 
-/// A primary can notice that the sync's fork has ended a little after its replica is in step.
-void awaitSettled(TestServer& replica, TestServer& primary) {
-    replica.awaitSync(primary);
-    waitFor([&] { return !primary.info().isForking; });
-}
-
 } // namespace
 
 TestCluster::TestCluster(bool withReplica, const Settings& settings) {
@@ -52,7 +46,7 @@ TestCluster::TestCluster(bool withReplica, const Settings& settings) {
     node(primaries).run({"CLUSTER", "REPLICATE", id(0)});
     everyNode(
         [](TestServer& server) { return server.run({"CLUSTER", "NODES"}).text().find("slave") != BytesView::npos; });
-    awaitSettled(node(primaries), node(0));
+    node(primaries).awaitSync(node(0));
 }
 
 TestServer& TestCluster::owner(BytesView key) {
@@ -79,7 +73,7 @@ int TestCluster::count(const Bytes& prefix) {
 TestSentinel::TestSentinel()
     : primary(dataSettings()), replica(dataSettings() << QString("replicaof 127.0.0.1 %1").arg(primary.port())),
       sentinel([this] {
-          awaitSettled(replica, primary);
+          replica.awaitSync(primary);
           return QStringList{"requirepass watch", QString("sentinel monitor cache 127.0.0.1 %1 1").arg(primary.port()),
                              "sentinel auth-pass cache data", "sentinel down-after-milliseconds cache 1000"};
       }()) {}

@@ -92,7 +92,8 @@ void TestServer::fill(const Fill& keys, const std::function<bool(BytesView)>& be
         Commands commands;
         for (int i = first; i < std::min(keys.count, first + batch); ++i)
             if (const Bytes key = keys.prefix + std::to_string(i); !belongsHere || belongsHere(key))
-                commands.add({"RESTORE", key, ttl, payload, "REPLACE", "IDLETIME", std::to_string(keys.idle)});
+                commands.add({"RESTORE", key, ttl, payload, "REPLACE", keys.counter ? "FREQ" : "IDLETIME",
+                              std::to_string(keys.counter.value_or(keys.idle))});
         for (const Reply& reply : m_connection->call(commands))
             if (reply.isError())
                 reply.fail("RESTORE");
@@ -101,6 +102,11 @@ void TestServer::fill(const Fill& keys, const std::function<bool(BytesView)>& be
 
 void TestServer::put(const Bytes& key, int idle, const Bytes& value) {
     run({"RESTORE", key, "86400000", dumped(value), "REPLACE", "IDLETIME", std::to_string(idle)});
+}
+
+void TestServer::age(const Bytes& key, int idle) {
+    const std::int64_t ttl = std::max<std::int64_t>(0, run({"PTTL", key}).integer().value());
+    run({"RESTORE", key, std::to_string(ttl), run({"DUMP", key}).text(), "REPLACE", "IDLETIME", std::to_string(idle)});
 }
 
 std::vector<Bytes> TestServer::keys(const Bytes& prefix) {
@@ -152,6 +158,7 @@ void TestServer::awaitSync(TestServer& primary) {
     // The primary starts to stream only after the replica's first acknowledgement.
     primary.dumped("a write");
     primary.run({"WAIT", "1", "10000"});
+    waitFor([&] { return !primary.info().isForking; }); // it can notice the end of the sync a little late
 }
 
 Traffic::Traffic(const Target& target, const Bytes& prefix, int count)
@@ -170,6 +177,21 @@ Traffic::Traffic(const Target& target, const Bytes& prefix, int count)
           }
       }) {
     waitFor([this] { return m_started.load(); });
+}
+
+ColdScan::ColdScan(const Target& target, const Bytes& prefix, int pages) {
+    m_job.start([=](const std::stop_token& stop) {
+        Connection connection(target, stop);
+        const Bytes value(5000, 'x');
+        for (int page = 0; page < 200'000; waitFor(0.005, stop)) {
+            Commands commands;
+            for (const int end = page + 10; page < end; ++page) {
+                commands.add({"GET", prefix + std::to_string(page % pages)});
+                commands.add({"SET", prefix + std::to_string(page % pages), value, "EX", "3600"});
+            }
+            connection.call(commands);
+        }
+    });
 }
 
 } // namespace tidemark

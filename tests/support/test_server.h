@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/demo/private_server.h"
+#include "core/base/job.h"
 #include "core/connection/connection.h"
 #include "core/connection/server_info.h"
 
@@ -17,7 +18,8 @@ struct Fill {
     int count = 100;
     int idle = 0; ///< seconds since they were last used
     int valueBytes = 100;
-    int ttl = 86'400; ///< 0 is none
+    int ttl = 86'400;           ///< 0 is none
+    std::optional<int> counter; ///< for LFU, in place of `idle`
 };
 
 /// Two dead generations of 300 and 200 keys, v3 in use with 100, and 20 sessions.
@@ -53,6 +55,8 @@ public:
     void awaitIdle(const Bytes& key, int seconds);
     qint64 memoryUsage(const Bytes& prefix);
 
+    /// Gives a key that exists another idle time, and keeps its value and TTL.
+    void age(const Bytes& key, int idle);
     void fillUsual();
     /// Waits until this server has everything from `primary`.
     void replicate(TestServer& primary);
@@ -76,6 +80,15 @@ public:
 private:
     std::atomic<bool> m_started = false;
     std::jthread m_thread;
+};
+
+/// Reads pages that were never written and stores them, as a crawler makes a site do, until it is destroyed.
+class ColdScan {
+public:
+    explicit ColdScan(const Target& target, const Bytes& prefix = "frag:v1:cold:", int pages = 200'000);
+
+private:
+    Job<> m_job;
 };
 
 } // namespace tidemark

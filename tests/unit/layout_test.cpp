@@ -1,5 +1,6 @@
 #include "core/layout/keep.h"
 #include "core/layout/near_miss.h"
+#include "core/layout/pattern.h"
 #include "core/layout/scheme.h"
 #include "tests/support/test.h"
 
@@ -150,7 +151,7 @@ private slots:
         for (const char* text : {"block", "unlocked", "clock:1", "obsession", "queued", "Blocks", ""})
             QVERIFY2(!hasKeepWord(text), text);
         Scheme scheme{.layouts = {Layout::parse("lock:{version}:{key}").value()}};
-        QCOMPARE(scheme.place("lock:v1:page").kind, KeyKind::Generation);
+        QCOMPARE(scheme.place("lock:v1:page").kind, KeyKind::Kept);
         QCOMPARE(scheme.place("lock:v1:lock").kind, KeyKind::Kept);
         QCOMPARE(scheme.place("lock:v1-sessions:a").kind, KeyKind::Kept);
         scheme.keepWords = false;
@@ -177,6 +178,20 @@ private slots:
         QCOMPARE(findNearMiss({}, sample).value().layout.text(), "frag:{version:any}:{key}");
         sample.resize(200, {.name = "frag:v1:home"});
         QVERIFY(!findNearMiss({}, sample));
+    }
+
+    void patterns() {
+        for (const auto& [name, pattern] :
+             {std::pair{"user:1042:cart", "user:*:cart"},
+              {"feed_17_items", "feed_*_items"},
+              {"celery-task-meta-3f2504e0-4f89-11d3-9a0c-0305e82c3301", "celery-task-meta-*"},
+              {"App_Thing12", "App_Thing*"},
+              {"page:deadbeefcafe", "page:*"}})
+            QCOMPARE(printable(patternOf(name)), pattern);
+        std::vector<Bytes> names;
+        for (const Bytes word : {"lamps", "chairs", "news", "travel", "winter"})
+            names.insert(names.end(), {"frag:v2:page:" + word, "frag:v2:user:7"});
+        QCOMPARE(printableList(commonestPatterns(names, "v2")), "frag:v2:page:*, frag:v2:user:*");
     }
 };
 

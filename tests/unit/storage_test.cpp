@@ -31,6 +31,8 @@ private slots:
                           .keepPrevious = 2,
                           .quietSeconds = 7,
                           .ignoreReplicas = true,
+                          .cacheWithoutTtl = {"a"},
+                          .dataWithoutTtl = {"b"},
                           .limit = std::int64_t{5} << 30,
                           .redLine = 0.8};
         const Target target{.password = "MARKER"};
@@ -48,6 +50,7 @@ private slots:
             const Rules rules = SettingsStore().load({}).value();
             QCOMPARE(rules.scheme.layoutsText(), "shop:{version:int}:{key}");
             QVERIFY(rules.accepted && rules.pinned == std::set<Bytes>{"6"} && rules.limit == 1 << 29);
+            QVERIFY(rules.cacheWithoutTtl.empty() && rules.dataWithoutTtl.empty());
         }
     }
 
@@ -57,6 +60,8 @@ private slots:
         for (const auto& [text, cause] : {std::pair{QByteArray("{\n\"format\": 1,,"), "line 2"},
                                           {R"({"format": 99})", "newer"},
                                           {"[]", "not a Tidemark"},
+                                          {R"({"format": 1, "rule": {}})", "rule"},
+                                          {R"({"format": 1, "rules": {"a:b:c": {}}})", "not an address"},
                                           {QByteArray(rules).replace("%", R"("pined": ["v1"])"), "pined"},
                                           {QByteArray(rules).replace("%", R"("pinned": [7])"), "pinned"},
                                           {QByteArray(rules).replace("%", R"("quiet_seconds": 0)"), "quiet_seconds"}}) {
@@ -82,6 +87,24 @@ private slots:
         QCOMPARE(log.largestGeneration({}).value().keys, 1348.0);
         QVERIFY(!log.largestGeneration({.layouts = {Layout::parse("a{version}").value()}}));
         QVERIFY(log.entries.front().usedBefore && !log.entries.front().usedAfter);
+    }
+
+    void anAddressIsUnderstoodHoweverItIsWritten() {
+        const ScratchHome home;
+        for (const char* address : {"redis://127.0.0.1:6379", "localhost:6379", "127.0.0.1", "redis://localhost/0",
+                                    "rediss://localhost:6379/0"}) {
+            writeFile(SettingsStore::usualPath(),
+                      QByteArray(R"({"format": 1, "rules": {"%": {"pinned": ["v1"]}}})").replace("%", address));
+            QCOMPARE(SettingsStore().load({}).value().pinned, std::set<Bytes>{"v1"});
+            QVERIFY(SettingsStore().load({.database = 1}).value().pinned.empty());
+        }
+    }
+
+    void aFolderThatCannotBeReadIsNotAnEmptyOne() {
+        const ScratchHome home;
+        const QString folder = QFileInfo(SettingsStore::usualPath()).path();
+        QVERIFY(QFile::link(folder, folder)); // which, unlike a lack of permission, stops root too
+        QCONTAINS(SettingsStore().load({}).error(), "cannot be used");
     }
 };
 

@@ -21,7 +21,8 @@ Evidence idleFor(const std::map<Bytes, double>& idle) {
 Picture judged(const Evidence& evidence, const Rules& rules = {}) {
     Observation seen{.keyspace = {.evidence = evidence}};
     for (const auto& [id, usage] : evidence.generations)
-        seen.keyspace.census[GroupId::of(id)].keys.value = static_cast<double>(usage.recent.witnesses().size());
+        seen.keyspace.census[GroupId::of(id)].keys.value =
+            std::max(1.0, static_cast<double>(usage.recent.witnesses().size()));
     return compose(seen, rules);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/wording.h"
 #include "widgets/dialogs/dialog.h"
 #include "widgets/requests.h"
 
@@ -23,8 +24,7 @@ private:
     Order m_order;
     QLabel* m_warning = paragraph();
     QLabel* m_spared = paragraph({}, "muted");
-    QTreeWidget* m_list = listView({tr("To remove"), tr("Keys"), tr("Memory"), tr("Last used"), tr("State")},
-                                   tr("Generations to remove"));
+    QTreeWidget* m_list = listView(planHeadings(), tr("Generations to remove"));
 };
 
 } // namespace tidemark

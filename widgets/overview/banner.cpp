@@ -1,6 +1,9 @@
 #include "widgets/overview/banner.h"
 
 #include "core/base/format.h"
+#include "core/model/wording.h"
+
+#include <ranges>
 
 namespace tidemark {
 
@@ -47,10 +50,11 @@ Banner::Offer Banner::displayText(const Dashboard& dashboard) {
     const Snapshot& snapshot = dashboard.snapshot;
     if (const auto& progress = dashboard.purging) {
         const bool deleting = progress->step == Progress::Step::Deleting;
+        const bool waiting = progress->step == Progress::Step::AwaitingFork;
         setText(Severity::Info,
                 deleting ? tr("Purging: deleting the checked keys.")
                          : tr("Purging: checking every key before anything is deleted."),
-                progress->total > 0 ? progressText(*progress) : tr("Connecting"));
+                progress->total > 0 || waiting ? progressText(*progress) : tr("Connecting"));
         m_progress->setValue(qRound(progress->ratio() * m_progress->maximum()));
         return {tr("Cancel"), [this] { emit m_requests.cancelPurge(); }};
     }
@@ -58,9 +62,10 @@ Banner::Offer Banner::displayText(const Dashboard& dashboard) {
         QStringList detail{report->why, report->detail()};
         if (report->end == Report::End::Done && !report->spared.empty())
             detail << tr("Spared %1: %2.").arg(report->spared.front().name, report->spared.front().reason);
+        detail << report->heldBack;
         detail.removeAll(QString());
         const bool failed = report->end == Report::End::Failed;
-        const bool clean = report->end == Report::End::Done && report->spared.empty();
+        const bool clean = report->end == Report::End::Done && report->spared.empty() && report->heldBack.isEmpty();
         const Severity severity = clean ? Severity::Ok : Severity::Warning;
         setText(failed ? Severity::Critical : severity, report->title(),
                 detail.empty() ? tr("The server is as it was.") : detail.join(' '));
@@ -83,7 +88,9 @@ Banner::Offer Banner::displayText(const Dashboard& dashboard) {
     m_others = std::ranges::count_if(dashboard.findings, [&](const Finding& finding) {
         return finding.title != headline.title && (finding.remedy != headline.remedy || finding.remedy == Remedy::None);
     });
-    return offerFor(headline.remedy);
+    if (headline.remedy == Remedy::Purge && !dashboard.picture()->plan.heldBack.empty() && dashboard.rules.accepted)
+        return offerFor(Remedy::AnswerOnTtl);
+    return offerFor(headline.remedy, headline.version);
 }
 
 void Banner::setText(Severity severity, const QString& title, const QString& detail) {
@@ -97,10 +104,14 @@ void Banner::setText(Severity severity, const QString& title, const QString& det
 void Banner::displayPurgeButton(const Dashboard& dashboard) {
     const Picture* picture = dashboard.picture();
     const std::set<GenerationId> dead = picture != nullptr ? picture->plan.ids() : std::set<GenerationId>();
-    const bool justPurged =
-        dashboard.report && dashboard.report->end == Report::End::Done && !dashboard.report->purged.empty();
-    m_purge->setVisible(!dead.empty() && !dashboard.purging && !dashboard.stale && !justPurged);
-    if (dead.empty())
+    const auto cold = std::ranges::find(dashboard.findings, Remedy::PurgeAllBut, &Finding::remedy);
+    const bool offers = picture != nullptr && (!dead.empty() || cold != dashboard.findings.end());
+    // Until the next picture, the one on screen is older than what the purge has learnt.
+    const bool outdated =
+        dashboard.report && (dashboard.snapshot.unixTime < dashboard.report->unixTime ||
+                             (dashboard.report->end == Report::End::Done && !dashboard.report->purged.empty()));
+    m_purge->setVisible(offers && !dashboard.purging && !dashboard.stale && !outdated);
+    if (!offers)
         return;
     m_purge->setEnabled(dashboard.canChangeServer());
     if (picture->plan.hold == Plan::Hold::Acceptance && !dashboard.readOnly) {
@@ -111,23 +122,34 @@ void Banner::displayPurgeButton(const Dashboard& dashboard) {
         m_purgeAction = [this] { emit m_requests.openLayoutEditor(); };
         return;
     }
+    restyle(m_purge, "role", "danger");
+    if (dead.empty()) {
+        m_purge->setText(plainCaption(tr("Purge all but %1…").arg(picture->named(cold->version)->name)));
+        m_purge->setToolTip(plainToolTip(cold->message()));
+        m_purgeAction = [this, name = cold->version] { emit m_requests.confirmPurge({Order::Kind::AllBut, {name}}); };
+        return;
+    }
     const double bytes = picture->plan.bytes().value_or(0);
     const QString caption =
         dead.size() == 1 ? tr("Purge 1 dead generation") : tr("Purge %1 dead generations").arg(dead.size());
     m_purge->setText(bytes > 0 ? caption + " · " + sizeText(bytes) : caption);
-    m_purge->setToolTip(plainToolTip(
-        dashboard.readOnly
-            ? tr("This connection is read-only.")
-            : tr("Checks every key of %1, then deletes them.").arg(versionListText(picture->versions(State::Dead)))));
-    restyle(m_purge, "role", "danger");
+    QStringList plan{dashboard.readOnly ? tr("This connection is read-only.") : tr("Checks every key, then deletes:")};
+    for (const Generation& generation : picture->plan.doomed | std::views::take(8)) {
+        const QStringList row = planRow(generation);
+        plan << tr("%1 %2: %3 keys, last used %4, %5 with no TTL; %6; %7")
+                    .arg(row[0], row[1], row[2], row[4], row[5], row[6], row[7]);
+    }
+    m_purge->setToolTip(plainToolTip(plan.join('\n')));
     m_purgeAction = [this, dead] { emit m_requests.purge({.only = dead}); };
 }
 
-Banner::Offer Banner::offerFor(Remedy remedy) {
+Banner::Offer Banner::offerFor(Remedy remedy, const Bytes& version) {
     const auto edit = [this](const RulesEdit& change) { return [this, change] { emit m_requests.editRules(change); }; };
     switch (remedy) {
     case Remedy::ChooseDeployed:
         return {tr("Which version is deployed?"), [this] { emit m_requests.askWhichIsDeployed(); }};
+    case Remedy::AnswerOnTtl:
+        return {tr("Review keys with no TTL…"), [this] { emit m_requests.askAboutTtl(std::nullopt); }};
     case Remedy::OpenSizing:
         return {tr("Work out maxmemory"), [this] { emit m_requests.openSizing(); }};
     case Remedy::TypeLimit:
@@ -138,9 +160,10 @@ Banner::Offer Banner::offerFor(Remedy remedy) {
         return {tr("My application does not read from replicas"),
                 edit([](Rules& rules) { rules.ignoreReplicas = true; })};
     case Remedy::ForgetCurrent:
-        return {tr("Go by use instead"), edit([](Rules& rules) { rules.current.clear(); })};
+        return {tr("Go by use instead"), edit([version](Rules& rules) { rules.current.erase(version); })};
     case Remedy::None:
     case Remedy::Purge:
+    case Remedy::PurgeAllBut:
         break;
     }
     return {};

@@ -25,7 +25,7 @@ private:
     Offer displayText(const Dashboard& dashboard);
     void setText(Severity severity, const QString& title, const QString& detail);
     void displayPurgeButton(const Dashboard& dashboard);
-    Offer offerFor(Remedy remedy);
+    Offer offerFor(Remedy remedy, const Bytes& version = {});
 
     Requests& m_requests;
     ElidedLabel* m_title = new ElidedLabel("", scaledFont(1.12, QFont::DemiBold));

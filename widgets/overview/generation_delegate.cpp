@@ -99,7 +99,7 @@ void GenerationDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
     QString text = index.data().toString();
     if (index.column() == GenerationModel::Name && row.generation != nullptr &&
         metrics.horizontalAdvance(text) > cell.width())
-        text = versionText(row.generation->id.version);
+        text = row.generation->name;
     painter->setPen(colour);
     painter->drawText(cell, index.data(Qt::TextAlignmentRole).toInt(),
                       metrics.elidedText(text, elision, cell.width() + 1));

@@ -105,12 +105,14 @@ QString GenerationModel::text(const Row& row, int column) const {
     const Generation* generation = row.generation;
     switch (column) {
     case Name:
-        return std::array{printable(row.group.name), tr("Kept keys"), tr("Other and overhead"),
-                          prefixText(row.group.name), tr("Overhead")}
+        return std::array{generation != nullptr
+                              ? generation->name.chopped(versionText(row.group.name).size()) + printable(row.group.name)
+                              : QString(),
+                          tr("Kept keys"), tr("Other and overhead"), prefixText(row.group.name), tr("Overhead")}
             .at(kind);
     case Status:
         return generation != nullptr ? Picture::reason(*generation)
-                                     : std::array{QString(), tr("match a keep rule; never deleted"),
+                                     : std::array{QString(), tr("not cache, or kept by a rule; never deleted"),
                                                   tr("outside the layout; never deleted"), QString(),
                                                   tr("the server's own memory, and other databases")}
                                            .at(kind);
@@ -142,6 +144,7 @@ QString GenerationModel::toolTip(const Row& row, int column) const {
         lines << doubts.remedies();
     if (verdict.witness && verdict.state == State::Live)
         lines << tr("Last used key: %1").arg(printable(BytesView(*verdict.witness).substr(0, 200)));
+    lines << tr("Patterns: %1").arg(patternsText(*row.generation));
     if (verdict.state == State::Dead)
         lines << tr("This rests on a sample. A purge checks every key first.");
     return lines.join('\n');

@@ -84,12 +84,17 @@ void GenerationTable::fitColumns() {
     // What is left goes to the reason first, then to the whole name, then to the bar.
     room -= widthOf(stateText(tidemark::State::Current) + tr("~88,888 keys in use; quiet in 88 s…")) + 24;
     const int narrow = widthOf(tr("Other and overhead")) + 38;
-    const auto longest = std::ranges::max_element(rows, {}, [](const Row& row) { return row.group.name.size(); });
+    const auto longest = std::ranges::max_element(rows, {}, [](const Row& row) {
+        return row.group.name.size() + (row.generation != nullptr ? row.generation->name.size() : 0);
+    });
     const int whole =
         longest == rows.end()
             ? 0
-            : QFontMetrics(scaledFont(1, QFont::DemiBold)).horizontalAdvance(printable(longest->group.name)) + padding +
-                  52;
+            : QFontMetrics(scaledFont(1, QFont::DemiBold))
+                      .horizontalAdvance(m_model->index(static_cast<int>(longest - rows.begin()), GenerationModel::Name)
+                                             .data()
+                                             .toString()) +
+                  padding + 52;
     const int name = std::max(narrow, std::min({whole, room, width() / 3}));
     const int bar = widthOf(tr("Share of limit")) + 4;
     setColumnWidth(GenerationModel::Name, name);
@@ -148,6 +153,10 @@ void GenerationTable::openMenu(const Generation& generation, const QPoint& where
         addEdit(tr("Un&pin %1").arg(name), [version](Rules& rules) { rules.pinned.erase(version); });
     else
         addEdit(tr("&Pin %1").arg(name), [version](Rules& rules) { rules.pinned.insert(version); });
+    if (generation.measure.withoutTtl && generation.measure.withoutTtl->value >= 1)
+        menu->addAction(tr("Keys with no &TTL…"), this,
+                        [this, family = generation.id.family] { emit m_requests.askAboutTtl(family); })
+            ->setEnabled(m_canPurge);
     menu->addAction(tr("Copy the &version"), [version] { QApplication::clipboard()->setText(printable(version)); });
     menu->addSeparator();
 

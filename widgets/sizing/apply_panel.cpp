@@ -127,7 +127,8 @@ void ApplyPanel::refresh() {
     else
         say(m_status,
             m_server->hasConfigFile && m_save->isChecked()
-                ? tr("Apply sends CONFIG SET, reads it back, and saves it with CONFIG REWRITE.")
+                ? tr("Apply sends CONFIG SET, reads it back, and saves it with CONFIG REWRITE unless the server has "
+                     "modules.")
                 : tr("Apply sends CONFIG SET and reads it back. It will not survive a restart unless you also copy "
                      "these lines."),
             "muted");

@@ -34,10 +34,10 @@ void SizingPage::display(const Dashboard& dashboard) {
     const Picture* picture = dashboard.picture();
     m_redLine = dashboard.rules.redLine;
     m_perNode = picture != nullptr && picture->server.primaries.size() > 1;
-    const bool clogged = picture != nullptr && picture->memory.overRedLine() && !picture->versions(State::Dead).empty();
+    const bool clogged = picture != nullptr && picture->memory.overRedLine() && !picture->plan.doomed.empty();
     say(m_now,
         clogged ? tr("Right now memory is at %1, and %2 of it is dead: purge on the Overview page.")
-                      .arg(picture->memory.ratioText(), sizeText(picture->footprint(State::Dead)))
+                      .arg(picture->memory.ratioText(), sizeText(picture->plan.bytes().value_or(0)))
                 : QString(),
         "critical");
     m_apply->display(dashboard);

@@ -1,0 +1,77 @@
+#include "core/layout/pattern.h"
+
+#include <algorithm>
+#include <map>
+
+namespace tidemark {
+namespace {
+
+/// The part of a word that is not an id: "item" of "item42", and nothing of "9f8e7d6".
+BytesView stemOf(BytesView word) {
+    constexpr std::size_t shortestLetterHash = 8;
+    const BytesView letters = word.substr(0, std::ranges::find_if(word, isDigit) - word.begin());
+    const bool hex = std::ranges::all_of(word, isHex);
+    if (letters.size() < word.size())
+        return !hex && std::ranges::all_of(word.substr(letters.size()), isDigit) &&
+                       std::ranges::count_if(letters, isUpper) * 3 <= std::ssize(letters) + 2
+                   ? letters
+                   : BytesView();
+    return hex && word.size() >= shortestLetterHash ? BytesView() : word;
+}
+
+/// Without its last word.
+Bytes shortened(Bytes pattern, std::size_t least) {
+    while (pattern.size() > least && !isAlphanumeric(pattern.back()))
+        pattern.pop_back();
+    while (pattern.size() > least && isAlphanumeric(pattern.back()))
+        pattern.pop_back();
+    return pattern + '*';
+}
+
+} // namespace
+
+Bytes patternOf(BytesView name) {
+    constexpr std::size_t longest = 120;
+    Bytes pattern;
+    while (!name.empty() && pattern.size() < longest) {
+        const BytesView word =
+            name.substr(0, std::max<std::size_t>(1, std::ranges::find_if_not(name, isAlphanumeric) - name.begin()));
+        name.remove_prefix(word.size());
+        const BytesView stem = stemOf(word);
+        pattern += stem.substr(0, longest);
+        // The groups of a UUID, a date or a decimal are one id.
+        if (stem.empty() && (pattern.ends_with("*-") || pattern.ends_with("*.")))
+            pattern.pop_back();
+        else if (stem.size() < word.size())
+            pattern += '*';
+    }
+    return name.empty() ? pattern : pattern + '*';
+}
+
+std::vector<Bytes> commonestPatterns(const std::vector<Bytes>& names, BytesView fixed) {
+    constexpr std::size_t most = 3;
+    std::map<Bytes, std::size_t> counts;
+    for (const BytesView name : names) {
+        const std::size_t at = std::min(name.find(fixed), name.size());
+        ++counts[patternOf(name.substr(0, at)).append(name.substr(at, fixed.size())) +
+                 patternOf(name.substr(std::min(name.size(), at + fixed.size())))];
+    }
+    const auto isRare = [&](const auto& entry) { return entry.second == 1 && names.size() > most; };
+    while (counts.size() > most || (counts.size() > 1 && std::ranges::any_of(counts, isRare))) {
+        // The rarest gives up its last word, until it falls in with others.
+        const auto rarest = std::ranges::min_element(
+            counts, {}, [](const auto& entry) { return std::pair(entry.second, -std::ssize(entry.first)); });
+        const auto [pattern, count] = *rarest;
+        counts.erase(rarest);
+        const std::size_t at = pattern.find(fixed);
+        const Bytes shorter = shortened(pattern, at == Bytes::npos ? 0 : at + fixed.size());
+        if (shorter.size() < pattern.size() || (shorter != pattern && !pattern.ends_with('*')))
+            counts[shorter] += count;
+    }
+    std::vector<Bytes> patterns;
+    std::ranges::transform(counts, std::back_inserter(patterns), [](const auto& entry) { return entry.first; });
+    std::ranges::stable_sort(patterns, std::greater(), [&](const Bytes& pattern) { return counts[pattern]; });
+    return patterns;
+}
+
+} // namespace tidemark
