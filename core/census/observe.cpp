@@ -18,7 +18,7 @@ Approach approachTo(Effort effort) {
     case Effort::Quick:
         return {.depth = {.uses = 1000, .ttls = 200}, .walksUpTo = 3000, .draws = 3000};
     case Effort::Layouts:
-        return {.depth = {.uses = 0, .ttls = 0}, .walksUpTo = 100'000, .draws = 20'000};
+        return {.depth = {.uses = 0, .ttls = 0, .discovery = 30'000}, .walksUpTo = 100'000, .draws = 20'000};
     case Effort::Full:
         return {.depth = Depth::full()};
     case Effort::Exact:

@@ -8,7 +8,7 @@ namespace tidemark {
 
 enum class Effort {
     Quick,   ///< a small random sample, whatever the size of the keyspace
-    Layouts, ///< a wide sample of names and sizes, with no idle times
+    Layouts, ///< a wide sample for discovery
     Full,    ///< exact counts, and bytes to within 2%
     Exact,   ///< every size, idle time and TTL
 };

@@ -59,6 +59,9 @@ ProbedKey::Questions Survey::questionsFor(Group& group, Asked& asked) {
         const bool silent = doubts.has(Doubt::Kind::Unrecorded) && group.tally.usesRead > 0 && !group.usage->warm;
         asks.use = group.usesAsked < m_depth.uses && !silent && (m_depth.everyUse || !inUse);
     }
+    const bool forDiscovery = asked.placeInSample && m_depth.discovery > 0;
+    asks.use = asks.use || (forDiscovery && !doubts.has(Doubt::Kind::Unrecorded));
+    asks.traits = asks.traits || forDiscovery;
     asks.traits = asks.traits && !doubts.has(Doubt::Kind::Traits);
     group.ttlsAsked += asks.traits ? 1 : 0;
     group.usesAsked += asks.use ? 1 : 0;
@@ -119,7 +122,7 @@ bool Survey::isPlainlyInUse(const Group& group) const {
 }
 
 std::optional<std::size_t> Survey::addToSample(std::size_t group, BytesView name) {
-    constexpr std::int64_t firstKeys = 6000;
+    const std::int64_t firstKeys = std::max<std::int64_t>(6000, m_depth.discovery);
     constexpr std::size_t mostBytes = 4 << 20;
     // Layout discovery must see a family of keys however small a part of the keyspace it is.
     const std::int64_t leastInGroup = m_groups[group].id.kind == KeyKind::Other ? 40 : 5;
@@ -141,7 +144,9 @@ void Survey::takeAnswers(const Shard& shard, const Asked& asked, const ProbedKey
         takeSize(asked, key);
     if (key.traits && !key.isGone)
         takeTraits(asked, key);
-    if (key.asks.use) {
+    if (asked.placeInSample && key.usedAt != never && m_depth.discovery > 0)
+        m_tally.sample[*asked.placeInSample].idle = std::max(0.0, m_start - key.usedAt);
+    if (key.asks.use && key.usage != nullptr) {
         key.noteUse();
         ++group.tally.usesRead;
         group.tally.inUse += key.usedAt > m_start - m_rules.quietSeconds - idleResolution ? 1 : 0;

@@ -18,6 +18,8 @@ struct Depth {
     std::int64_t ttls = all;  ///< with the other traits
     bool everyUse = false;    ///< read on in generations that are plainly in use, to count exactly how much
 
+    std::int64_t discovery = 0; ///< keys in a sample for discovery, with their idle times and TTLs
+
     static Depth exact() { return {.everyUse = true}; }
     static Depth full() { return {.sizes = 5'000, .uses = 30'000, .ttls = 2'000}; }
     static Depth check() { return {.sizes = 2'000, .ttls = 2'000}; }

@@ -21,11 +21,16 @@ std::optional<BytesView> placeholderAt(BytesView text) {
     return isName ? std::optional(inside) : std::nullopt;
 }
 
-Bytes joined(const std::vector<Bytes>& literals) {
+Bytes joined(const std::vector<Bytes>& literals, std::size_t scope) {
     Bytes text = literals.front();
     for (std::size_t i = 1; i < literals.size(); ++i)
-        text += "{key}" + literals[i];
+        text += (i == scope ? "{scope}" : "{key}") + literals[i];
     return text;
+}
+
+/// The fewest bytes that the placeholder before this literal takes.
+std::size_t leastBefore(std::size_t literal, std::size_t scope) {
+    return literal == scope ? 1 : 0;
 }
 
 } // namespace
@@ -47,14 +52,18 @@ Result<Layout> Layout::parse(BytesView text) {
             continue;
         }
         rest.remove_prefix(placeholder->size() + 2);
-        if (*placeholder == "key") {
+        if (*placeholder == "scope" && layout.m_scopeInHead + layout.m_scopeInTail > 0)
+            return refuse(Tr::tr("has {scope} twice"));
+        if (*placeholder == "scope")
+            (layout.m_tail.empty() ? layout.m_scopeInHead : layout.m_scopeInTail) = side.size();
+        if (*placeholder == "key" || *placeholder == "scope") {
             side.emplace_back();
             continue;
         }
         constexpr BytesView shaped = "version:";
         if (*placeholder != "version" && !placeholder->starts_with(shaped))
-            return refuse(
-                Tr::tr("has {%1}, but the only placeholders are {version} and {key}").arg(printable(*placeholder)));
+            return refuse(Tr::tr("has {%1}, but the only placeholders are {version}, {scope} and {key}")
+                              .arg(printable(*placeholder)));
         if (!layout.m_tail.empty())
             return refuse(Tr::tr("has {version} twice"));
         if (placeholder->starts_with(shaped)) {
@@ -76,7 +85,7 @@ Layout Layout::usual() {
 }
 
 Result<Layout> Layout::withShape(BytesView shape) const {
-    return parse(joined(m_head) + "{version:" + Bytes(shape) + '}' + joined(m_tail));
+    return parse(joined(m_head, m_scopeInHead) + "{version:" + Bytes(shape) + '}' + joined(m_tail, m_scopeInTail));
 }
 
 std::optional<Layout::Match> Layout::match(BytesView key) const {
@@ -85,27 +94,43 @@ std::optional<Layout::Match> Layout::match(BytesView key) const {
     const auto tailStart = latestTailStart(key);
     if (!tailStart)
         return std::nullopt;
+    BytesView scope;
     const auto matchAt = [&](std::size_t start) -> std::optional<Match> {
         const auto end = versionEnd(key, start, *tailStart);
         if (!end)
             return std::nullopt;
-        return Match{.version = key.substr(start, *end - start)};
+        return Match{.version = key.substr(start, *end - start),
+                     .scope = m_scopeInTail > 0 ? scopeAfterVersion(key, *end) : scope};
     };
 
     std::size_t position = m_head.front().size();
     if (m_head.size() == 1)
         return matchAt(position);
-    // The earliest place for a literal never rules out a match, so only the last {key} before the version has to grow.
-    for (std::size_t i = 1; i + 1 < m_head.size(); ++i) {
-        position = key.find(m_head[i], position);
-        if (position == npos)
-            return std::nullopt;
+    // The earliest place for a literal never rules out a match, so only the last gap before the version has to grow.
+    for (std::size_t i = 1; i < m_head.size(); ++i) {
+        const std::size_t gap = position;
+        for (position += leastBefore(i, m_scopeInHead);; ++position) {
+            if ((position = key.find(m_head[i], position)) == npos)
+                return std::nullopt;
+            scope = i == m_scopeInHead ? key.substr(gap, position - gap) : scope;
+            if (i + 1 < m_head.size())
+                break;
+            if (auto found = matchAt(position + m_head[i].size()))
+                return found;
+        }
         position += m_head[i].size();
     }
-    for (; (position = key.find(m_head.back(), position)) != npos; ++position)
-        if (auto found = matchAt(position + m_head.back().size()))
-            return found;
     return std::nullopt;
+}
+
+BytesView Layout::scopeAfterVersion(BytesView key, std::size_t position) const {
+    for (std::size_t i = 1;; ++i) {
+        const std::size_t gap = position + m_tail[i - 1].size();
+        position = i + 1 == m_tail.size() ? key.size() - m_tail[i].size()
+                                          : key.find(m_tail[i], gap + leastBefore(i, m_scopeInTail));
+        if (i == m_scopeInTail)
+            return key.substr(gap, position - gap);
+    }
 }
 
 /// The last offset at which what follows the version's own literal can begin.
@@ -115,9 +140,11 @@ std::optional<std::size_t> Layout::latestTailStart(BytesView key) const {
     if (!key.ends_with(m_tail.back()))
         return std::nullopt;
     std::size_t start = key.size() - m_tail.back().size();
-    for (std::size_t i = m_tail.size() - 2; i > 0; --i) {
-        start = key.substr(0, start).rfind(m_tail[i]);
-        if (start == npos)
+    for (std::size_t i = m_tail.size() - 1; i > 0; --i) {
+        if (start < leastBefore(i, m_scopeInTail))
+            return std::nullopt;
+        start -= leastBefore(i, m_scopeInTail);
+        if (i > 1 && (start = key.substr(0, start).rfind(m_tail[i - 1])) == npos)
             return std::nullopt;
     }
     return start;

@@ -13,6 +13,7 @@ public:
     /// Views into the key.
     struct Match {
         BytesView version;
+        BytesView scope; ///< empty if the layout has none
     };
 
     static Result<Layout> parse(BytesView text);
@@ -29,14 +30,17 @@ public:
 private:
     Layout() = default;
 
+    [[nodiscard]] BytesView scopeAfterVersion(BytesView key, std::size_t position) const;
     [[nodiscard]] std::optional<std::size_t> latestTailStart(BytesView key) const;
     [[nodiscard]] std::optional<std::size_t> versionEnd(BytesView key, std::size_t start, std::size_t tailStart) const;
 
     Bytes m_text;
     Shape m_shape;
-    // The literals on each side of the version, with a {key} between every two. Neither list is empty.
+    // The literals on each side of the version, with a {key} or the {scope} between every two. Neither list is empty.
     std::vector<Bytes> m_head{Bytes()};
     std::vector<Bytes> m_tail;
+    std::size_t m_scopeInHead = 0; ///< the literal that follows {scope}, or 0
+    std::size_t m_scopeInTail = 0;
 };
 
 } // namespace tidemark

@@ -15,7 +15,7 @@ Scheme::Place Scheme::place(BytesView key) const {
                           std::ranges::any_of(keepGlobs, [&](const Bytes& glob) { return globMatches(glob, key); });
         if (kept)
             return {.kind = KeyKind::Kept, .layout = i};
-        return {.kind = KeyKind::Generation, .name = match->version, .layout = i};
+        return {.kind = KeyKind::Generation, .name = match->version, .layout = i, .scope = match->scope};
     }
     return {.kind = KeyKind::Other, .name = leadingPrefix(key)};
 }

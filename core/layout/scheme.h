@@ -17,6 +17,7 @@ struct Scheme {
         KeyKind kind = KeyKind::Other;
         BytesView name; ///< the version, or an other key's leading prefix; a view into the key
         std::size_t layout = 0;
+        BytesView scope;
     };
 
     std::vector<Layout> layouts{Layout::usual()};
