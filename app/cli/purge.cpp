@@ -179,7 +179,7 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
                                .order = *order,
                                .progress = console.progress(),
                                .approve = approve};
-    Report report = wait ? purgeAndWait(request, *wait, console.stop()) : purge(request, console.stop());
+    Report report = wait ? purgeAndWait({request}, *wait, console.stop()) : purge(request, console.stop());
     if (declined) {
         report.end = Report::End::Cancelled;
         report.spared.clear();

@@ -205,9 +205,11 @@ double overheadPerKey(const ServerInfo& info, int database, const Census& census
 }
 
 bool isTooVague(const Census& census) {
-    return std::ranges::any_of(census, [](const auto& entry) {
+    // One that is a speck among thousands is not worth a second walk.
+    const double speck = census.size() > 1000 ? totalOf(census).keys.value / 500 : 0;
+    return std::ranges::any_of(census, [speck](const auto& entry) {
         const std::optional<Figure>& bytes = entry.second.bytes;
-        return entry.first.kind == KeyKind::Generation && bytes &&
+        return entry.first.kind == KeyKind::Generation && entry.second.keys.value > speck && bytes &&
                bytes->margin.value_or(bytes->value) > bytes->value * 0.02;
     });
 }

@@ -70,6 +70,8 @@ void noteCircumstances(const Server& server, const Rules& rules, Evidence& evide
         for (const Node* node : shard.nodes())
             evidence.trustedSince =
                 std::max(evidence.trustedSince, lostReadsUntil(node->info(), shard.primary->info()));
+    if (const ServerInfo& info = server.nodes().front()->info(); info.uptime && info.loadedKeys)
+        evidence.startedAt = info.at - static_cast<double>(*info.uptime);
     if (const auto gap = server.gap())
         evidence.doubts.insert({Gap, *gap});
     if (server.info().isReplica)

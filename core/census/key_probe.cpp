@@ -26,7 +26,7 @@ void ProbedKey::noteUse() const {
     if (isGone)
         usage->recent.noteGone(name);
     if (usedAt != never)
-        usage->recent.note(name, usedAt);
+        usage->noteUse(name, hash, usedAt);
     if (counter)
         usage->warm = usage->warm.value_or(false) || counter > 0;
 }
@@ -97,15 +97,16 @@ void KeyProbe::send(Shard& shard, Keys keys, const Done& done) {
 }
 
 void KeyProbe::probeWitnesses(std::size_t most, const std::optional<std::set<GenerationId>>& only, const Done& done) {
-    std::vector<std::pair<const Bytes*, Usage*>> all;
+    std::vector<std::pair<const RecentUse::Witness*, Usage*>> all;
     for (auto& [id, usage] : m_evidence.generations)
         for (const RecentUse::Witness& witness : usage.recent.witnesses())
             if (!witness.gone && (!only || only->contains(id)))
-                all.emplace_back(&witness.key, &usage);
+                all.emplace_back(&witness, &usage);
     std::map<Shard*, Keys> turns;
     for (std::size_t i = 0; i < std::min(most, all.size()); ++i) {
-        const auto [name, usage] = all[m_turn++ % all.size()];
-        turns[&m_server.shardOf(*name)].push_back({.name = *name, .asks = {.use = true}, .usage = usage});
+        const auto [witness, usage] = all[m_turn++ % all.size()];
+        turns[&m_server.shardOf(witness->key)].push_back(
+            {.name = witness->key, .asks = {.use = true}, .hash = witness->hash, .usage = usage});
     }
     for (auto& [shard, keys] : turns)
         probe(*shard, std::move(keys), done);

@@ -17,7 +17,8 @@ struct ProbedKey {
 
     Bytes name;
     Questions asks;
-    std::size_t tag = 0;    ///< the caller's own
+    std::size_t tag = 0; ///< the caller's own
+    NameHash hash = 0;
     Usage* usage = nullptr; ///< of its generation
 
     bool isGone = false;

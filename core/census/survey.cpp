@@ -11,7 +11,11 @@ namespace {
 constexpr std::size_t mostPrefixes = 500;
 constexpr std::int64_t dataTtls = 10;
 constexpr std::size_t longestExample = 300;
-constexpr std::int64_t usesToJudgeShare = 500;
+/// A generation that is plainly in use is still asked this often, for its past is evidence about the others.
+constexpr std::int64_t usesToKnowItsPast = 5000;
+constexpr double justNow = 5;
+constexpr std::size_t crowd = 2000;
+constexpr std::int64_t probesOfAMinorGroup = 3;
 
 } // namespace
 
@@ -25,8 +29,12 @@ void Survey::take(Shard& shard, Names names) {
     const auto all = std::make_shared<std::vector<Asked>>();
     const auto shardIndex = static_cast<std::size_t>(&shard - m_server.shards().data());
     for (const BytesView name : names) {
-        const std::size_t index = groupOf(m_rules.scheme.place(name));
+        const Scheme::Place place = m_rules.scheme.place(name);
+        const std::size_t index = groupOf(place);
         Group& group = m_groups[index];
+        const NameHash hash = group.usage != nullptr ? nameHashOf(name, place.name) : 0;
+        if (group.usage != nullptr)
+            group.usage->names.note(hash);
         ++m_tally.keys;
         ++group.tally.keys;
         ++group.keysByShard[shardIndex];
@@ -34,7 +42,7 @@ void Survey::take(Shard& shard, Names names) {
         keepName(group, name);
         Asked asked{.group = index, .part = choosePart(group, name), .placeInSample = addToSample(index, name)};
         if (const auto asks = questionsFor(group, asked); asks.size || asks.use || asks.traits) {
-            keys.push_back({.name = Bytes(name), .asks = asks, .tag = all->size(), .usage = group.usage});
+            keys.push_back({.name = Bytes(name), .asks = asks, .tag = all->size(), .hash = hash, .usage = group.usage});
             all->push_back(asked);
         }
     }
@@ -52,12 +60,19 @@ ProbedKey::Questions Survey::questionsFor(Group& group, Asked& asked) {
         asks.traits = asked.placeInSample && m_tally.sample[*asked.placeInSample].isData &&
                       group.ttlsAsked < std::min(m_depth.ttls, dataTtls);
     } else if (!m_evidence.catchesIds()) {
-        const bool inUse = isPlainlyInUse(group);
-        asked.isListed = group.isListed && (m_listing->evenInUse || !inUse);
-        asks.traits = asked.isListed || group.ttlsAsked < m_depth.ttls;
+        const bool minor = isMinor(group);
+        asked.isListed =
+            group.isListed && (m_listing->evenInUse || group.usedJustNow == 0 || m_rules.quietSeconds < justNow);
+        asks.traits =
+            asked.isListed || group.ttlsAsked < (minor ? std::min(m_depth.ttls, probesOfAMinorGroup) : m_depth.ttls);
+        asks.trustsUse = minor && !m_listing && std::ranges::none_of(group.tally.portions, [](const auto& portion) {
+                             return portion.first.isShared;
+                         });
+        const bool known = group.usesAsked >= usesToKnowItsPast &&
+                           std::cmp_greater_equal(group.usedJustNow, LastUses::latestKept) && !asked.isListed;
         // One answer is enough to learn that a server has none to give.
         const bool silent = doubts.has(Doubt::Kind::Unrecorded) && group.tally.usesRead > 0 && !group.usage->warm;
-        asks.use = group.usesAsked < m_depth.uses && !silent && (m_depth.everyUse || !inUse);
+        asks.use = group.usesAsked < m_depth.uses && !silent && (m_depth.everyUse || !known);
     }
     const bool forDiscovery = asked.placeInSample && m_depth.discovery > 0;
     asks.use = asks.use || (forDiscovery && !doubts.has(Doubt::Kind::Unrecorded));
@@ -70,7 +85,7 @@ ProbedKey::Questions Survey::questionsFor(Group& group, Asked& asked) {
 
 void Survey::keepName(Group& group, BytesView name) {
     constexpr std::size_t mostBytes = 4 << 20;
-    if (group.usage == nullptr || group.tally.keys > (m_nameBytes < mostBytes ? 40 : 2))
+    if (group.usage == nullptr || group.tally.keys > (m_nameBytes < mostBytes && m_groups.size() <= crowd ? 40 : 3))
         return;
     group.tally.names = group.tally.names ? group.tally.names : std::make_shared<std::vector<Bytes>>();
     m_nameBytes += group.tally.names->emplace_back(name.substr(0, longestExample)).size();
@@ -81,26 +96,35 @@ std::size_t Survey::groupOf(Scheme::Place place) {
     const bool versioned = place.kind == KeyKind::Generation;
     Index& others = place.kind == KeyKind::Kept ? m_kept : m_prefixes;
     Index& index = versioned ? m_versions[place.layout] : others;
-    if (const auto known = index.find(place.name); known != index.end())
+    // A version never holds a colon.
+    const BytesView key = place.scope.empty()
+                              ? place.name
+                              : BytesView(m_scopedVersion.assign(place.name).append(":").append(place.scope));
+    if (const auto known = index.find(key); known != index.end())
         return known->second;
-    if (index.size() >= (versioned ? Scheme::mostVersions : mostPrefixes) && !place.name.empty()) {
-        if (versioned)
+    if ((versioned ? m_groups.size() >= Scheme::mostGenerations : index.size() >= mostPrefixes) &&
+        !place.name.empty()) {
+        if (versioned && !m_evidence.catchesIds())
             m_evidence.doubts.insert(
-                {Doubt::Kind::Ids, Tr::tr("the layout finds over 1,000 versions, so it is catching ids")});
+                {Doubt::Kind::Ids, Tr::tr("the layouts find over 60,000 generations, so one is catching ids")});
         return groupOf({});
     }
     Group& group = m_groups.emplace_back(Group{.id = {.kind = place.kind, .name = Bytes(place.name)},
                                                .keysByShard = std::vector<std::int64_t>(m_server.shards().size())});
     if (versioned) {
-        group.id.family = {m_server.target().database, m_rules.scheme.layouts[place.layout].text()};
+        group.id.family = {m_server.target().database, m_rules.scheme.layouts[place.layout].text(), Bytes(place.scope)};
         group.usage = &m_evidence.generations[group.id.generation()];
         group.isListed = m_listing && m_listing->wants(group.id.generation());
     }
-    return index.emplace(place.name, m_groups.size() - 1).first->second;
+    return index.emplace(key, m_groups.size() - 1).first->second;
 }
 
 Survey::Part Survey::choosePart(Group& group, BytesView name) {
-    if (!group.laterShare && group.tally.sizes.count() >= m_depth.sizes) {
+    if (!group.laterShare && group.tally.keys > probesOfAMinorGroup && m_depth.sizes != Depth::all && isMinor(group)) {
+        ++group.tally.laterKeys;
+        return Part::Neither;
+    }
+    if (!group.laterShare && (group.tally.sizes.count() >= m_depth.sizes || group.tally.laterKeys > 0)) {
         const auto expected = static_cast<double>(m_server.keyCount()) * static_cast<double>(group.tally.keys) /
                               static_cast<double>(m_tally.keys);
         group.laterShare = std::max(static_cast<double>(m_depth.sizes), group.tally.sizes.keysForTwoPercent()) /
@@ -115,17 +139,16 @@ Survey::Part Survey::choosePart(Group& group, BytesView name) {
     return lot <= *group.laterShare ? Part::Later : Part::Neither;
 }
 
-bool Survey::isPlainlyInUse(const Group& group) const {
-    const RecentUse& use = group.usage->recent;
-    return group.usesAsked >= usesToJudgeShare && use.witnesses().size() == RecentUse::kept &&
-           use.steady() >= m_start - idleResolution;
+bool Survey::isMinor(const Group& group) const {
+    return m_groups.size() > crowd && group.tally.keys * 1000 < m_tally.keys && !m_depth.everyUse;
 }
 
 std::optional<std::size_t> Survey::addToSample(std::size_t group, BytesView name) {
     const std::int64_t firstKeys = std::max<std::int64_t>(6000, m_depth.discovery);
     constexpr std::size_t mostBytes = 4 << 20;
     // Layout discovery must see a family of keys however small a part of the keyspace it is.
-    const std::int64_t leastInGroup = m_groups[group].id.kind == KeyKind::Other ? 40 : 5;
+    const std::int64_t leastInGroup =
+        m_groups[group].id.kind == KeyKind::Other ? 40 : 5 * static_cast<std::int64_t>(m_groups.size() <= crowd);
     if ((m_tally.keys > firstKeys && m_groups[group].inSample >= leastInGroup) ||
         m_sampleBytes + name.size() > mostBytes)
         return std::nullopt;
@@ -149,6 +172,7 @@ void Survey::takeAnswers(const Shard& shard, const Asked& asked, const ProbedKey
     if (key.asks.use && key.usage != nullptr) {
         key.noteUse();
         ++group.tally.usesRead;
+        group.usedJustNow += key.usedAt > m_start - justNow + idleResolution ? 1 : 0;
         group.tally.inUse += key.usedAt > m_start - m_rules.quietSeconds - idleResolution ? 1 : 0;
     }
     if (asked.isListed && !key.isGone)
@@ -218,8 +242,8 @@ Tally surveyAll(Server& server, Depth depth, const std::function<std::unique_ptr
         }
         Tally tally = survey->finish(true);
         const Census census = censusOf(tally, 0);
-        if (depth.sizes == Depth::all || tally.sizesDenied || server.gap() ||
-            !(isTooVague(census) || missesGiants(server.info(), server.target().database, census)))
+        if (depth.sizes == Depth::all || tally.sizesDenied || tally.groups.size() >= Scheme::mostGenerations ||
+            server.gap() || !(isTooVague(census) || missesGiants(server.info(), server.target().database, census)))
             return tally;
         depth.sizes = Depth::all;
     }

@@ -21,7 +21,7 @@ struct Depth {
     std::int64_t discovery = 0; ///< keys in a sample for discovery, with their idle times and TTLs
 
     static Depth exact() { return {.everyUse = true}; }
-    static Depth full() { return {.sizes = 5'000, .uses = 30'000, .ttls = 2'000}; }
+    static Depth full() { return {.sizes = 5'000, .uses = 20'000, .ttls = 2'000}; }
     static Depth check() { return {.sizes = 2'000, .ttls = 2'000}; }
     /// For repeating. Idle and TTL probes show in other dashboards' hit ratios, so they are few.
     static Depth light() { return {.sizes = 2'000, .uses = 15, .ttls = 100}; }
@@ -58,6 +58,7 @@ private:
         bool sizesDenied = false;
         Usage* usage = nullptr;
         std::int64_t usesAsked = 0;
+        std::int64_t usedJustNow = 0;
         bool isListed = false;
     };
     enum class Part { First, Later, Neither };
@@ -75,7 +76,8 @@ private:
 
     std::size_t groupOf(Scheme::Place place);
     Part choosePart(Group& group, BytesView name);
-    [[nodiscard]] bool isPlainlyInUse(const Group& group) const;
+    /// Among thousands of generations, a small one gets few probes beyond its idle times.
+    [[nodiscard]] bool isMinor(const Group& group) const;
     ProbedKey::Questions questionsFor(Group& group, Asked& asked);
     std::optional<std::size_t> addToSample(std::size_t group, BytesView name);
     void keepName(Group& group, BytesView name);
@@ -94,6 +96,7 @@ private:
 
     std::vector<Group> m_groups;
     std::vector<Index> m_versions; ///< by layout
+    Bytes m_scopedVersion;         ///< a buffer for looking one up
     Index m_kept;
     Index m_prefixes;
     Tally m_tally;

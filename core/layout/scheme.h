@@ -10,8 +10,9 @@ enum class KeyKind { Generation, Kept, Other };
 
 /// A connection's layouts and keep rules, which together say what each key is.
 struct Scheme {
-    /// More versions than this under one layout means that it is catching ids.
+    /// More versions than this in one family, or more generations in one database, means that a layout catches ids.
     static constexpr std::size_t mostVersions = 1000;
+    static constexpr std::size_t mostGenerations = 60'000;
 
     struct Place {
         KeyKind kind = KeyKind::Other;

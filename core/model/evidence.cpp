@@ -4,7 +4,7 @@
 
 namespace tidemark {
 
-void RecentUse::note(BytesView key, double usedAt) {
+void RecentUse::note(BytesView key, double usedAt, NameHash hash) {
     // A use too close to the known ones to rank can only make the latest use later.
     if (m_witnesses.size() == kept && usedAt <= steady() + idleResolution) {
         m_latestUnranked = std::max(m_latestUnranked, usedAt);
@@ -15,7 +15,7 @@ void RecentUse::note(BytesView key, double usedAt) {
         m_witnesses.erase(known);
     }
     const auto place = std::ranges::upper_bound(m_witnesses, usedAt, std::greater(), &Witness::usedAt);
-    m_witnesses.insert(place, {.key = Bytes(key), .usedAt = usedAt});
+    m_witnesses.insert(place, {.key = Bytes(key), .usedAt = usedAt, .hash = hash});
     if (m_witnesses.size() > kept)
         m_witnesses.pop_back();
 }
@@ -27,7 +27,7 @@ void RecentUse::noteGone(BytesView key) {
 
 void RecentUse::merge(const RecentUse& other) {
     for (const Witness& witness : other.m_witnesses)
-        note(witness.key, witness.usedAt);
+        note(witness.key, witness.usedAt, witness.hash);
     m_latestUnranked = std::max(m_latestUnranked, other.m_latestUnranked);
 }
 
@@ -39,6 +39,8 @@ void Evidence::merge(const Evidence& other) {
     for (const auto& [id, usage] : other.generations) {
         Usage& mine = generations[id];
         mine.recent.merge(usage.recent);
+        mine.uses.merge(usage.uses);
+        mine.names.merge(usage.names);
         mine.warm = usage.warm ? usage.warm : mine.warm;
     }
 }

@@ -2,6 +2,7 @@
 
 #include "core/model/doubts.h"
 #include "core/model/generation_id.h"
+#include "core/model/last_uses.h"
 
 #include <limits>
 #include <map>
@@ -21,10 +22,11 @@ public:
     struct Witness {
         Bytes key;
         double usedAt = 0;
+        NameHash hash = 0;
         bool gone = false; ///< the key no longer exists, but its use still counts
     };
 
-    void note(BytesView key, double usedAt);
+    void note(BytesView key, double usedAt, NameHash hash = 0);
     void noteGone(BytesView key);
     void merge(const RecentUse& other);
 
@@ -42,9 +44,17 @@ private:
 /// What is known of one generation's use.
 struct Usage {
     RecentUse recent;
+    LastUses uses;
+    NameSketch names;
+    bool wasCurrent = false; ///< a watch has seen it be the only one in use
     // Where there are no idle times:
     std::optional<bool> warm; ///< some LFU counter is above zero
     bool stirs = false;       ///< it grew, or a counter rose, while it was being checked
+
+    void noteUse(BytesView key, NameHash hash, double usedAt) {
+        recent.note(key, usedAt, hash);
+        uses.note(hash, usedAt);
+    }
 };
 
 /// All that the verdict rules know about use.
@@ -53,6 +63,7 @@ struct Evidence {
     double now = 0;
     double forkSeconds = 0;      ///< time in which reads left no trace
     double trustedSince = never; ///< any key may have been read up to this moment without a trace
+    double startedAt = never;    ///< the server
     Doubts doubts;
     std::map<Bytes, Bytes> pointers; ///< the value of each pointer key that could be asked; empty if it is missing
 

@@ -5,6 +5,8 @@
 namespace tidemark {
 
 Bytes Family::name() const {
+    if (!scope.empty())
+        return scope;
     static const QRegularExpression placeholder(R"(\{\w[^{}]*\})");
     static const QRegularExpression marksAtTheEnds(R"(^[\W_]+|[\W_]+$)");
     QStringList parts = QString::fromStdString(layout).split(placeholder);

@@ -6,12 +6,13 @@
 
 namespace tidemark {
 
-/// Generations that can replace one another.
+/// What a key's name says of its family. The names after the version can still tell several families apart.
 struct Family {
     int database = 0;
     Bytes layout;
+    Bytes scope;
 
-    /// The layout's fixed text, as in "frag".
+    /// The scope, or else the layout's fixed text, as in "frag".
     [[nodiscard]] Bytes name() const;
     auto operator<=>(const Family&) const = default;
 };

@@ -20,14 +20,24 @@ QString Memory::ratioText() const {
     return fullnessText(ratio().value_or(0), redLine);
 }
 
+const Picture& Picture::of(int database) const {
+    const auto found = std::ranges::find(databases, database, &DatabaseLoad::number);
+    return found != databases.end() && found->picture ? *found->picture : *this;
+}
+
+std::span<const Generation> Picture::membersOf(std::size_t family) const {
+    return std::span(generations).subspan(families.at(family).first, families.at(family).count);
+}
+
 const Generation* Picture::find(const GenerationId& id) const {
-    const auto found = std::ranges::find(generations, id, &Generation::id);
-    return found == generations.end() ? nullptr : &*found;
+    const auto found = std::ranges::lower_bound(
+        byId, id, {}, [this](std::size_t place) -> const GenerationId& { return generations[place].id; });
+    return found == byId.end() || generations[*found].id != id ? nullptr : &generations[*found];
 }
 
 const Generation* Picture::named(const Bytes& name) const {
-    const auto found = std::ranges::find_if(
-        generations, [names = std::set{name}](const Generation& g) { return g.id.isAmong(names); });
+    const auto found =
+        std::ranges::find_if(generations, [names = std::set{name}](const Generation& g) { return g.isAmong(names); });
     return found == generations.end() ? nullptr : &*found;
 }
 

@@ -38,6 +38,7 @@ struct KeyspaceFacts {
     Evidence evidence;
     std::map<GenerationId, KeepAudit::Miss> missedKeepRules; ///< only a purge's check looks for them
     std::shared_ptr<const std::vector<SampledKey>> sample = std::make_shared<std::vector<SampledKey>>();
+    std::shared_ptr<const std::vector<SampledKey>> discoverySample; ///< a watch's latest with idle times
 };
 
 /// What was learnt from a server, before any rule is applied.
@@ -79,11 +80,32 @@ struct Memory {
     [[nodiscard]] QString ratioText() const;
 };
 
+/// Generations that replace one another, as a run of a picture's.
+struct FamilyLoad {
+    std::size_t first = 0;
+    std::size_t count = 0;
+    Measure measure;             ///< keys and bytes
+    bool needsAttention = false; ///< something in it can be purged, or waits for an answer
+};
+
+struct Picture;
+
+struct DatabaseLoad {
+    int number = 0;
+    std::int64_t keys = 0;
+    std::optional<Figure> bytes;            ///< empty if it could not be looked at
+    Measure unversioned;                    ///< its keys that are in no generation
+    std::shared_ptr<const Picture> picture; ///< of it alone, where the server has several
+};
+
 /// One immutable view of a server under a person's rules: all that either program shows.
 struct Picture : Observation {
     Rules rules;
     Memory memory;
-    std::vector<Generation> generations; ///< those in use first, then by how long they have been idle
+    std::vector<Generation> generations; ///< by family; those in use first, then by how long they have been idle
+    std::vector<FamilyLoad> families;    ///< those that need attention first, then the largest
+    std::vector<std::size_t> byId;       ///< the generations' places, in the order of their ids
+    std::vector<DatabaseLoad> databases; ///< all that have keys. The keyspace and the rules are those of the address's
     Measure kept;
     Measure other;
     std::vector<std::pair<Bytes, Measure>> prefixes; ///< the other keys, largest first
@@ -91,6 +113,9 @@ struct Picture : Observation {
 
     Plan plan; ///< of the plain purge, which is all that is offered unasked
 
+    /// The picture under which that database's generations were judged.
+    [[nodiscard]] const Picture& of(int database) const;
+    [[nodiscard]] std::span<const Generation> membersOf(std::size_t family) const;
     [[nodiscard]] const Generation* find(const GenerationId& id) const;
     /// The first that has this version or full name.
     [[nodiscard]] const Generation* named(const Bytes& name) const;

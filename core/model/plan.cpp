@@ -14,6 +14,20 @@ QString stateText(State state) {
     return texts.at(static_cast<std::size_t>(state));
 }
 
+bool Generation::isAmong(const std::set<Bytes>& names) const {
+    return id.isAmong(names) || (!names.empty() && names.contains(familyName + '=' + id.version));
+}
+
+Plan& Plan::operator+=(const Plan& other) {
+    doomed.insert(doomed.end(), other.doomed.begin(), other.doomed.end());
+    spared.insert(spared.end(), other.spared.begin(), other.spared.end());
+    heldBack.insert(heldBack.end(), other.heldBack.begin(), other.heldBack.end());
+    unansweredKeys += other.unansweredKeys;
+    refusal = refusal ? refusal : other.refusal;
+    hold = std::max(hold, other.hold);
+    return *this;
+}
+
 std::set<GenerationId> Plan::ids() const {
     std::set<GenerationId> all;
     std::ranges::transform(doomed, std::inserter(all, all.end()), &Generation::id);

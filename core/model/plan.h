@@ -19,6 +19,10 @@ struct Verdict {
     std::optional<double> idle;     ///< seconds since the latest use that was seen
     std::optional<double> quietIn;  ///< while in use: seconds until it can be dead, if nothing touches it
     std::optional<Bytes> witness;   ///< while in use: a key that shows it
+    std::optional<double> age;      ///< seconds since its earliest known use
+    std::optional<double> deadIn;   ///< while its silence could be its habit: seconds until it cannot
+    std::optional<bool> warm;       ///< by its LFU counters
+    bool servesAlone = false;       ///< current, and the rest of its family has stopped
     std::optional<Bytes> successor; ///< the version that has replaced it
 
     /// By the evidence alone, whatever it is named as. With no legible idle time, neither is true.
@@ -28,12 +32,19 @@ struct Verdict {
 
 struct Generation {
     GenerationId id;
-    QString name; ///< for sentences: the version, with its family if there are several
+    QString name;           ///< for sentences: the version, with its family if there are several
+    std::size_t family = 0; ///< among the picture's
+    Bytes familyName;
+    std::size_t kin = 0;  ///< the same for those of a family that share names
+    bool isStray = false; ///< too small to have a family
     Measure measure;
     Verdict verdict;
     double footprint = 0; ///< bytes with the per-key overhead: what a purge frees, and what sizing uses
     Portion removable;    ///< the keys that are cache, with their footprint
     Portion unanswered;   ///< those with no TTL, while nobody has said whether they are
+
+    /// By its version alone, or as FAMILY=VERSION with either name of its family.
+    [[nodiscard]] bool isAmong(const std::set<Bytes>& names) const;
 };
 
 /// Which generations a person asks to remove. It keeps its kind from the click to the last key.
@@ -53,6 +64,7 @@ struct Order {
 struct Spared {
     GenerationId id;
     QString name;
+    Bytes familyName;
     State state = State::Unsure;
     QString reason;
 };
@@ -69,6 +81,8 @@ struct Plan {
     std::optional<QString> refusal;   ///< why the order cannot be carried out at all
     Hold hold = Hold::None;
 
+    /// Adds that of another database.
+    Plan& operator+=(const Plan& other);
     [[nodiscard]] std::set<GenerationId> ids() const;
     [[nodiscard]] double keys() const;
     /// What will be freed, if sizes are known.

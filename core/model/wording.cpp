@@ -40,6 +40,26 @@ QString expiryText(const Measure& measure, double now) {
     return Tr::tr("in %1").arg(durationText(std::max(0.0, *measure.lastExpiry - now)));
 }
 
+QString familyText(const Generation& generation) {
+    const int database = generation.id.family.database;
+    return database == 0 ? printable(generation.familyName)
+                         : Tr::tr("%1 (db %2)").arg(printable(generation.familyName), QString::number(database));
+}
+
+QString familySummary(const Picture& picture, std::size_t family) {
+    std::map<State, std::vector<Bytes>> versions;
+    double deadBytes = 0;
+    for (const Generation& generation : picture.membersOf(family)) {
+        versions[generation.verdict.state].push_back(generation.id.version);
+        deadBytes += generation.verdict.state == State::Dead ? generation.footprint : 0;
+    }
+    QStringList parts;
+    for (const auto& [state, all] : versions)
+        parts << (state == State::Current ? versionListText(all, 2) : QString::number(all.size())) + ' ' +
+                     stateText(state).toLower();
+    return parts.join(", ") + (deadBytes > 0 ? " (" + sizeText(deadBytes) + ')' : QString());
+}
+
 QString patternsText(const Generation& generation) {
     return generation.measure.names ? printableList(commonestPatterns(*generation.measure.names, generation.id.version))
                                     : unknown;
@@ -51,7 +71,7 @@ QStringList planHeadings() {
 }
 
 QStringList planRow(const Generation& generation) {
-    return {printable(generation.id.family.name()),
+    return {familyText(generation),
             versionText(generation.id.version),
             keyCountText(generation.removable.keys),
             generation.measure.bytes ? sizeText(generation.removable.bytes) : unknown,

@@ -11,6 +11,9 @@ QString byteCountText(const std::optional<Figure>& bytes);
 QString lastUsedText(const Verdict& verdict);
 /// When the generation would be gone if nothing renewed it.
 QString expiryText(const Measure& measure, double now);
+QString familyText(const Generation& generation);
+/// "v43 current, 2 dead (540 MB)"
+QString familySummary(const Picture& picture, std::size_t family);
 QString patternsText(const Generation& generation);
 /// What a plan shows of each generation, so that a person can see a mistake before it happens.
 QStringList planHeadings();

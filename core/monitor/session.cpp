@@ -87,7 +87,7 @@ void Session::purge(const Order& order) {
     PurgeRequest request{.target = m_target,
                          .rules = [this] { return m_ruleBook.require(); },
                          .order = order,
-                         .trustedSince = m_dashboard.picture()->keyspace.evidence.trustedSince,
+                         .recalled = {m_dashboard.picture()->keyspace.evidence.trustedSince},
                          .ownReads = m_watch->ownReads(),
                          .progress = [this](const Progress& progress) { m_progress.put(progress); }};
     m_purge.start([this, request, path = m_historyPath](const std::stop_token& stop) mutable {

@@ -49,7 +49,7 @@ private:
 
 } // namespace
 
-Check checkKeys(Server& server, const Rules& rules, const Order& order, double trustedSince,
+Check checkKeys(Server& server, const Rules& rules, const Order& order, const Recalled& recalled,
                 const ProgressSink& progress) {
     constexpr double secondsToStir = 3;
     Evidence evidence = openEvidence(server, rules);
@@ -58,7 +58,9 @@ Check checkKeys(Server& server, const Rules& rules, const Order& order, double t
     const ServerInfo before = server.info();
     evidence.now = clockNow();
     evidence.forkSeconds = forkSecondsOf(server);
-    evidence.trustedSince = std::max(evidence.trustedSince, trustedSince);
+    evidence.trustedSince = std::max(evidence.trustedSince, recalled.trustedSince);
+    for (const GenerationId& id : recalled.wereCurrent)
+        evidence.generations[id].wasCurrent = true;
     readPointers(server, rules, evidence);
 
     Check check{.forks = forkCountOf(server)};
@@ -95,7 +97,11 @@ Check checkKeys(Server& server, const Rules& rules, const Order& order, double t
         stirs.markIn(evidence);
     }
     check.picture = compose(observationOf(server, rules, before, std::move(tally), std::move(evidence)), rules);
-    check.plan = planPurge(check.picture, order);
+    check.plan = std::exchange(check.picture.plan, {});
+    if (order.kind != Order::Kind::Dead || order.only) {
+        check.plan = {};
+        check.plan = planPurge(check.picture, order);
+    }
     return check;
 }
 

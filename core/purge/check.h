@@ -7,6 +7,12 @@
 
 namespace tidemark {
 
+/// What a watch has seen, and the server no longer shows.
+struct Recalled {
+    double trustedSince = never; ///< idle times from before then do not count
+    std::set<GenerationId> wereCurrent;
+};
+
 /// The first step of a purge: the plan, the evidence for it, and the very names that were checked.
 struct Check {
     Picture picture;
@@ -17,8 +23,7 @@ struct Check {
 };
 
 /// Walks the keyspace and reads the use and the traits of every key that the order could remove. Deletes nothing.
-/// Idle times from before `trustedSince` do not count.
-Check checkKeys(Server& server, const Rules& rules, const Order& order, double trustedSince,
+Check checkKeys(Server& server, const Rules& rules, const Order& order, const Recalled& recalled,
                 const ProgressSink& progress);
 
 } // namespace tidemark

@@ -13,6 +13,7 @@
 namespace tidemark {
 namespace {
 
+constexpr double fewKeys = 50;
 constexpr double lookInterval = 0.2;
 constexpr std::size_t witnessesWatched = 200;
 // UNLINK frees strings and small collections at once, so a slice is bounded by bytes too.
@@ -22,7 +23,8 @@ constexpr double mostFreedPerSlice = 2 << 20;
 
 Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules, ProgressSink progress)
     : m_server(server), m_check(check), m_order(std::move(order)), m_rules(std::move(rules)),
-      m_progress(std::move(progress)), m_picture(check.picture), m_probe(server, m_picture.keyspace.evidence),
+      m_progress(std::move(progress)), m_picture(check.picture), m_checkedRules(check.picture.rules),
+      m_checkedTrust(check.picture.keyspace.evidence.trustedSince), m_probe(server, m_picture.keyspace.evidence),
       m_removed(check.plan.doomed.size()),
       m_done{.step = Progress::Step::Deleting, .total = std::llround(check.plan.keys())},
       m_oneKeyToACommand(server.info().isCluster) {
@@ -36,7 +38,8 @@ Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules,
         for (auto& [shard, list] : check.names[GroupId::of(id)])
             m_lots[shard].push_back({.generation = i, .list = std::move(list)});
         for (const RecentUse::Witness& witness : m_picture.keyspace.evidence.generations.at(id).recent.witnesses())
-            m_witnesses.insert(witness.key);
+            if (check.plan.doomed[i].measure.keys.value > fewKeys) // or they would all go in one slice anyway
+                m_witnesses.insert(witness.key);
     }
 }
 
@@ -49,6 +52,7 @@ void Deletion::run() {
             m_questions.traits = true; // a write during a fork leaves the idle time as it was
         }
         m_phase = Phase::Deleting;
+        m_judged.reset();
         lookAround();
         m_server.run();
         rejudge();
@@ -130,6 +134,8 @@ void Deletion::noteUses(const KeyProbe::Keys& keys) {
         if (used || key.isGone)
             key.noteUse();
         news = news || used;
+        if (used)
+            m_judged.reset();
     }
     if (news)
         rejudge();
@@ -188,23 +194,29 @@ void Deletion::rejudge() {
     }
     Evidence& evidence = m_picture.keyspace.evidence;
     // Rules only ever grow stricter within a purge.
-    m_picture.rules.addProtections(m_rules(), m_check.picture.rules);
+    m_picture.rules.addProtections(m_rules(), m_checkedRules);
     noteCircumstances(m_server, m_picture.rules, evidence);
     m_doubtsJudged = evidence.doubts.size();
+    // Judging thousands of families takes a while, and gives the same answer on the same grounds.
+    const Grounds grounds{m_picture.rules, evidence.doubts.causes(),
+                          evidence.trustedSince > m_checkedTrust + 2 * idleResolution ? evidence.trustedSince : never,
+                          evidence.pointers};
+    if (std::exchange(m_judged, grounds) == grounds)
+        return;
     judge(m_picture);
     const Plan plan = planPurge(m_picture, m_order);
     m_refusal = plan.refusal;
-    if (m_picture.rules.cacheWithoutTtl != m_check.picture.rules.cacheWithoutTtl ||
-        m_picture.rules.dataWithoutTtl != m_check.picture.rules.dataWithoutTtl)
+    if (m_picture.rules.cacheWithoutTtl != m_checkedRules.cacheWithoutTtl ||
+        m_picture.rules.dataWithoutTtl != m_checkedRules.dataWithoutTtl)
         m_questions.traits = true;
-    std::set<Family> revived;
+    std::set<std::size_t> revived;
     for (const Spared& spared : plan.refusal ? std::vector<Spared>() : plan.spared) {
         if (m_order.only->contains(spared.id)) {
             m_reprieved.push_back(spared);
-            revived.insert(spared.id.family);
+            revived.insert(m_picture.find(spared.id)->family);
         }
     }
-    std::erase_if(*m_order.only, [&](const GenerationId& id) { return revived.contains(id.family); });
+    std::erase_if(*m_order.only, [&](const GenerationId& id) { return revived.contains(m_picture.find(id)->family); });
     if (m_refusal || m_order.only->empty())
         halt();
     else if (plan.hold != Plan::Hold::None)
@@ -217,8 +229,11 @@ std::vector<Report::Purged> Deletion::purged() const {
         const Generation& generation = m_check.plan.doomed[i];
         if (m_removed[i] == 0)
             continue;
-        Report::Purged& purged = all.emplace_back(Report::Purged{
-            .id = generation.id, .keys = m_removed[i], .checkedKeys = std::llround(generation.measure.keys.value)});
+        Report::Purged& purged =
+            all.emplace_back(Report::Purged{.id = generation.id,
+                                            .familyName = generation.familyName,
+                                            .keys = m_removed[i],
+                                            .checkedKeys = std::llround(generation.measure.keys.value)});
         if (generation.measure.bytes)
             purged.bytes =
                 generation.removable.bytes * static_cast<double>(m_removed[i]) / generation.removable.keys.value;

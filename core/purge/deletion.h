@@ -57,7 +57,9 @@ private:
     Order m_order;
     RulesSource m_rules;
     ProgressSink m_progress;
-    Picture m_picture; ///< the check's, with what has been seen and ruled since
+    Picture& m_picture; ///< the check's, with what has been seen and ruled since
+    Rules m_checkedRules;
+    double m_checkedTrust;
     KeyProbe m_probe;
 
     std::map<const Shard*, std::deque<Lot>> m_lots;
@@ -69,6 +71,9 @@ private:
     Phase m_phase = Phase::Deleting;
     ProbedKey::Questions m_questions;
     bool m_oneKeyToACommand;
+    /// All that the policy was last asked with, apart from the keys' use.
+    using Grounds = std::tuple<Rules, QString, double, std::map<Bytes, Bytes>>;
+    std::optional<Grounds> m_judged;
     std::size_t m_doubtsJudged = 0;
     double m_nextLook = 0;
 };

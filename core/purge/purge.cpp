@@ -53,7 +53,7 @@ void carryOut(const PurgeRequest& request, const std::stop_token& stop, Report& 
         throw Failure(Tr::tr("No layout has been accepted for this connection."), Failure::Kind::Refusal);
     Server server(request.target, stop, request.ownReads);
     const auto checkFor = [&](const Order& order) {
-        Check check = checkKeys(server, request.rules(), order, request.trustedSince, request.progress);
+        Check check = checkKeys(server, request.rules(), order, request.recalled, request.progress);
         report.spared = check.plan.spared;
         report.keptKeys = std::llround(check.picture.kept.keys.value);
         report.usedBefore = report.usedAfter = check.picture.memory.used;
@@ -133,7 +133,7 @@ bool awaitNewPrimary(const Target& target, const ServerInfo& old, const std::sto
 /// Checks everything again on the new primary, and removes what the first round was meant to.
 Report resumeAfterFailover(PurgeRequest request, Report first, const Plan& plan, const std::stop_token& stop) {
     request.order.only = plan.ids();
-    request.trustedSince = clockNow();
+    request.recalled.trustedSince = clockNow();
     bool allDoomed = true;
     request.approve = [](const Check&) { return true; }; // they have been agreed to
     request.inspect = [&](const Check& check) {
@@ -167,13 +167,13 @@ Report purge(const PurgeRequest& request, const std::stop_token& stop) {
     std::optional<std::pair<Plan, ServerInfo>> approved;
     PurgeRequest watched = request;
     watched.approve = [&](const Check& check) {
-        if (request.approve(check))
+        const bool yes = request.approve(check);
+        if (yes && !request.target.sentinels.empty())
             approved.emplace(check.plan, check.picture.server.info);
-        return approved.has_value();
+        return yes;
     };
     Report report = attemptPurge(watched, stop);
-    if (request.target.sentinels.empty() || report.end != Report::End::Failed || !approved ||
-        approved->first.doomed.empty())
+    if (report.end != Report::End::Failed || !approved || approved->first.doomed.empty())
         return report;
     try {
         return awaitNewPrimary(request.target, approved->second, stop)
@@ -182,6 +182,14 @@ Report purge(const PurgeRequest& request, const std::stop_token& stop) {
     } catch (const Cancelled&) {
         return report;
     }
+}
+
+Report purgeEach(const std::vector<PurgeRequest>& requests, const std::stop_token& stop) {
+    Report total = purge(requests.front(), stop);
+    for (const PurgeRequest& request : std::span(requests).subspan(1))
+        if (total.end != Report::End::Cancelled)
+            total.addDatabase(purge(request, stop));
+    return total;
 }
 
 } // namespace tidemark

@@ -8,7 +8,7 @@ struct PurgeRequest {
     Target target;
     RulesSource rules;
     Order order;
-    double trustedSince = never; ///< from a watch that saw the policy change
+    Recalled recalled;
     std::shared_ptr<OwnReads> ownReads = std::make_shared<OwnReads>();
     ProgressSink progress = [](const Progress&) {};
     /// Sees the result of the check, on the job's thread, even if the plan is a refusal.
@@ -21,5 +21,8 @@ struct PurgeRequest {
 
 /// Check, delete, report: the one purge of both programs. Blocks, and never throws; the report says how it ended.
 Report purge(const PurgeRequest& request, const std::stop_token& stop);
+
+/// One database after another. A refusal in one does not stop the next.
+Report purgeEach(const std::vector<PurgeRequest>& requests, const std::stop_token& stop);
 
 } // namespace tidemark

@@ -23,12 +23,22 @@ std::optional<double> Report::expectedBytes() const {
 }
 
 QString Report::versionsText() const {
-    std::vector<Bytes> names;
-    std::ranges::transform(purged, std::back_inserter(names),
-                           [](const Purged& generation) { return generation.id.version; });
     constexpr qsizetype readable = 40;
-    const QString list = versionListText(names, names.size());
-    return names.size() == 1 || list.size() <= readable ? list : Tr::tr("%1 generations").arg(names.size());
+    std::set<Bytes> families;
+    std::vector<Bytes> names;
+    for (const Purged& generation : purged) {
+        families.insert(generation.familyName);
+        names.push_back(generation.id.version);
+    }
+    if (families.size() > 1)
+        return Tr::tr("%1 generations of %2")
+            .arg(countText(static_cast<double>(names.size())), printableList({families.begin(), families.end()}, 3));
+    const QString list = versionListText(names, readable);
+    const QString versions =
+        names.size() == 1 || list.size() <= readable ? list : Tr::tr("%1 generations").arg(names.size());
+    return families.empty() || families.begin()->empty()
+               ? versions
+               : Tr::tr("%1 (%2)").arg(versions, printable(*families.begin()));
 }
 
 QString Report::title() const {
@@ -67,12 +77,16 @@ QString Report::detail() const {
 void Report::append(const Report& later) {
     end = later.end;
     why = later.why;
+    std::map<GenerationId, std::size_t> places;
+    for (std::size_t i = 0; i < purged.size(); ++i)
+        places[purged[i].id] = i;
     for (const Purged& more : later.purged) {
-        const auto same = std::ranges::find(purged, more.id, &Purged::id);
+        const auto same =
+            places.contains(more.id) ? purged.begin() + static_cast<std::ptrdiff_t>(places[more.id]) : purged.end();
         if (same == purged.end())
             purged.push_back(more);
         else
-            *same = {more.id, same->keys + more.keys,
+            *same = {more.id, more.familyName, same->keys + more.keys,
                      same->bytes && more.bytes ? std::optional(*same->bytes + *more.bytes) : std::nullopt,
                      std::max(same->checkedKeys, more.checkedKeys)};
     }
@@ -86,6 +100,21 @@ void Report::append(const Report& later) {
     seconds += later.seconds;
     unixTime = later.unixTime;
     layouts = later.layouts;
+}
+
+void Report::addDatabase(const Report& other) {
+    if (end == End::Done || other.end == End::Cancelled) {
+        end = other.end;
+        why = other.why;
+    }
+    purged.insert(purged.end(), other.purged.begin(), other.purged.end());
+    spared.insert(spared.end(), other.spared.begin(), other.spared.end());
+    keptKeys += other.keptKeys;
+    unansweredKeys += other.unansweredKeys;
+    heldBack = (heldBack + ' ' + other.heldBack).trimmed();
+    usedAfter = other.usedAfter;
+    seconds += other.seconds;
+    unixTime = other.unixTime;
 }
 
 } // namespace tidemark

@@ -15,6 +15,7 @@ struct Report {
     };
     struct Purged {
         GenerationId id;
+        Bytes familyName;
         std::int64_t keys = 0;
         std::optional<double> bytes;  ///< expected to be freed by removing those keys
         std::int64_t checkedKeys = 0; ///< how many it had
@@ -44,6 +45,8 @@ struct Report {
 
     /// Adds a later round of the same purge.
     void append(const Report& later);
+    /// Adds the purge of a further database.
+    void addDatabase(const Report& other);
 };
 
 } // namespace tidemark

@@ -9,18 +9,22 @@ namespace tidemark {
 namespace {
 
 /// Seconds until another check is worthwhile, or nothing if no generation is left to wait for.
-std::optional<double> timeToWait(const Picture& picture) {
+std::optional<double> timeToWait(const Picture& picture, double timeLeft) {
+    // Until the named version has keys, the previous one passes for current.
+    const std::set<Bytes> named = picture.namedCurrent();
+    const bool awaitsNamed = !named.empty() && picture.withoutKeys(named).size() == named.size();
     std::optional<double> soonest;
-    const auto await = [&](double seconds) { soonest = std::min(seconds, soonest.value_or(seconds)); };
     for (const Generation& generation : picture.generations) {
         const Verdict& verdict = generation.verdict;
-        // Until the named version has keys, the previous one passes for current.
-        const bool standIn = verdict.state == State::Current && !verdict.named && !picture.namedCurrent().empty() &&
-                             std::ranges::none_of(picture.generations, [](const Generation& g) {
-                                 return g.verdict.named && g.verdict.state == State::Current;
-                             });
-        if (verdict.state == State::Live || (verdict.state == State::Unsure && verdict.idle) || standIn)
-            await(verdict.quietIn.value_or(0));
+        // A stray never dies, and a neighbour that cannot in time is not the previous generation.
+        if (generation.isStray || verdict.deadIn > timeLeft ||
+            (verdict.state == State::Unsure && verdict.successor && !verdict.awaitsFork))
+            continue;
+        if (verdict.state == State::Live || (verdict.state == State::Unsure && verdict.idle) ||
+            (verdict.state == State::Current && awaitsNamed)) {
+            const double seconds = verdict.quietIn.value_or(verdict.deadIn.value_or(0));
+            soonest = std::min(seconds, soonest.value_or(seconds));
+        }
     }
     return soonest;
 }
@@ -40,21 +44,25 @@ QString whyItRanOut(const Picture& picture, const QString& waited) {
 
 } // namespace
 
-Report purgeAndWait(PurgeRequest request, double seconds, const std::stop_token& stop) {
+Report purgeAndWait(std::vector<PurgeRequest> requests, double seconds, const std::stop_token& stop) {
     constexpr double restPerCheck = 5;
     const double start = clockNow();
     const double deadline = start + seconds;
     std::optional<double> wait;
     QString cause;
-    request.approve = [&wait, &cause, seconds, approve = request.approve](const Check& check) {
-        const bool approved = approve(check);
-        cause = whyItRanOut(check.picture, durationText(seconds));
-        wait = approved ? timeToWait(check.picture) : std::nullopt;
-        return approved;
-    };
+    for (PurgeRequest& request : requests) {
+        request.approve = [&wait, &cause, seconds, deadline, approve = request.approve](const Check& check) {
+            const bool approved = approve(check);
+            if (const auto here = approved ? timeToWait(check.picture, deadline - clockNow()) : std::nullopt) {
+                cause = whyItRanOut(check.picture, durationText(seconds));
+                wait = std::min(here, wait ? wait : here);
+            }
+            return approved;
+        };
+    }
     Report total;
-    for (;;) {
-        const Report round = purge(request, stop);
+    for (;; wait.reset()) {
+        const Report round = purgeEach(requests, stop);
         total.append(round);
         if (total.end != Report::End::Done || !wait)
             return total;
@@ -66,9 +74,9 @@ Report purgeAndWait(PurgeRequest request, double seconds, const std::stop_token&
         const double until = std::min(deadline, clockNow() + std::max({*wait, 1.0, round.seconds * restPerCheck}));
         try {
             while (clockNow() < until) {
-                request.progress({.step = Progress::Step::Waiting,
-                                  .done = std::llround(clockNow() - start),
-                                  .total = std::llround(seconds)});
+                requests.front().progress({.step = Progress::Step::Waiting,
+                                           .done = std::llround(clockNow() - start),
+                                           .total = std::llround(seconds)});
                 waitFor(std::min(1.0, until - clockNow()), stop);
             }
         } catch (const Cancelled&) {

@@ -2,10 +2,12 @@
 
 #include "core/base/format.h"
 #include "core/census/census.h"
+#include "core/verdict/families.h"
 #include "core/verdict/policy.h"
 #include "core/verdict/verdict.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace tidemark {
 namespace {
@@ -115,6 +117,53 @@ bool comesFirst(const Generation& a, const Generation& b) {
     return std::pair(a.id.version.size(), std::tie(a.id)) > std::pair(b.id.version.size(), std::tie(b.id));
 }
 
+/// Puts the generations in the order in which they are shown, and numbers and sums their families.
+void arrange(Picture& picture) {
+    std::vector<Generation>& generations = picture.generations;
+    std::vector<FamilyLoad> loads(picture.families.size(), {.measure = {.bytes = Figure()}});
+    for (const Generation& generation : generations) {
+        FamilyLoad& load = loads[generation.family];
+        ++load.count;
+        load.measure += generation.measure;
+        load.needsAttention =
+            load.needsAttention || (generation.verdict.state == State::Dead &&
+                                    generation.removable.keys.value + generation.unanswered.keys.value >= 1);
+    }
+    // By size only roughly, or families would swap places as their estimates move.
+    std::vector<std::pair<bool, int>> ranks;
+    std::ranges::transform(loads, std::back_inserter(ranks), [](const FamilyLoad& load) {
+        return std::pair(!load.needsAttention, -std::ilogb(load.measure.byteCount() + load.measure.keys.value + 1));
+    });
+    std::vector<std::size_t> order(generations.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, [&](std::size_t first, std::size_t second) {
+        const Generation& a = generations[first];
+        const Generation& b = generations[second];
+        return a.family == b.family ? comesFirst(a, b)
+                                    : std::tie(ranks[a.family], a.id.family.database, a.familyName, a.family) <
+                                          std::tie(ranks[b.family], b.id.family.database, b.familyName, b.family);
+    });
+    std::vector<Generation> arranged;
+    arranged.reserve(generations.size());
+    picture.families.clear();
+    for (std::optional<std::size_t> previous; const std::size_t place : order) {
+        Generation& generation = arranged.emplace_back(std::move(generations[place]));
+        if (std::exchange(previous, generation.family) != generation.family)
+            picture.families.emplace_back(loads[generation.family]).first = arranged.size() - 1;
+        generation.family = picture.families.size() - 1;
+    }
+    generations = std::move(arranged);
+    const bool several = std::ranges::count_if(picture.families, [&](const FamilyLoad& load) {
+                             return !generations[load.first].isStray;
+                         }) > 1;
+    for (Generation& generation : generations)
+        generation.name =
+            (several ? printable(generation.familyName) + ' ' : QString()) + versionText(generation.id.version);
+    picture.byId = std::move(order);
+    std::ranges::sort(picture.byId, {},
+                      [&](std::size_t place) -> const GenerationId& { return generations[place].id; });
+}
+
 } // namespace
 
 Picture compose(Observation observation, const Rules& rules) {
@@ -149,15 +198,19 @@ Picture compose(Observation observation, const Rules& rules) {
             picture.prefixes.emplace_back(id.name, measure);
         }
     }
+    picture.families.resize(findFamilies(picture.generations, picture.keyspace.evidence, picture.namedCurrent()));
     judge(picture);
-    const bool oneFamily = std::ranges::all_of(
-        picture.generations, [&](const Generation& g) { return g.id.family == picture.generations.front().id.family; });
-    for (Generation& generation : picture.generations) {
-        generation.name =
-            (oneFamily ? QString() : printable(generation.id.family.name()) + ' ') + versionText(generation.id.version);
+    for (const Generation& generation : picture.generations)
         spreadOverNodes(generation, picture.memory.nodes);
-    }
-    std::ranges::sort(picture.generations, comesFirst);
+    arrange(picture);
+    Measure unversioned = picture.kept;
+    unversioned += picture.other;
+    Measure total = unversioned;
+    for (const FamilyLoad& family : picture.families)
+        total += family.measure;
+    if (total.keys.value > 0)
+        picture.databases.push_back(
+            {picture.keyspace.database, std::llround(total.keys.value), total.bytes, unversioned});
     std::ranges::stable_sort(picture.prefixes, std::greater(), [](const auto& prefix) {
         return std::pair(prefix.second.byteCount(), prefix.second.keys.value);
     });
@@ -165,6 +218,44 @@ Picture compose(Observation observation, const Rules& rules) {
         picture.overhead = std::max(0.0, static_cast<double>(*picture.memory.used) - accounted);
     picture.plan = planPurge(picture, {});
     return picture;
+}
+
+Picture withOtherDatabases(Picture own, std::vector<Picture> others) {
+    if (std::ranges::all_of(own.server.info.databases, [&](const auto& entry) {
+            return entry.first == own.keyspace.database || entry.second.keys == 0;
+        }))
+        return own;
+    Picture whole = own;
+    whole.databases.clear();
+    others.insert(others.begin(), std::move(own));
+    Plan accepted;
+    for (Picture& other : others) {
+        if (other.plan.hold != Plan::Hold::Acceptance)
+            accepted += other.plan;
+        if (other.databases.empty())
+            continue;
+        DatabaseLoad& load = whole.databases.emplace_back(other.databases.front());
+        if (load.number != whole.keyspace.database) {
+            for (const Generation& generation : other.generations) {
+                whole.generations.emplace_back(generation).family += whole.families.size();
+                spreadOverNodes(generation, whole.memory.nodes);
+            }
+            whole.families.resize(whole.families.size() + other.families.size());
+            if (whole.overhead && load.bytes)
+                whole.overhead = std::max(0.0, *whole.overhead - std::round(load.bytes->value));
+        }
+        load.picture = std::make_shared<const Picture>(std::move(other));
+    }
+    for (const auto& [number, counts] : whole.server.info.databases)
+        if (counts.keys > 0 && std::ranges::count(whole.databases, number, &DatabaseLoad::number) == 0)
+            whole.databases.push_back(
+                {.number = number, .keys = counts.keys, .unversioned = {.keys = {static_cast<double>(counts.keys)}}});
+    std::ranges::sort(whole.databases, {}, &DatabaseLoad::number);
+    arrange(whole);
+    // A layout that has yet to be accepted is offered for review once there is nothing else to offer.
+    if (!accepted.doomed.empty() || !accepted.heldBack.empty() || whole.plan.hold != Plan::Hold::Acceptance)
+        whole.plan = std::move(accepted);
+    return whole;
 }
 
 } // namespace tidemark

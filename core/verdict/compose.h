@@ -7,4 +7,8 @@ namespace tidemark {
 /// Applies the rules to what was seen. A pure function.
 Picture compose(Observation observation, const Rules& rules);
 
+/// The whole server: the address's database, with those of the others that could be looked at. Its plan covers every
+/// database whose layouts were accepted.
+Picture withOtherDatabases(Picture own, std::vector<Picture> others);
+
 } // namespace tidemark

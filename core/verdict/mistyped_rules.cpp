@@ -34,7 +34,7 @@ bool wasMeantFor(const Bytes& name, const Bytes& version) {
 
 bool namesAFamily(const Picture& picture, const Bytes& name) {
     return std::ranges::any_of(picture.generations,
-                               [&](const Generation& g) { return name.starts_with(g.id.family.name() + '='); }) ||
+                               [&](const Generation& g) { return name.starts_with(g.familyName + '='); }) ||
            std::ranges::any_of(picture.rules.scheme.layouts, [&](const Layout& layout) {
                return name.starts_with(Family{.layout = layout.text()}.name() + '=');
            });
@@ -46,9 +46,9 @@ std::optional<QString> mistypedName(const Picture& picture, const std::vector<co
           {picture.namedCurrent(), Tr::tr("%1 is named as current and has no keys, but %2 has. Correct the name.")}}) {
         for (const Bytes& name : picture.withoutKeys(names)) {
             // One that is spelt out for a family says nothing of another family's.
+            const bool spelt = namesAFamily(picture, name);
             const auto isMeant = [&](const Generation* g) {
-                return wasMeantFor(name, g->id.version) &&
-                       (name.starts_with(g->id.family.name() + '=') || !namesAFamily(picture, name));
+                return wasMeantFor(name, g->id.version) && (!spelt || name.starts_with(g->familyName + '='));
             };
             const auto meant = std::ranges::find_if(doomed, isMeant);
             if (meant != doomed.end())

@@ -36,25 +36,29 @@ Reason refusalByDoubts(const Picture& picture, const Order& order) {
 
 /// A bare version may be that of several families, which need not be at the same deploy.
 Reason ambiguityOf(const Picture& picture, const Bytes& name) {
-    std::map<Family, Bytes> currents;
+    std::map<std::size_t, Bytes> currents;
     std::vector<Bytes> choices;
     for (const Generation& generation : picture.generations)
-        if (generation.id.version == name && currents.try_emplace(generation.id.family).second)
-            choices.push_back(generation.id.fullName());
+        if (generation.id.version == name && currents.try_emplace(generation.family).second)
+            choices.push_back(generation.familyName + '=' + name);
     for (const Generation& generation : picture.generations)
-        if (generation.verdict.state == State::Current && currents.contains(generation.id.family))
-            currents[generation.id.family] = generation.id.version;
+        if (generation.verdict.state == State::Current && currents.contains(generation.family))
+            currents[generation.family] = generation.id.version;
     if (std::ranges::all_of(currents, [&](const auto& family) { return family.second == currents.begin()->second; }))
         return std::nullopt;
     return Tr::tr("Several families have %1, and they are not at the same version. Say which: %2.")
         .arg(printable(name), printableList(choices));
 }
 
+/// One that is a stray has only its layout and scope to go by.
+bool sharesFamilyWith(const Generation& kept, const Generation& other) {
+    return kept.isStray ? kept.id.family == other.id.family : kept.family == other.family;
+}
+
 /// Under LFU, one that nothing has used of late cannot be the deployed one while another is warm.
 Reason coldBesideAWarmOne(const Picture& picture, const Generation& kept) {
-    const auto& usages = picture.keyspace.evidence.generations;
     for (const Generation& other : picture.generations)
-        if (other.id.family == kept.id.family && usages.at(kept.id).warm == false && usages.at(other.id).warm == true)
+        if (kept.verdict.warm == false && other.verdict.warm == true && sharesFamilyWith(kept, other))
             return Tr::tr("%1 is cold and %2 is warm, so %1 does not look deployed. If it is, add --current %3.")
                 .arg(kept.name, other.name, printable(kept.id.version));
     return std::nullopt;
@@ -75,7 +79,7 @@ Reason refusalOf(const Picture& picture, const Order& order) {
             return ambiguous;
     }
     for (const Generation& generation : picture.generations)
-        if (order.kind == Kind::AllBut && !order.vouched && generation.id.isAmong(order.names))
+        if (order.kind == Kind::AllBut && !order.vouched && generation.isAmong(order.names))
             if (Reason cold = coldBesideAWarmOne(picture, generation))
                 return cold;
     return std::nullopt;
@@ -108,9 +112,8 @@ bool isMostlyHeldBack(const Generation& generation, double largestInFamily) {
     return waiting * 2 > generation.measure.keys.value && (waiting >= few || waiting * few > largestInFamily);
 }
 
-/// `kept` has the generation to keep of each family that "all but" touches.
-Reason whySpare(const Picture& picture, const Order& order, const Generation& generation,
-                const std::map<Family, const Generation*>& kept) {
+/// `deployed` is the one that "all but" keeps in this generation's family.
+Reason whySpare(const Picture& picture, const Order& order, const Generation& generation, const Generation* deployed) {
     const Verdict& verdict = generation.verdict;
     if (order.kind == Kind::Dead && verdict.state == State::Live && verdict.witness)
         return Tr::tr("%1 was used %2; %3")
@@ -118,15 +121,15 @@ Reason whySpare(const Picture& picture, const Order& order, const Generation& ge
                  verdict.reason);
     if (verdict.kept || (order.kind == Kind::Dead && verdict.state != State::Dead && !verdict.awaitsFork))
         return verdict.reason;
-    const auto keptHere = kept.find(generation.id.family);
-    if (!mayConcern(order, generation.id, picture.rules))
-        return keptHere != kept.end() && keptHere->second == &generation ? Tr::tr("the one to keep")
-                                                                         : Tr::tr("not asked for");
+    if (order.kind == Kind::AllBut && generation.isAmong(order.names))
+        return Tr::tr("the one to keep");
+    if ((order.only && !order.only->contains(generation.id)) ||
+        (order.kind == Kind::Force && !generation.isAmong(order.names)))
+        return Tr::tr("not asked for");
     if (order.kind != Kind::AllBut)
         return std::nullopt;
-    if (keptHere == kept.end() && !order.names.empty())
+    if (deployed == nullptr && !order.names.empty())
         return Tr::tr("its family has no %1").arg(printable(*order.names.begin()));
-    const Generation* deployed = keptHere == kept.end() ? nullptr : keptHere->second;
     const Reason sign = order.vouched ? std::nullopt : signOfUse(picture.keyspace.evidence, generation, deployed);
     return sign && deployed != nullptr
                ? Tr::tr("%1; add --current %2 to remove it too").arg(*sign, printable(deployed->id.version))
@@ -153,37 +156,46 @@ bool goesByUse(const Order& order, const Rules& rules) {
 bool mayConcern(const Order& order, const GenerationId& id, const Rules& rules) {
     if (id.isAmong(rules.current) || id.isAmong(rules.pinned) || (order.only && !order.only->contains(id)))
         return false;
-    return order.kind == Kind::Dead || id.isAmong(order.names) == (order.kind == Kind::Force);
+    if (order.kind != Kind::Force)
+        return !id.isAmong(order.names);
+    // Which family it is in is not known until every name has been seen.
+    return std::ranges::any_of(
+        order.names, [&](const Bytes& name) { return name == id.version || name.ends_with('=' + id.version); });
 }
 
 Plan planPurge(const Picture& picture, const Order& order) {
-    std::map<Family, const Generation*> kept;
-    std::map<Family, double> largest;
+    std::map<Family, const Generation*> kept; // a version occurs once under a layout and scope
+    std::vector<double> largest(picture.families.size());
     for (const Generation& generation : picture.generations) {
-        if (order.kind == Kind::AllBut && generation.id.isAmong(order.names))
+        if (order.kind == Kind::AllBut && generation.isAmong(order.names))
             kept[generation.id.family] = &generation;
-        double& keys = largest[generation.id.family];
-        keys = std::max(keys, generation.measure.keys.value);
+        largest[generation.family] = std::max(largest[generation.family], generation.measure.keys.value);
     }
     Plan plan{.refusal = refusalOf(picture, order)};
     const auto spare = [&](const Generation& generation, const QString& reason) {
-        plan.spared.push_back({generation.id, generation.name, generation.verdict.state, reason});
+        plan.spared.push_back(
+            {generation.id, generation.name, generation.familyName, generation.verdict.state, reason});
     };
     std::vector<const Generation*> chosen;
     for (const Generation& generation : picture.generations) {
-        if (const Reason reason = whySpare(picture, order, generation, kept))
+        const auto deployed = kept.find(generation.id.family);
+        if (const Reason reason = whySpare(
+                picture, order, generation,
+                deployed != kept.end() && sharesFamilyWith(*deployed->second, generation) ? deployed->second : nullptr))
             spare(generation, *reason);
         else
             chosen.push_back(&generation);
     }
     plan.refusal = plan.refusal ? plan.refusal : mistypedRule(picture, chosen);
+    std::ranges::stable_sort(chosen, std::greater(), [](const Generation* g) { return g->verdict.idle; });
+    plan.doomed.reserve(chosen.size());
     for (const Generation* generation : chosen) {
         if (plan.refusal) {
             spare(*generation, generation->verdict.reason);
             continue;
         }
         plan.unansweredKeys += generation->unanswered.keys.value;
-        if (isMostlyHeldBack(*generation, largest[generation->id.family]))
+        if (isMostlyHeldBack(*generation, largest[generation->family]))
             plan.heldBack.push_back(*generation);
         if (generation->removable.keys.value >= 1)
             plan.doomed.push_back(*generation);
@@ -195,7 +207,6 @@ Plan planPurge(const Picture& picture, const Order& order) {
         plan.hold = Plan::Hold::Acceptance;
     else if (picture.keyspace.evidence.doubts.has(Doubt::Kind::Fork) && goesByUse(order, picture.rules))
         plan.hold = Plan::Hold::EndOfFork;
-    std::ranges::stable_sort(plan.doomed, std::greater(), [](const Generation& g) { return g.verdict.idle; });
     return plan;
 }
 

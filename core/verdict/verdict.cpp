@@ -2,42 +2,52 @@
 
 #include "core/base/format.h"
 #include "core/base/tr.h"
+#include "core/verdict/succession.h"
 
 #include <cmath>
 
 namespace tidemark {
 namespace {
 
-struct Member {
-    Generation* generation = nullptr;
-    const RecentUse* use = nullptr;
-    std::optional<bool> isWarm; ///< by its LFU counters
-};
-
-bool isTied(const Member& earlier, const Member& later) {
-    return later.use->steady() - earlier.use->steady() < 1.5 * idleResolution;
-}
-
 /// Judges the generations of one family.
 class FamilyJudge {
 public:
-    FamilyJudge(const Picture& picture, const std::set<Bytes>& named, std::vector<Member> members)
-        : m_evidence(picture.keyspace.evidence), m_rules(picture.rules), m_named(named),
-          m_doubts(m_evidence.doubts.aboutUse()), m_quiet(std::ceil(m_rules.quietSeconds) + idleResolution),
+    FamilyJudge(const Picture& picture, const Doubts& doubts, std::vector<Member> members)
+        : m_evidence(picture.keyspace.evidence), m_rules(picture.rules), m_doubts(doubts),
+          m_refusing(picture.memory.refusing), m_quiet(std::ceil(m_rules.quietSeconds) + idleResolution),
           m_members(std::move(members)) {
-        std::ranges::stable_sort(m_members, std::greater(), [](const Member& member) { return member.use->steady(); });
+        std::ranges::stable_sort(m_members, std::greater(), steadyUseOf);
+        for (const Member& member : m_members)
+            m_byLastUse.push_back(&member);
+        std::ranges::stable_sort(m_byLastUse, std::greater(), [](const Member* member) { return member->life.last(); });
     }
 
     void run() const {
-        const bool anyNamed =
-            std::ranges::any_of(m_members, [this](const Member& m) { return m.generation->id.isAmong(m_named); });
-        const bool hasLeader = !anyNamed && (m_members.size() == 1 || !isTied(m_members[1], m_members[0]));
+        const bool hasLeader = std::ranges::none_of(m_members, &Member::isCurrent) &&
+                               (m_members.size() == 1 || !isTied(m_members[1], m_members[0]));
         const std::size_t warm = countWarm();
         for (std::size_t rank = 0; rank < m_members.size(); ++rank)
             m_members[rank].generation->verdict = verdictOn(m_members[rank], rank == 0 && hasLeader, rank < warm);
+        keepWhatShowsANeighbour();
+        Verdict& first = m_members.front().generation->verdict;
+        first.servesAlone = first.state == State::Current &&
+                            std::ranges::all_of(std::span(m_members).subspan(1), [this](const Member& other) {
+                                return steadyUseOf(m_members.front()) - other.life.last() >
+                                       3 * idleResolution + 12 * other.life.meanGap();
+                            });
     }
 
 private:
+    /// Neither a stray read nor a look at a few old keys moves it.
+    static double steadyUseOf(const Member& member) {
+        return member.life.latest(static_cast<std::size_t>(
+            std::clamp(member.life.keys() / 100, 10.0, member.life.isGlimpsed() ? 10.0 : 30.0)));
+    }
+
+    static bool isTied(const Member& earlier, const Member& later) {
+        return steadyUseOf(later) - steadyUseOf(earlier) < 1.5 * idleResolution;
+    }
+
     /// How many of the most recently used stay warm: the deployed one, the previous ones, and any that tie with them.
     [[nodiscard]] std::size_t countWarm() const {
         std::size_t places = m_rules.keepPrevious == 0 ? 0 : m_rules.keepPrevious + 1;
@@ -46,9 +56,8 @@ private:
         for (const Member& member : m_members) {
             if (places == 0 && (last == nullptr || !isTied(member, *last)))
                 break;
-            // Neither a pinned generation nor a few stray keys take a rollback target's place.
-            if (places > 0 && member.use->witnesses().size() == RecentUse::kept &&
-                (last == nullptr || !member.generation->id.isAmong(m_rules.pinned))) {
+            // Neither a pinned generation nor a few keys take a rollback target's place.
+            if (places > 0 && member.life.keys() >= RecentUse::kept && (last == nullptr || !member.isPinned)) {
                 --places;
                 last = &member;
             }
@@ -57,102 +66,170 @@ private:
         return count;
     }
 
-    /// When it will have been quiet for long enough, counting the reads that may have left no trace.
-    [[nodiscard]] double quietEnd(const Member& member) const {
-        return std::max(member.use->latest(), m_evidence.trustedSince) + m_evidence.forkSeconds + m_quiet;
+    /// When its silence began, counting the reads that may have left no trace.
+    [[nodiscard]] double silentSince(const Member& member) const {
+        return std::max(member.life.last(), m_evidence.trustedSince) + m_evidence.forkSeconds;
     }
 
-    /// One that has used ten keys since then, or as many as this one has.
-    [[nodiscard]] const Generation* successorOf(const Member& member) const {
-        const auto found = std::ranges::find_if(m_members, [&](const Member& other) {
-            return std::min(other.use->steady(), m_evidence.now) >= quietEnd(member) &&
-                   other.use->witnesses().size() >= member.use->witnesses().size();
-        });
-        return found == m_members.end() || member.use->latest() == never ? nullptr : found->generation;
+    /// Among a thousand, it is compared with those nearest to it in time and those used last.
+    [[nodiscard]] Succession successionAmong(const std::vector<const Member*>& byLastUse, const Member& member) const {
+        constexpr std::ptrdiff_t reach = 12;
+        const auto place = std::ranges::lower_bound(byLastUse, member.life.last(), std::greater(),
+                                                    [](const Member* other) { return other->life.last(); }) -
+                           byLastUse.begin();
+        std::vector<const Member*> compared(
+            byLastUse.begin(), byLastUse.begin() + std::min(reach, std::max<std::ptrdiff_t>(0, place - reach)));
+        compared.insert(compared.end(), byLastUse.begin() + std::max<std::ptrdiff_t>(0, place - reach),
+                        byLastUse.begin() + std::min(std::ssize(byLastUse), place + reach));
+        return successionOf(member, compared,
+                            {.quiet = m_quiet,
+                             .quietEnd = silentSince(member) + m_quiet,
+                             .now = m_evidence.now,
+                             .startedAt = m_evidence.startedAt,
+                             .refusesWrites = m_refusing});
+    }
+
+    [[nodiscard]] double deadIn(const Member& member, const Succession& succession) const {
+        return silentSince(member) + std::max(m_quiet, succession.silenceNeeded) - m_evidence.now;
+    }
+
+    /// A purge removes evidence too, and running it again must not delete what it has just spared.
+    void keepWhatShowsANeighbour() const {
+        const auto isDead = [](const Member* member) {
+            return member->generation->verdict.state == State::Dead || member->generation->verdict.awaitsFork;
+        };
+        for (const Member& spared : m_members) {
+            if (!spared.generation->verdict.deadIn)
+                continue;
+            for (auto witness = m_byLastUse.rbegin(); witness != m_byLastUse.rend(); ++witness) {
+                if (!isDead(*witness) || (*witness)->life.last() < spared.life.first())
+                    continue;
+                std::vector<const Member*> left = m_byLastUse;
+                std::erase_if(left, isDead);
+                if (const Succession then = successionAmong(left, spared);
+                    then.successor == nullptr || deadIn(spared, then) > 0)
+                    break;
+                Verdict& verdict = (*witness)->generation->verdict;
+                verdict.state = State::Unsure;
+                verdict.awaitsFork = false;
+                verdict.reason = Tr::tr("%1, but it is what shows that %2 may be in use; pin or purge that one")
+                                     .arg(verdict.reason, versionText(spared.generation->id.version));
+            }
+        }
     }
 
     /// What the idle times show, whatever the generation is named as.
     [[nodiscard]] Verdict byUse(const Member& member) const {
         Verdict verdict;
-        const Doubts& doubts = m_evidence.doubts;
-        if (member.use->latest() == never || doubts.has(Doubt::Kind::Unrecorded) || doubts.has(Doubt::Kind::Untrue))
+        verdict.warm = member.usage->warm;
+        if (!member.life.isKnown() || m_doubts.has(Doubt::Kind::Unrecorded) || m_doubts.has(Doubt::Kind::Untrue))
             return verdict;
-        verdict.idle = std::max(0.0, m_evidence.now - member.use->latest());
+        verdict.idle = std::max(0.0, m_evidence.now - member.life.last());
+        verdict.age = std::max(*verdict.idle, m_evidence.now - member.life.first());
         if (*verdict.idle < m_quiet) {
-            verdict.quietIn = quietEnd(member) - m_evidence.now;
-            verdict.witness = member.use->witnesses().front().key;
+            verdict.quietIn = silentSince(member) + m_quiet - m_evidence.now;
+            verdict.witness = member.usage->recent.witnesses().front().key;
         }
-        if (const Generation* next = successorOf(member); next != nullptr && m_doubts.empty())
-            verdict.successor = next->id.version;
         return verdict;
     }
 
+    /// Of one that is quiet. Its state and reason hold unless it is protected.
+    void judgeSilence(const Member& member, Verdict& verdict) const {
+        if (const double left = silentSince(member) + m_quiet - m_evidence.now; left > 0) {
+            verdict.reason = Tr::tr("%1 may have hidden reads; wait %2")
+                                 .arg(m_evidence.trustedSince > member.life.last()
+                                          ? Tr::tr("a restart, a failover or a policy switch")
+                                          : Tr::tr("a background save"),
+                                      durationText(std::ceil(left)));
+            return;
+        }
+        const Succession succession = successionAmong(m_byLastUse, member);
+        if (succession.successor == nullptr) {
+            verdict.reason = Tr::tr("nothing has replaced it yet; traffic on another version would settle it");
+            return;
+        }
+        const Bytes& next = succession.successor->generation->id.version;
+        if (const double left = deadIn(member, succession); left > 0) {
+            verdict.deadIn = left;
+            verdict.reason =
+                (succession.habit == Succession::Habit::Seldom
+                     ? Tr::tr(
+                           "it is used seldom or in bursts, as by a second site or a timer; dead if unused for %1 more")
+                     : Tr::tr("nothing took over from it, so it may be a nightly job or a build that is not live yet; "
+                              "dead if unused for %1 more"))
+                    .arg(durationText(std::ceil(left)));
+            return;
+        }
+        verdict.successor = next;
+        verdict.awaitsFork = m_evidence.doubts.has(Doubt::Kind::Fork);
+        verdict.state = verdict.awaitsFork ? State::Unsure : State::Dead;
+        verdict.reason = (verdict.awaitsFork ? Tr::tr("replaced by %1, but a background save is hiding reads")
+                                             : Tr::tr("replaced by %1"))
+                             .arg(versionText(next));
+    }
+
     [[nodiscard]] Verdict verdictOn(const Member& member, bool leads, bool warm) const {
-        const GenerationId& id = member.generation->id;
         Verdict verdict = byUse(member);
-        verdict.named = id.isAmong(m_named) || id.isAmong(m_rules.pinned);
+        if (verdict.isQuiet() && m_doubts.empty())
+            judgeSilence(member, verdict);
+        verdict.named = member.isCurrent || member.isPinned;
         verdict.kept = verdict.named || warm;
         const auto as = [&](State state, const QString& reason) {
             verdict.state = state;
             verdict.reason = reason;
+            verdict.awaitsFork = false;
+            verdict.deadIn.reset();
             return verdict;
         };
-        const double quietIn = std::ceil(quietEnd(member) - m_evidence.now);
-        if (id.isAmong(m_named))
-            return as(State::Current,
-                      id.isAmong(m_rules.current) ? Tr::tr("named as current") : Tr::tr("named by the pointer key"));
-        if (verdict.named)
+        if (member.isCurrent)
+            return as(State::Current, member.generation->isAmong(m_rules.current) ? Tr::tr("named as current")
+                                                                                  : Tr::tr("named by the pointer key"));
+        if (member.isPinned)
             return as(State::Pinned, Tr::tr("kept on request"));
-        if (!m_doubts.empty() && member.isWarm)
-            return as(State::Unsure, (*member.isWarm ? Tr::tr("warm; %1") : Tr::tr("cold; %1")).arg(m_doubts.causes()));
+        if (!m_doubts.empty() && verdict.warm)
+            return as(State::Unsure, (*verdict.warm ? Tr::tr("warm; %1") : Tr::tr("cold; %1")).arg(m_doubts.causes()));
         if (!m_doubts.empty())
             return as(State::Unsure, m_doubts.causes());
         if (!verdict.idle)
             return as(State::Unsure, Tr::tr("none of its keys has a usable idle time"));
-        if (leads)
+        if (member.generation->isStray && verdict.isQuiet())
+            return as(State::Unsure,
+                      Tr::tr("a few keys that share no names with another version, so nothing replaces them"));
+        if (leads && !member.generation->isStray)
             return as(State::Current, Tr::tr("most recently used"));
         if (warm)
             return as(State::Pinned, Tr::tr("kept warm for a rollback"));
         if (verdict.isInUse())
-            return as(State::Live, Tr::tr("quiet in %1 if left alone").arg(durationText(quietIn)));
-        if (quietIn > 0)
-            return as(State::Unsure, Tr::tr("%1 may have hidden reads; wait %2")
-                                         .arg(m_evidence.trustedSince > member.use->latest()
-                                                  ? Tr::tr("a restart, a failover or a policy switch")
-                                                  : Tr::tr("a background save"),
-                                              durationText(quietIn)));
-        if (!verdict.successor)
-            return as(State::Unsure, Tr::tr("nothing has replaced it yet; traffic on another version would settle it"));
-        verdict.awaitsFork = m_evidence.doubts.has(Doubt::Kind::Fork);
-        const QString replaced = Tr::tr("replaced by %1").arg(versionText(*verdict.successor));
-        return verdict.awaitsFork ? as(State::Unsure, Tr::tr("%1, but a background save is hiding reads").arg(replaced))
-                                  : as(State::Dead, replaced);
+            return as(State::Live, Tr::tr("quiet in %1 if left alone").arg(durationText(std::ceil(*verdict.quietIn))));
+        return verdict;
     }
 
     const Evidence& m_evidence;
     const Rules& m_rules;
-    const std::set<Bytes>& m_named;
-    Doubts m_doubts;
+    const Doubts& m_doubts;
+    bool m_refusing;
     double m_quiet;
-    std::vector<Member> m_members; ///< most recently used first
+    std::vector<Member> m_members;          ///< most steadily used first
+    std::vector<const Member*> m_byLastUse; ///< latest first
 };
 
 /// An index and its entries can have layouts of their own and the same versions, and must go together or not at all.
 void keepCompanionsTogether(std::vector<Generation>& generations, const Evidence& evidence) {
-    std::multimap<BytesView, const Generation*> inUse;
+    std::multimap<std::pair<BytesView, BytesView>, const Family*> inUse;
     for (const Generation& generation : generations)
-        if (generation.verdict.idle && !generation.verdict.successor)
-            inUse.emplace(generation.id.version, &generation);
+        if (generation.verdict.idle && !generation.verdict.successor && !generation.isStray)
+            inUse.emplace(std::pair<BytesView, BytesView>(generation.id.version, generation.id.family.scope),
+                          &generation.id.family);
     for (Generation& generation : generations) {
         Verdict& verdict = generation.verdict;
         if (verdict.state != State::Dead && !verdict.awaitsFork)
             continue;
-        for (auto [twin, end] = inUse.equal_range(generation.id.version); twin != end; ++twin) {
-            const Family& theirs = twin->second->id.family;
-            if (evidence.generations.contains({*verdict.successor, theirs})) {
+        for (auto [twin, end] = inUse.equal_range({generation.id.version, generation.id.family.scope}); twin != end;
+             ++twin) {
+            if (evidence.generations.contains({*verdict.successor, *twin->second})) {
                 verdict.state = State::Unsure;
                 verdict.awaitsFork = false;
-                verdict.reason = Tr::tr("the same version is not dead under %1").arg(printable(theirs.layout));
+                verdict.reason = Tr::tr("the same version is in use under %1").arg(printable(twin->second->layout));
             }
         }
     }
@@ -162,14 +239,20 @@ void keepCompanionsTogether(std::vector<Generation>& generations, const Evidence
 
 void judge(Picture& picture) {
     const Evidence& evidence = picture.keyspace.evidence;
+    const Doubts doubts = evidence.doubts.aboutUse();
     const std::set<Bytes> named = picture.namedCurrent();
-    std::map<Family, std::vector<Member>> families;
-    for (Generation& generation : picture.generations) {
-        const Usage& usage = evidence.generations.at(generation.id);
-        families[generation.id.family].push_back({&generation, &usage.recent, usage.warm});
+    std::vector<std::vector<Generation*>> families(picture.families.size());
+    for (Generation& generation : picture.generations)
+        families.at(generation.family).push_back(&generation);
+    for (const std::vector<Generation*>& family : families) {
+        std::vector<Member> members;
+        for (Generation* generation : family) {
+            const Usage& usage = evidence.generations.at(generation->id);
+            members.push_back({generation, &usage, Life(usage, generation->measure.keys.value),
+                               generation->isAmong(named), generation->isAmong(picture.rules.pinned)});
+        }
+        FamilyJudge(picture, doubts, std::move(members)).run();
     }
-    for (auto& [family, members] : families)
-        FamilyJudge(picture, named, std::move(members)).run();
     keepCompanionsTogether(picture.generations, evidence);
 }
 

@@ -181,9 +181,9 @@ private slots:
         auto look = [&, now = 0.0](double v1Idle, std::optional<double> v2Idle, double v2Keys) mutable {
             Observation seen = deploying(v2Idle ? 100 : 0, 1);
             seen.keyspace.evidence = {.now = ++now};
-            seen.keyspace.evidence.generations[{"v1"}].recent.note("a", now - v1Idle);
+            seen.keyspace.evidence.generations[{"v1"}].noteUse("a", 0, now - v1Idle);
             if (v2Idle) {
-                seen.keyspace.evidence.generations[{"v2"}].recent.note("b", now - *v2Idle);
+                seen.keyspace.evidence.generations[{"v2"}].noteUse("b", 0, now - *v2Idle);
                 seen.keyspace.census[{KeyKind::Generation, "v2"}].keys.value = v2Keys;
             }
             return timeline.add(compose(seen, {}), now);
@@ -203,7 +203,7 @@ private slots:
             Observation seen{.keyspace = {.walked = true, .evidence = {.now = ++now}}};
             for (const auto& [version, idle] : idleTimes) {
                 seen.keyspace.census[{KeyKind::Generation, version}].keys.value = 100;
-                seen.keyspace.evidence.generations[{version}].recent.note("a", now - idle);
+                seen.keyspace.evidence.generations[{version}].noteUse("a", 0, now - idle);
             }
             timeline.add(compose(seen, {}), now);
         };

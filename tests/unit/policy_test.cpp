@@ -37,7 +37,9 @@ public:
                 Measure& measure = m_seen.keyspace.census[GroupId::of(id)];
                 measure = {.keys = {static_cast<double>(keys)}, .withoutTtl = Figure()};
                 for (int key = 0; key < keys; ++key) {
-                    m_seen.keyspace.evidence.generations[id].recent.note(std::to_string(key), now - idle - key * 0.1);
+                    Usage& usage = m_seen.keyspace.evidence.generations[id];
+                    usage.noteUse(std::to_string(key), key, now - idle - key * 0.1);
+                    usage.names.note(key);
                     const KeyTraits traits{std::array{"string", "hash", "list", "stream"}.at(pick(4)), pick(3) > 0,
                                            pick(10) == 0};
                     ++measure.portions[traits].keys.value;

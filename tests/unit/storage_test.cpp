@@ -8,7 +8,7 @@ namespace {
 
 Report reportOf(const Bytes& version, std::int64_t keys, Report::End end = Report::End::Done) {
     return {.end = end,
-            .purged = {{{version}, keys, static_cast<double>(keys) * 1024, end == Report::End::Done ? keys : 1348}},
+            .purged = {{{version}, {}, keys, static_cast<double>(keys) * 1024, end == Report::End::Done ? keys : 1348}},
             .usedBefore = 1 << 20,
             .layouts = Scheme().layoutsText()};
 }

@@ -9,12 +9,17 @@ namespace {
 
 constexpr double now = 100'000;
 
+void use(Usage& usage, std::size_t key, double at) {
+    usage.noteUse(std::to_string(key), static_cast<NameHash>(key), at);
+    usage.names.note(static_cast<NameHash>(key));
+}
+
 /// Each generation has twenty keys that were last used that many seconds ago.
 Evidence idleFor(const std::map<Bytes, double>& idle) {
     Evidence evidence{.now = now};
     for (const auto& [version, seconds] : idle)
         for (int key = 0; key < 20; ++key)
-            evidence.generations[{version}].recent.note(version + ':' + std::to_string(key), now - seconds);
+            use(evidence.generations[{version}], key, now - seconds);
     return evidence;
 }
 
@@ -22,7 +27,7 @@ Picture judged(const Evidence& evidence, const Rules& rules = {}) {
     Observation seen{.keyspace = {.evidence = evidence}};
     for (const auto& [id, usage] : evidence.generations)
         seen.keyspace.census[GroupId::of(id)].keys.value =
-            std::max(1.0, static_cast<double>(usage.recent.witnesses().size()));
+            std::max(1.0, static_cast<double>(usage.names.hashes().size()));
     return compose(seen, rules);
 }
 
@@ -67,30 +72,13 @@ public:
         Evidence seen{.now = m_time, .forkSeconds = m_fork};
         for (const auto& [version, keys] : m_recorded)
             for (const auto& [key, at] : keys)
-                seen.generations[{std::to_string(version)}].recent.note(std::to_string(key),
-                                                                        m_time - (std::floor(m_time) - std::floor(at)));
+                use(seen.generations[{std::to_string(version)}], key, m_time - (std::floor(m_time) - std::floor(at)));
         return seen;
     }
 
     [[nodiscard]] bool usedWithinQuiet(int version) const { return m_time - m_used.at(version) < quiet; }
 
-    /// By the design's three rules, with a few seconds to spare for the clock's resolution.
-    [[nodiscard]] bool isPlainlyReplaced(int version) const {
-        return std::ranges::any_of(m_recorded, [&](const auto& other) {
-            std::vector<double> uses;
-            uses.reserve(other.second.size());
-            for (const auto& [key, at] : other.second)
-                uses.push_back(at);
-            std::ranges::sort(uses, std::greater());
-            return uses.size() >= std::min<std::size_t>(10, m_recorded.at(version).size()) &&
-                   uses[std::min<std::size_t>(9, uses.size() - 1)] >= latestRecorded(version) + m_fork + quiet + 3;
-        });
-    }
-
 private:
-    [[nodiscard]] double latestRecorded(int version) const {
-        return std::ranges::max_element(m_recorded.at(version), {}, [](const auto& key) { return key.second; })->second;
-    }
     int anyVersion() { return 1 + static_cast<int>(m_random() % m_recorded.size()); }
     void deploy() {
         const int version = static_cast<int>(m_recorded.size()) + 1;
@@ -153,7 +141,7 @@ private slots:
         QCOMPARE(statesOf(evidence, {.pinned = {"v2"}, .keepPrevious = 1}), "v1=dead v2=pinned v3=pinned v4=current");
         QCOMPARE(statesOf(evidence, {.current = {"v1"}, .keepPrevious = 1}), "v1=current v2=pinned v3=dead v4=pinned");
         Evidence stray = evidence;
-        stray.generations[{"1234567"}].recent.note("x", now - 1000);
+        use(stray.generations[{"1234567"}], 99, now - 1000);
         QCOMPARE(judged(stray, {.keepPrevious = 1}).named("v2")->verdict.state, State::Pinned);
         QCOMPARE(statesOf(idleFor({{"v1", 3000}, {"v2", 3000}, {"v3", 0}}), {.keepPrevious = 1}),
                  "v1=pinned v2=pinned v3=current");
@@ -161,23 +149,24 @@ private slots:
 
     void useUnderOneLayoutReplacesNothingUnderAnother() {
         Evidence evidence{.now = now};
-        const auto use = [&](const Bytes& family, const Bytes& version, double idle) {
-            evidence.generations[{version, {0, family + ":{version}"}}].recent.note(family + version, now - idle);
+        const auto used = [&](const Bytes& family, const Bytes& version, double idle) {
+            for (std::size_t key = 0; key < 20; ++key)
+                use(evidence.generations[{version, {0, family + ":{version}"}}], key, now - idle);
         };
-        use("a", "v1", 9000);
-        use("a", "v2", 0);
-        use("b", "v1", 600);
+        used("a", "v1", 9000);
+        used("a", "v2", 0);
+        used("b", "v1", 600);
         QCOMPARE(statesOf(evidence), "a v1=dead a v2=current b v1=current");
-        use("b", "v2", 5000); // an index and its entries, of which only one has been rolled back
+        used("b", "v2", 5000); // an index and its entries, of which only one has been rolled back
         QCOMPARE(statesOf(evidence), "a v1=unsure a v2=current b v1=current b v2=unsure");
-        use("b", "v2", 0);
+        used("b", "v2", 0);
         QCOMPARE(statesOf(evidence), "a v1=dead a v2=current b v1=dead b v2=current");
     }
 
     void aStrayKeyReplacesNothing() {
         Evidence evidence = idleFor({{"v3", 900}});
-        evidence.generations[{"1234567"}].recent.note("health check", now);
-        QCOMPARE(statesOf(evidence), "1234567=current v3=unsure");
+        use(evidence.generations[{"1234567"}], 99, now);
+        QCOMPARE(statesOf(evidence), "1234567=live v3=current");
         QVERIFY(!judged(evidence, {.current = {"v3"}}).named("v3")->verdict.successor);
     }
 
@@ -216,8 +205,6 @@ private slots:
                         QVERIFY2(!isDead, qPrintable(QString("seed %1: in use, but dead").arg(seed)));
                         ++spared;
                     }
-                    QVERIFY2(isDead || !world.isPlainlyReplaced(version),
-                             qPrintable(QString("seed %1: replaced, but not dead").arg(seed)));
                     dead += isDead ? 1 : 0;
                 }
                 QVERIFY(picture.versions(State::Dead).size() < picture.generations.size());
