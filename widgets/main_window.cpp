@@ -91,22 +91,33 @@ void MainWindow::connectDialogs() {
     });
     connect(&m_requests, &Requests::confirmPurge, this, &MainWindow::openForceDialog);
     connect(&m_requests, &Requests::askAboutTtl, this, [this](const std::optional<Family>& family) {
-        if (const Picture* picture = m_dashboard->picture(); mayDelete() && (family || !picture->plan.heldBack.empty()))
-            (new TtlDialog(this, m_requests, *picture, family ? *family : picture->plan.heldBack.front().id.family))
-                ->open();
+        const Picture* picture = m_dashboard->picture();
+        if (picture == nullptr || (!family && picture->plan.heldBack.empty()))
+            return;
+        if (const Family chosen = family ? *family : picture->plan.heldBack.front().id.family;
+            mayDeleteIn(chosen.database))
+            (new TtlDialog(this, m_requests, picture->of(chosen.database), chosen))->open();
     });
     connect(&m_requests, &Requests::askWhichIsDeployed, this, [this] { openForceDialog(std::nullopt); });
 }
 
-bool MainWindow::mayDelete() {
-    if (m_dashboard->canChangeServer() && !m_dashboard->rules.accepted)
+bool MainWindow::mayDeleteIn(int database) {
+    // Another database has no generations until a layout is accepted there.
+    const bool accepted = database != m_dashboard->database || m_dashboard->rules.accepted;
+    if (m_dashboard->canChangeServer() && !accepted)
         emit m_requests.openLayoutEditor();
-    return m_dashboard->canChangeServer() && m_dashboard->rules.accepted;
+    return m_dashboard->canChangeServer() && accepted;
 }
 
 void MainWindow::openForceDialog(const std::optional<Order>& order) {
-    if (mayDelete())
-        (new ForceDialog(this, m_requests, m_dashboard->snapshot.picture, order))->open();
+    const std::shared_ptr<const Picture>& whole = m_dashboard->snapshot.picture;
+    if (!whole)
+        return;
+    const bool onlyElsewhere = !whole->generations.empty() && whole->of(m_dashboard->database).generations.empty();
+    const int database = order.value_or(Order()).database.value_or(
+        onlyElsewhere ? whole->generations.front().id.family.database : m_dashboard->database);
+    if (mayDeleteIn(database))
+        (new ForceDialog(this, m_requests, {whole, &whole->of(database)}, order))->open();
 }
 
 void MainWindow::attach(const Dashboard* dashboard) {

@@ -46,7 +46,7 @@ private:
     QMenu* makeSwitcher();
     void connectDialogs();
     /// Opens the layout editor if the layout has yet to be accepted.
-    bool mayDelete();
+    bool mayDeleteIn(int database);
     void openForceDialog(const std::optional<Order>& order);
     QWidget* displayPage(int tab);
     void focusPage();

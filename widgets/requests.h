@@ -20,6 +20,7 @@ signals:
     void leave();
 
     void editRules(const tidemark::RulesEdit& edit);
+    void editRulesIn(int database, const tidemark::RulesEdit& edit);
     void purge(const tidemark::Order& order);
     void cancelPurge();
     void dismissReport();

@@ -2,7 +2,6 @@
 #include "app/cli/json.h"
 #include "core/base/tr.h"
 #include "core/health/findings.h"
-#include "core/verdict/compose.h"
 
 namespace tidemark {
 namespace {
@@ -23,8 +22,9 @@ QString performanceData(const Picture& picture) {
 int runCheck(Console& console, const Subject& subject) {
     constexpr double rateSeconds = 1;
     Server server(subject.target, console.stop());
-    const Picture picture = compose(observeFor(rateSeconds, server, subject.rules, console.progress()), subject.rules);
-    const auto findings = findingsOf(picture, forecastDeploy(picture, subject.largestKnown(console)));
+    const Picture picture =
+        subject.wholeServer(console, server, observeFor(rateSeconds, server, subject.rules, console.progress()));
+    const auto findings = findingsOf(picture, forecastDeploy(picture, subject.past(console)));
     const Finding headline = headlineOf(picture, findings);
 
     int status = std::max(0, static_cast<int>(headline.severity) - static_cast<int>(Severity::Info));

@@ -12,6 +12,7 @@ enum class StatusFormat { Usual, Prometheus, Markdown };
 struct PurgeOptions {
     bool dryRun = false;
     bool yes = false;
+    bool allDatabases = false;
     std::optional<Bytes> wait, allBut;
     std::vector<Bytes> force;
     std::vector<Bytes> currents; ///< as given on this command line

@@ -27,7 +27,7 @@ void watchItFill(Console& console, const Demo& demo) {
     const double deadline = start + 90;
     for (; !demo.isUp(); waitFor(glance, console.stop()))
         requireRunning(demo, deadline);
-    Watch watch(demo.target(), Demo::rules());
+    Watch watch(demo.target(), [](int) { return Demo::rules(); });
     for (double next = start + 1;; waitFor(glance, console.stop())) {
         requireRunning(demo, deadline);
         const auto snapshot = watch.take();
@@ -53,10 +53,10 @@ void watchItFill(Console& console, const Demo& demo) {
 int runDemo(Console& console) {
     constexpr double recoverySeconds = 5;
     const Demo demo;
-    const Subject subject{.target = demo.target(),
-                          .rules = Demo::rules(),
-                          .ruleBook =
-                              std::make_shared<RuleBook>(std::nullopt, [](Rules& rules) { rules = Demo::rules(); })};
+    const Subject subject{
+        .target = demo.target(),
+        .rules = Demo::rules(),
+        .shelf = std::make_shared<RuleShelf>(demo.target(), false, [](Rules& rules) { rules = Demo::rules(); })};
     console.print(
         Tr::tr("A simulated site is using a private Redis with a 128 MB limit, and is about to deploy twice.\n"));
     watchItFill(console, demo);

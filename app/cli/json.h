@@ -22,9 +22,8 @@ inline QJsonValue marginOf(const std::optional<Figure>& figure) {
     return figure && figure->margin ? whole(std::ceil(*figure->margin)) : QJsonValue();
 }
 
-inline QJsonObject idJson(const GenerationId& id) {
-    return {
-        {"version", printable(id.version)}, {"family", printable(id.family.name())}, {"database", id.family.database}};
+inline QJsonObject idJson(const GenerationId& id, const Bytes& familyName) {
+    return {{"version", printable(id.version)}, {"family", printable(familyName)}, {"database", id.family.database}};
 }
 
 inline QJsonObject findingJson(const Finding& finding) {

@@ -5,7 +5,6 @@
 #include "core/discovery/discovery.h"
 #include "core/health/findings.h"
 #include "core/model/wording.h"
-#include "core/verdict/compose.h"
 
 #include <ranges>
 
@@ -16,13 +15,14 @@ QJsonObject proposalJson(const Proposal& proposal) {
     const Preview::Catch total = proposal.preview.total();
     const auto text = [](const Bytes& bytes) { return printable(bytes); };
     return {{"layout", printable(proposal.layout.text())},
+            {"database", proposal.database},
             {"versions", arrayOf(proposal.preview.versionNames(), text)},
             {"example_keys", arrayOf(total.examples, text)},
             {"estimated_keys", whole(total.keys)},
             {"estimated_bytes", total.bytes > 0 ? whole(total.bytes) : QJsonValue()}};
 }
 
-QString proposalText(const Proposal& proposal) {
+QString proposalText(const Proposal& proposal, bool namesDatabase) {
     constexpr std::size_t mostVersions = 8;
     const Preview& preview = proposal.preview;
     QList<QStringList> rows;
@@ -34,15 +34,24 @@ QString proposalText(const Proposal& proposal) {
     if (preview.kept.keys > 0)
         rows.push_back(
             {Tr::tr("  (kept)"), catchText(preview.kept, preview.exact), printable(preview.kept.examples.front())});
-    return printable(proposal.layout.text()) + '\n' + tableText(rows, u"lll");
+    return printable(proposal.layout.text()) +
+           (namesDatabase ? Tr::tr("  (database %1)").arg(proposal.database) : QString()) + '\n' +
+           tableText(rows, u"lll");
 }
 
 } // namespace
 
 int runLayouts(Console& console, const Subject& subject) {
     Server server(subject.target, console.stop());
-    const Picture picture = compose(observe(server, subject.rules, Effort::Layouts, console.progress()), subject.rules);
-    const std::vector<Proposal> proposals = discoverLayouts(*picture.keyspace.sample);
+    const Picture picture = subject.wholeServer(
+        console, server, observe(server, subject.rules, Effort::Layouts, console.progress()), Effort::Layouts);
+    std::vector<Proposal> proposals;
+    for (const DatabaseLoad& database : picture.databases)
+        if (const KeyspaceFacts& keyspace = picture.of(database.number).keyspace; keyspace.database == database.number)
+            for (Proposal& proposal : discoverLayouts(*keyspace.sample))
+                proposals.emplace_back(std::move(proposal)).database = database.number;
+    std::ranges::stable_partition(
+        proposals, [&](const Proposal& proposal) { return proposal.database == subject.target.database; });
     for (const Finding& finding : findingsOf(picture, std::nullopt))
         if (BytesView(finding.id) == "empty_database")
             console.tell(finding.message());
@@ -51,12 +60,13 @@ int runLayouts(Console& console, const Subject& subject) {
         return exitDone;
     }
     QStringList parts;
-    std::ranges::transform(proposals, std::back_inserter(parts), proposalText);
+    for (const Proposal& proposal : proposals)
+        parts << proposalText(proposal, picture.home != nullptr);
     parts << (proposals.empty()
-                  ? Tr::tr("No part of these keys looks like a version. If one is, write the layout yourself, as "
-                           "in --layout 'app:{version:any}:{key}'.")
+                  ? Tr::tr("No part of these keys looks like a version. If a deploy does change one, see "
+                           "Layouts in the manual.")
                   : Tr::tr("Check that these values change with a deploy, and are not tenants or ids. Then "
-                           "give a layout to status or purge with --layout."));
+                           "give a layout to status or purge with --layout, and its database in the address."));
     console.print(parts.join("\n\n"));
     return exitDone;
 }

@@ -57,6 +57,10 @@ void addPurge(CLI::App& program, Arguments& arguments) {
             command, "--all-but", options.allBut, "VERSION",
             Help::tr("Delete the generations that this one has taken over from, without waiting for the quiet period"))
             ->excludes(force);
+    command
+        .add_flag("--all-databases", options.allDatabases,
+                  Help::tr("Also purge the other databases that have an accepted layout"))
+        ->excludes(force, allBut);
     addTextOption(command, "--wait", options.wait, "DURATION",
                   Help::tr("Then wait this long for the previous generation to go quiet, and purge it"))
         ->excludes(dryRun, force, allBut);
@@ -95,12 +99,12 @@ int dispatch(Console& console, const std::string& verb, const Arguments& argumen
     }
     if (const auto usable = arguments.shared.over(Rules()); !usable)
         return console.fail(usable.error(), exitUsage);
-    subject.ruleBook = std::make_shared<RuleBook>(
-        subject.stored ? std::optional(subject.target) : std::nullopt,
-        [&](Rules& rules) { rules = arguments.shared.over(rules).value(); }, RuleBook::Follows::Protections);
-    if (const auto read = subject.ruleBook->refresh(); !read && verb != "purge")
+    subject.shelf = std::make_shared<RuleShelf>(
+        subject.target, subject.stored, [&](Rules& rules) { rules = arguments.shared.over(rules).value(); },
+        RuleBook::Follows::Protections);
+    if (const auto read = subject.shelf->home().refresh(); !read && verb != "purge")
         console.tell(read.error());
-    subject.rules = verb == "purge" ? subject.ruleBook->require() : subject.ruleBook->rules();
+    subject.rules = verb == "purge" ? subject.shelf->home().require() : subject.shelf->home().rules();
 
     if (verb == "purge") {
         PurgeOptions options = arguments.purge;

@@ -26,7 +26,7 @@ Result<Order> orderFrom(const PurgeOptions& options) {
 }
 
 std::optional<QString> usageProblem(const Subject& subject, const PurgeOptions& options) {
-    if (!subject.rules.accepted)
+    if (!subject.rules.accepted && !options.allDatabases)
         return Tr::tr("A purge needs a layout: give one, as in --layout '%1', or accept one in the window.")
             .arg(printable(Layout::usualText));
     if (!options.dryRun && subject.target.readOnly)
@@ -65,7 +65,7 @@ QString sparedText(const std::vector<Spared>& spared) {
 }
 
 QJsonObject plannedJson(const Generation& generation) {
-    QJsonObject json = idJson(generation.id);
+    QJsonObject json = idJson(generation.id, generation.familyName);
     json["keys"] = whole(generation.removable.keys);
     json["idle_seconds"] = whole(generation.verdict.idle);
     json["replaced_by"] = generation.verdict.successor ? printable(*generation.verdict.successor) : QJsonValue();
@@ -75,13 +75,13 @@ QJsonObject plannedJson(const Generation& generation) {
 }
 
 QJsonObject purgedJson(const Report::Purged& purged) {
-    QJsonObject json = idJson(purged.id);
+    QJsonObject json = idJson(purged.id, purged.familyName);
     json["keys"] = static_cast<qint64>(purged.keys);
     return json;
 }
 
 QJsonObject sparedJson(const Spared& spared) {
-    QJsonObject json = idJson(spared.id);
+    QJsonObject json = idJson(spared.id, spared.familyName);
     json["state"] = stateId(spared.state);
     json["reason"] = spared.reason;
     return json;
@@ -146,6 +146,15 @@ void printReport(Console& console, const Subject& subject, const Report& report,
         console.tell(report.why);
 }
 
+/// Those with an accepted layout, the address's first.
+std::vector<int> databasesToPurge(Console& console, const Subject& subject, const PurgeOptions& options) {
+    std::vector<int> databases{subject.target.database};
+    if (options.allDatabases)
+        std::ranges::copy(Server(subject.target, console.stop()).otherDatabases(), std::back_inserter(databases));
+    std::erase_if(databases, [&](int database) { return !subject.shelf->require(database).accepted; });
+    return databases;
+}
+
 } // namespace
 
 int runPurge(Console& console, const Subject& subject, const PurgeOptions& options) {
@@ -166,20 +175,27 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
             for (const QString& caution : cautionsAbout(check.picture, *order))
                 console.tell(caution);
         if (options.dryRun)
-            dryRun = check.plan;
-        else if (!options.yes && !check.plan.doomed.empty())
+            (dryRun ? *dryRun : dryRun.emplace()) += check.plan;
+        else if (!options.yes && !declined && !check.plan.doomed.empty())
             declined = !console.confirm((planText(check.plan) + '\n' + sparedText(check.plan.spared)).trimmed() + '\n' +
                                         Tr::tr("Delete these keys from %1?").arg(subject.target.label()));
-        else if (!check.plan.doomed.empty() && !console.wantsJson())
+        else if (!check.plan.doomed.empty() && !declined && !console.wantsJson())
             console.tell(planText(check.plan));
         return !options.dryRun && !declined;
     };
-    const PurgeRequest request{.target = subject.target,
-                               .rules = [&] { return subject.ruleBook->require(); },
-                               .order = *order,
-                               .progress = console.progress(),
-                               .approve = approve};
-    Report report = wait ? purgeAndWait({request}, *wait, console.stop()) : purge(request, console.stop());
+    std::vector<PurgeRequest> requests;
+    for (const int database : databasesToPurge(console, subject, options))
+        requests.push_back({.target = subject.target.inDatabase(database),
+                            .rules = [&subject, database] { return subject.shelf->require(database); },
+                            .order = *order,
+                            .progress = console.progress(),
+                            .approve = approve});
+    if (requests.empty())
+        return console.fail(
+            Tr::tr("No database has an accepted layout: give one with --layout, or accept one in the window."),
+            exitUsage);
+    Report report = wait ? purgeAndWait(requests, *wait, console.stop()) : purgeEach(requests, console.stop());
+    report.layouts = subject.rules.scheme.layoutsText();
     if (declined) {
         report.end = Report::End::Cancelled;
         report.spared.clear();
@@ -191,6 +207,11 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
         report.end = Report::End::Refused;
         report.why =
             report.heldBack + ' ' + Tr::tr("They stay. Only if your application can rebuild them, add --without-ttl.");
+        if (subject.rules.scheme.layouts.size() > 1 || options.allDatabases)
+            report.why +=
+                ' ' +
+                Tr::tr(
+                    "It answers for every layout in the address's database, so give only the one that it is true of.");
     }
     printReport(console, subject, report, dryRun);
     if (report.end == Report::End::Refused)

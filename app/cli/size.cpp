@@ -6,7 +6,6 @@
 #include "core/base/tr.h"
 #include "core/sizing/config_lines.h"
 #include "core/sizing/new_limit.h"
-#include "core/verdict/compose.h"
 
 namespace tidemark {
 namespace {
@@ -33,11 +32,11 @@ Result<void> readInputs(const SizeOptions& options, SizingInput& input) {
 /// With `typed` figures, a server with no generation still gives its limit and other memory.
 LiveSizing measure(Console& console, Server& server, const Subject& subject, bool typed) {
     constexpr double longEnoughToSeeGrowth = 0.3;
-    const Picture picture =
-        compose(observeFor(longEnoughToSeeGrowth, server, subject.rules, console.progress()), subject.rules);
+    const Picture picture = subject.wholeServer(
+        console, server, observeFor(longEnoughToSeeGrowth, server, subject.rules, console.progress()));
     if (picture.server.gap)
         throw Failure(Tr::tr("The server cannot be sized now, because %1.").arg(*picture.server.gap));
-    if (auto measured = sizeFromServer(picture, subject.largestKnown(console)))
+    if (auto measured = sizeFromServer(picture, subject.past(console)))
         return std::move(*measured);
     if (!typed)
         throw Failure(

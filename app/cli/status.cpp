@@ -7,7 +7,8 @@
 #include "core/health/markdown.h"
 #include "core/health/metrics.h"
 #include "core/model/wording.h"
-#include "core/verdict/compose.h"
+
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -21,12 +22,13 @@ QJsonObject measureJson(const Measure& measure) {
 
 QJsonObject generationJson(const Generation& generation) {
     QJsonObject json = measureJson(generation.measure);
-    const QJsonObject id = idJson(generation.id);
+    const QJsonObject id = idJson(generation.id, generation.familyName);
     for (const QString& field : id.keys())
         json[field] = id[field];
     json["state"] = stateId(generation.verdict.state);
     json["reason"] = Picture::reason(generation);
     json["idle_seconds"] = whole(generation.verdict.idle);
+    json["age_seconds"] = whole(generation.verdict.age);
     json["keys_without_ttl"] = whole(generation.measure.withoutTtl);
     json["keys_without_ttl_margin"] = marginOf(generation.measure.withoutTtl);
     return json;
@@ -56,6 +58,12 @@ QJsonObject statusJson(const Picture& picture, const std::vector<Finding>& findi
                                                      {"limit_bytes", whole(node.limit)},
                                                      {"keys", static_cast<qint64>(node.keys)}};
                               })},
+            {"databases", arrayOf(picture.databases,
+                                  [](const DatabaseLoad& database) {
+                                      return QJsonObject{{"number", database.number},
+                                                         {"keys", static_cast<qint64>(database.keys)},
+                                                         {"bytes", whole(database.bytes)}};
+                                  })},
             {"generations", arrayOf(picture.generations, generationJson)},
             {"kept", measureJson(picture.kept)},
             {"other", other},
@@ -63,16 +71,59 @@ QJsonObject statusJson(const Picture& picture, const std::vector<Finding>& findi
             {"findings", arrayOf(findings, findingJson)}};
 }
 
+/// By family where there are several, with the members of those that need attention.
+void addGenerationRows(const Picture& picture, QList<QStringList>& rows) {
+    constexpr qsizetype mostRows = 60;
+    constexpr std::size_t mostMembers = 20;
+    const bool grouped = picture.familyCount() > 1;
+    const auto addGeneration = [&](const QString& prefix, const Generation& generation) {
+        rows.push_back({prefix + printable(generation.id.version), stateText(generation.verdict.state).toLower(),
+                        keyCountText(generation.measure.keys), byteCountText(generation.measure.bytes),
+                        lastUsedText(generation.verdict), expiryText(generation.measure, picture.keyspace.evidence.now),
+                        Picture::reason(generation)});
+    };
+    std::size_t family = 0;
+    for (; family < picture.families.size() && rows.size() < mostRows; ++family) {
+        const FamilyLoad& load = picture.families[family];
+        const auto members = picture.membersOf(family);
+        if (grouped && members.size() == 1) {
+            addGeneration(familyText(members.front()) + ' ', members.front());
+            continue;
+        }
+        if (grouped)
+            rows.push_back({familyText(members.front()),
+                            {},
+                            keyCountText(load.measure.keys),
+                            byteCountText(load.measure.bytes),
+                            {},
+                            {},
+                            familySummary(picture, family)});
+        if (grouped && !load.needsAttention && std::ssize(picture.generations) > mostRows / 2)
+            continue;
+        for (const Generation& generation : members | std::views::take(mostMembers))
+            addGeneration(grouped ? "  " : "", generation);
+        if (members.size() > mostMembers)
+            rows.push_back({Tr::tr("  and %1 more").arg(members.size() - mostMembers)});
+    }
+    Measure rest{.bytes = Figure()};
+    for (const FamilyLoad& load : picture.families | std::views::drop(family))
+        rest += load.measure;
+    if (family < picture.families.size())
+        rows.push_back(
+            {Tr::tr("%1 more families").arg(countText(static_cast<double>(picture.families.size() - family))),
+             {},
+             keyCountText(rest.keys),
+             byteCountText(rest.bytes),
+             {},
+             {},
+             Tr::tr("--json has them all")});
+}
+
 QString generationTable(const Picture& picture) {
     const std::size_t mostPrefixes = picture.generations.empty() ? 15 : 5;
     QList<QStringList> rows{{Tr::tr("Generation"), Tr::tr("State"), Tr::tr("Keys"), Tr::tr("Memory"),
                              Tr::tr("Last used"), Tr::tr("Expires"), Tr::tr("Why")}};
-    for (const Generation& generation : picture.generations)
-        rows.push_back(
-            {generation.name.chopped(versionText(generation.id.version).size()) + printable(generation.id.version),
-             stateText(generation.verdict.state).toLower(), keyCountText(generation.measure.keys),
-             byteCountText(generation.measure.bytes), lastUsedText(generation.verdict),
-             expiryText(generation.measure, picture.keyspace.evidence.now), Picture::reason(generation)});
+    addGenerationRows(picture, rows);
     const auto addRow = [&](const QString& name, const Measure& measure) {
         if (measure.keys.value > 0)
             rows.push_back({name, {}, keyCountText(measure.keys), byteCountText(measure.bytes)});
@@ -81,6 +132,9 @@ QString generationTable(const Picture& picture) {
     addRow(Tr::tr("Other keys"), picture.other);
     for (std::size_t i = 0; i < std::min(picture.prefixes.size(), mostPrefixes); ++i)
         addRow("  " + prefixText(picture.prefixes[i].first), picture.prefixes[i].second);
+    for (const DatabaseLoad& database : picture.databases | std::views::take(20))
+        if (database.number != picture.keyspace.database)
+            addRow(databaseText(database), database.unversioned);
     if (picture.overhead)
         rows.push_back({Tr::tr("Overhead"), {}, {}, sizeText(*picture.overhead)});
     return tableText(rows, u"llrrlll");
@@ -135,11 +189,12 @@ QString statusText(const Target& target, const Picture& picture, const std::vect
 
 int runStatus(Console& console, const Subject& subject, Effort effort, StatusFormat format) {
     Server server(subject.target, console.stop());
-    const Picture picture = compose(format == StatusFormat::Markdown && effort == Effort::Full
-                                        ? observeFor(1, server, subject.rules, console.progress())
-                                        : observe(server, subject.rules, effort, console.progress()),
-                                    subject.rules);
-    const auto forecast = forecastDeploy(picture, subject.largestKnown(console));
+    const Picture picture = subject.wholeServer(console, server,
+                                                format == StatusFormat::Markdown && effort == Effort::Full
+                                                    ? observeFor(1, server, subject.rules, console.progress())
+                                                    : observe(server, subject.rules, effort, console.progress()),
+                                                effort);
+    const auto forecast = forecastDeploy(picture, subject.past(console));
     const auto findings = findingsOf(picture, forecast);
     if (format == StatusFormat::Prometheus)
         console.print(metricsOf(picture, findings, forecast));

@@ -5,6 +5,7 @@
 #include "core/history/archive.h"
 #include "core/settings/keychain.h"
 #include "core/settings/store.h"
+#include "core/verdict/compose.h"
 
 namespace tidemark {
 
@@ -16,10 +17,25 @@ PurgeLog Subject::purgeLog(Console& console) const {
         .value_or(PurgeLog());
 }
 
-std::optional<KnownGeneration> Subject::largestKnown(Console& console) const {
-    const auto sampled =
-        stored ? readLargestSampled(historyPath(target), rules.scheme).value_or(std::nullopt) : std::nullopt;
-    return tidemark::largestKnown(sampled, purgeLog(console), rules.scheme);
+Past Subject::past(Console& console) const {
+    Past known = stored ? readPast(historyPath(target), rules.scheme, target.database).value_or(Past()) : Past();
+    purgeLog(console).addLargestTo(known, rules.scheme, target.database);
+    return known;
+}
+
+Picture Subject::wholeServer(Console& console, Server& server, Observation home, Effort effort) const {
+    std::vector<Picture> others;
+    for (const int database : server.otherDatabases()) {
+        if (!server.select(database))
+            continue;
+        const Rules there = shelf->rules(database);
+        others.push_back(
+            compose(observe(server, there, effort == Effort::Full && !there.accepted ? Effort::Quick : effort,
+                            console.progress()),
+                    there));
+    }
+    server.select(target.database);
+    return withOtherDatabases(compose(std::move(home), rules), std::move(others));
 }
 
 Target withPasswords(Console& console, const SavedConnection& connection) {

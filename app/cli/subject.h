@@ -2,8 +2,9 @@
 
 #include "app/cli/console.h"
 #include "app/options.h"
+#include "core/census/observe.h"
 #include "core/history/purge_log.h"
-#include "core/settings/rule_book.h"
+#include "core/settings/rule_shelf.h"
 
 namespace tidemark {
 
@@ -12,11 +13,14 @@ struct Subject {
     Target target;
     Rules rules;
     bool stored = false; ///< it has settings and a history on disk
-    std::shared_ptr<RuleBook> ruleBook;
+    std::shared_ptr<RuleShelf> shelf;
 
     /// An unreadable log is told about, and stops nothing.
     [[nodiscard]] PurgeLog purgeLog(Console& console) const;
-    [[nodiscard]] std::optional<KnownGeneration> largestKnown(Console& console) const;
+    [[nodiscard]] Past past(Console& console) const;
+    /// Adds the other databases to what was seen of the address's. One that has no accepted layout is only sampled.
+    [[nodiscard]] Picture wholeServer(Console& console, Server& server, Observation home,
+                                      Effort effort = Effort::Full) const;
 };
 
 /// Fills in passwords that were not given: from the keychain, and on a terminal by asking if the server wants one.

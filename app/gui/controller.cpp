@@ -87,6 +87,7 @@ void Controller::open(std::unique_ptr<Session> session) {
     const Requests* requests = &m_window.requests();
     const Session* opened = m_session.get();
     connect(requests, &Requests::editRules, opened, &Session::editRules);
+    connect(requests, &Requests::editRulesIn, opened, &Session::editRulesIn);
     connect(requests, &Requests::purge, opened, &Session::purge);
     connect(requests, &Requests::cancelPurge, opened, &Session::cancelPurge);
     connect(requests, &Requests::dismissReport, opened, &Session::dismissReport);

@@ -45,6 +45,15 @@ void noteIdleTime(std::int64_t idle, const ServerInfo& node, double now, Evidenc
             {Doubt::Kind::Untrue, Tr::tr("some idle times cannot be true, as after a switch from an LFU policy")});
 }
 
+std::optional<double> forkHidReadsUntil(const ServerInfo& node) {
+    if (node.isForking)
+        return node.runningForkSeconds >= 1 ? std::optional(node.at) : std::nullopt;
+    // The date is a whole second, taken as late as it can be.
+    return node.lastForkSeconds >= 2 && node.sinceLastFork > 0
+               ? std::optional(node.at - node.sinceLastFork - idleResolution)
+               : std::nullopt;
+}
+
 double forkSecondsOf(const Server& server) {
     double longest = 0;
     for (const Node* node : server.nodes())
@@ -64,6 +73,8 @@ void noteCircumstances(const Server& server, const Rules& rules, Evidence& evide
                 {Unrecorded, Tr::tr("the %1 policy does not record when keys are read").arg(printable(info.policy))});
         if (info.isForking)
             evidence.doubts.insert({Fork, Tr::tr("a background save is hiding reads")});
+        if (const auto hidden = forkHidReadsUntil(info))
+            evidence.forkEndedAt = std::max(evidence.forkEndedAt, *hidden);
     }
     evidence.trustedSince = std::max(evidence.trustedSince, server.topology().promotedAt.value_or(never));
     for (const Shard& shard : server.topology().shards)

@@ -12,6 +12,8 @@ void noteCircumstances(const Server& server, const Rules& rules, Evidence& evide
 
 /// For how long the latest forks have kept reads from leaving a trace.
 double forkSecondsOf(const Server& server);
+/// When its latest long fork ended, where that is known; while one runs, now.
+std::optional<double> forkHidReadsUntil(const ServerInfo& node);
 
 /// Adds a doubt if this idle time cannot be true.
 void noteIdleTime(std::int64_t idle, const ServerInfo& node, double now, Evidence& evidence);

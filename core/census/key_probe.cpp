@@ -27,8 +27,10 @@ void ProbedKey::noteUse() const {
         usage->recent.noteGone(name);
     if (usedAt != never)
         usage->noteUse(name, hash, usedAt);
-    if (counter)
+    if (counter) {
         usage->warm = usage->warm.value_or(false) || counter > 0;
+        usage->hottest = std::max(usage->hottest, *counter);
+    }
 }
 
 void KeyProbe::askAbout(const ProbedKey& key, std::size_t index, const ServerInfo& node, bool isPrimary, Asked& asked) {

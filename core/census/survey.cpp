@@ -4,6 +4,7 @@
 #include "core/base/wait.h"
 #include "core/census/census.h"
 #include "core/layout/keep.h"
+#include "core/layout/pattern.h"
 
 namespace tidemark {
 namespace {
@@ -22,7 +23,11 @@ constexpr std::int64_t probesOfAMinorGroup = 3;
 Survey::Survey(Server& server, const Rules& rules, Depth depth, Evidence& evidence, std::optional<Listing> listing)
     : m_server(server), m_rules(rules), m_depth(depth), m_evidence(evidence), m_listing(std::move(listing)),
       m_audit(m_listing ? rules.scheme.keepGlobs : std::vector<Bytes>()), m_probe(server, evidence),
-      m_start(clockNow()), m_versions(rules.scheme.layouts.size()) {}
+      m_start(clockNow()), m_versions(rules.scheme.layouts.size()) {
+    for (const Bytes& text : rules.dataWithoutTtl)
+        if (const auto layout = Layout::parse(text))
+            m_dataLayouts.push_back(*layout);
+}
 
 void Survey::take(Shard& shard, Names names) {
     KeyProbe::Keys keys;
@@ -38,7 +43,8 @@ void Survey::take(Shard& shard, Names names) {
         ++m_tally.keys;
         ++group.tally.keys;
         ++group.keysByShard[shardIndex];
-        m_audit.see(name, group.usage != nullptr ? std::optional(index) : std::nullopt);
+        if (place.kind != KeyKind::Other) // what a rule matches out there was never at risk
+            m_audit.see(name, group.usage != nullptr ? std::optional(index) : std::nullopt);
         keepName(group, name);
         Asked asked{.group = index, .part = choosePart(group, name), .placeInSample = addToSample(index, name)};
         if (const auto asks = questionsFor(group, asked); asks.size || asks.use || asks.traits) {
@@ -47,9 +53,23 @@ void Survey::take(Shard& shard, Names names) {
         }
     }
     m_probe.probe(shard, std::move(keys), [this, &shard, all](const KeyProbe::Keys& probed) {
-        for (const ProbedKey& key : probed)
-            takeAnswers(shard, (*all)[key.tag], key);
+        for (const ProbedKey& key : probed) {
+            const Asked& asked = (*all)[key.tag];
+            if (!isKnownData(key, m_groups[asked.group].id.family)) {
+                takeAnswers(shard, asked, key);
+                continue;
+            }
+            ProbedKey marked = key;
+            marked.traits->isData = true;
+            takeAnswers(shard, asked, marked);
+        }
     });
+}
+
+bool Survey::isKnownData(const ProbedKey& key, const Family& family) const {
+    return key.traits && !key.traits->expires && std::ranges::any_of(m_dataLayouts, [&](const Layout& layout) {
+               return layout.text() != family.layout && layout.match(key.name);
+           });
 }
 
 ProbedKey::Questions Survey::questionsFor(Group& group, Asked& asked) {
@@ -85,7 +105,7 @@ ProbedKey::Questions Survey::questionsFor(Group& group, Asked& asked) {
 
 void Survey::keepName(Group& group, BytesView name) {
     constexpr std::size_t mostBytes = 4 << 20;
-    if (group.usage == nullptr || group.tally.keys > (m_nameBytes < mostBytes && m_groups.size() <= crowd ? 40 : 3))
+    if (group.usage == nullptr || group.tally.keys > (m_nameBytes < mostBytes && m_groups.size() <= crowd ? 200 : 3))
         return;
     group.tally.names = group.tally.names ? group.tally.names : std::make_shared<std::vector<Bytes>>();
     m_nameBytes += group.tally.names->emplace_back(name.substr(0, longestExample)).size();
@@ -195,7 +215,8 @@ void Survey::takeSize(const Asked& asked, const ProbedKey& key) {
 }
 
 void Survey::takeTraits(const Asked& asked, const ProbedKey& key) {
-    constexpr std::size_t mostExamples = 3;
+    constexpr std::size_t mostExamples = 8;
+    constexpr std::int64_t searchedForExamples = 2000;
     GroupTally& tally = m_groups[asked.group].tally;
     ++tally.ttlsRead;
     ++tally.ttls.at(ttlBucket(key.secondsLeft));
@@ -209,8 +230,13 @@ void Survey::takeTraits(const Asked& asked, const ProbedKey& key) {
     ++portion.keys;
     if (key.bytes)
         portion.sizes.add(static_cast<double>(*key.bytes));
-    if (portion.examples.size() < mostExamples && !key.traits->expires)
-        portion.examples.push_back(key.name.substr(0, longestExample));
+    if (key.traits->expires || portion.examples.size() >= mostExamples ||
+        portion.keys > (m_groups.size() <= crowd ? searchedForExamples : 1))
+        return;
+    // One of each pattern, so that a few records among many fragments are seen.
+    const BytesView example = BytesView(key.name).substr(0, longestExample);
+    if (portion.patterns.insert(patternOf(example)).second)
+        portion.examples.emplace_back(example);
 }
 
 Tally Survey::finish(bool whole) {

@@ -81,6 +81,8 @@ private:
     ProbedKey::Questions questionsFor(Group& group, Asked& asked);
     std::optional<std::size_t> addToSample(std::size_t group, BytesView name);
     void keepName(Group& group, BytesView name);
+    /// The owner's "no" is about keys, however a layout spells them.
+    [[nodiscard]] bool isKnownData(const ProbedKey& key, const Family& family) const;
     void takeAnswers(const Shard& shard, const Asked& asked, const ProbedKey& key);
     void takeSize(const Asked& asked, const ProbedKey& key);
     void takeTraits(const Asked& asked, const ProbedKey& key);
@@ -94,6 +96,7 @@ private:
     KeyProbe m_probe;
     double m_start;
 
+    std::vector<Layout> m_dataLayouts;
     std::vector<Group> m_groups;
     std::vector<Index> m_versions; ///< by layout
     Bytes m_scopedVersion;         ///< a buffer for looking one up

@@ -10,6 +10,7 @@ struct PortionTally {
     std::int64_t keys = 0;
     SizeSample sizes;
     std::vector<Bytes> examples;
+    std::set<Bytes> patterns; ///< theirs
 };
 
 /// What was counted and probed in one group.

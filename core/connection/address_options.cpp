@@ -90,6 +90,8 @@ void AddressOptions::add(const QString& name, const std::optional<Bytes>& value)
     const QString word = name.toLower().remove(punctuation);
     ++m_added;
     if (const auto part = partNamed(word); part && value) {
+        if (part == Part::Database && value->empty())
+            refuse(Tr::tr("The address's database is empty: check that the shell variable in it is set."));
         set(*part, *value);
         m_pastPassword = m_pastPassword || part == Part::Password || part == Part::SentinelPassword;
     } else if (!isHarmless(word, value.value_or(""))) {

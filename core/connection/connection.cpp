@@ -81,6 +81,12 @@ void Connection::logIn() {
         reply.fail(m_target.database == 0 ? "PING" : "SELECT");
 }
 
+bool Connection::select(int database) {
+    if (database != m_target.database && !ask({"SELECT", std::to_string(database)}).isError())
+        m_target.database = database;
+    return database == m_target.database;
+}
+
 Replies Connection::call(const Commands& commands) {
     send(commands);
     Replies replies;

@@ -16,6 +16,8 @@ public:
 
     Replies call(const Commands& commands);
     Reply ask(std::initializer_list<BytesView> command);
+    /// False if the node does not allow it.
+    bool select(int database);
 
     /// Does not wait. On a read-only target, commands that write are refused here.
     void send(const Commands& commands);

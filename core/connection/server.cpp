@@ -1,5 +1,6 @@
 #include "core/connection/server.h"
 
+#include "core/base/failure.h"
 #include "core/base/wait.h"
 
 #include <algorithm>
@@ -10,6 +11,30 @@ namespace tidemark {
 Server::Server(Target target, std::stop_token stop, std::shared_ptr<OwnReads> ownReads)
     : m_target(std::move(target)), m_stop(std::move(stop)), m_ownReads(std::move(ownReads)),
       m_topology(m_target, m_stop), m_startedAsReplica(info().isReplica) {}
+
+bool Server::select(int database) {
+    const auto moveAll = [this](int number) {
+        return std::ranges::all_of(nodes(), [number](Node* node) { return node->connection().select(number); });
+    };
+    if (moveAll(database))
+        m_target.database = database;
+    else if (!moveAll(m_target.database))
+        throw Failure(
+            Tr::tr("The server does not allow a return to database %1: grant +select.").arg(m_target.database));
+    return m_target.database == database;
+}
+
+std::vector<int> Server::otherDatabases() const {
+    constexpr std::size_t most = 64;
+    const ServerInfo all = info();
+    std::vector<int> numbers;
+    for (const auto& [number, counts] : all.databases)
+        if (number != m_target.database && counts.keys > 0)
+            numbers.push_back(number);
+    std::ranges::stable_sort(numbers, std::greater(), [&](int number) { return all.database(number).keys; });
+    numbers.resize(std::min(numbers.size(), most));
+    return numbers;
+}
 
 void Server::dialReplicas() {
     dropReplicas();

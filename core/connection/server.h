@@ -27,6 +27,11 @@ public:
 
     Server(Target target, std::stop_token stop, std::shared_ptr<OwnReads> ownReads = std::make_shared<OwnReads>());
 
+    /// Moves all connections to that database, or if some node does not allow it, none. Only while they are idle.
+    bool select(int database);
+    /// The others that have keys, most first, and no more than are worth looking at.
+    [[nodiscard]] std::vector<int> otherDatabases() const;
+
     void dialReplicas();
     void dropReplicas();
     /// Why some replica cannot be asked, if that is so.

@@ -52,6 +52,13 @@ QString Target::route() const {
     return sshHost.isEmpty() ? plain.url() : plain.url() + " via " + sshHost;
 }
 
+Target Target::inDatabase(int number) const {
+    Target other = *this;
+    other.name = number == database ? name : QString();
+    other.database = number;
+    return other;
+}
+
 bool Target::isLocal() const {
     return sshHost.isEmpty() && (!socketPath.isEmpty() || Address{host, port}.isLoopback());
 }

@@ -75,6 +75,8 @@ struct Target {
     [[nodiscard]] QString route() const;
     /// What settings, history and secrets are filed under.
     [[nodiscard]] QString identity() const;
+    /// A name stands for one database, so another is known by its address.
+    [[nodiscard]] Target inDatabase(int number) const;
     /// On this machine as far as Tidemark can tell, which may be the near end of somebody else's tunnel.
     [[nodiscard]] bool isLocal() const;
     [[nodiscard]] bool hasPassword() const { return !password.empty() || !sentinelPassword.empty(); }

@@ -8,6 +8,7 @@ namespace tidemark {
 struct Proposal {
     Layout layout;
     Preview preview;
+    int database = 0;
 };
 
 /// Proposes layouts from key names alone, the one that holds the most memory first. A pure function.

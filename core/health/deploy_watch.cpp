@@ -45,7 +45,7 @@ void projectMemory(const Picture& picture, std::optional<double> stillToCome, De
 } // namespace
 
 QString DeployWatch::text() const {
-    const QString name = versionText(version);
+
     const QString unmeasured = growing ? Tr::tr("%1 is warming up") : Tr::tr("%1 has levelled off");
     QStringList parts{warmth ? Tr::tr("%1 is %2 warm").arg(name, percentText(std::min(*warmth, 1.0)))
                              : unmeasured.arg(name)};
@@ -64,7 +64,7 @@ QString DeployWatch::text() const {
 }
 
 std::optional<DeployWatch> watchDeploy(const Picture& picture, const Timeline& timeline, double unixNow,
-                                       const std::optional<KnownGeneration>& largestKnown) {
+                                       const Past& past) {
     const auto events = timeline.events() | std::views::reverse;
     const auto latest = std::ranges::find_if(events, [](const Event& event) {
         return event.kind == Event::Kind::Deploy || event.kind == Event::Kind::Rollback;
@@ -72,19 +72,28 @@ std::optional<DeployWatch> watchDeploy(const Picture& picture, const Timeline& t
     const bool recent = latest != events.end() && unixNow - latest->unixTime < interestSeconds;
     const Generation* fresh = recent ? picture.find({latest->subject, latest->family}) : nullptr;
     constexpr double abandoned = 10; // seconds unused, while another is in use
-    const bool witnessed =
-        fresh != nullptr && (fresh == &picture.generations.front() || fresh->verdict.idle.value_or(0) < abandoned);
+    const bool witnessed = fresh != nullptr && (fresh == &picture.membersOf(fresh->family).front() ||
+                                                fresh->verdict.idle.value_or(0) < abandoned);
     fresh = witnessed ? fresh : nullptr;
     // The window may have been opened in the middle of a deploy.
-    if (!witnessed && picture.generations.size() > 1 && isWarmingUp(picture, picture.generations.front()))
-        fresh = &picture.generations.front();
+    for (std::size_t family = 0; fresh == nullptr && family < std::min<std::size_t>(picture.families.size(), 20);
+         ++family) {
+        const auto members = picture.membersOf(family);
+        // Among several, the growth is put down to a family only if its previous generation has just stopped.
+        if (members.size() > 1 &&
+            (picture.familyCount() == 1 || members[1].verdict.idle.value_or(interestSeconds) < interestSeconds) &&
+            isWarmingUp(picture, members.front()))
+            fresh = &members.front();
+    }
     if (fresh == nullptr || fresh->verdict.state == State::Dead)
         return std::nullopt;
 
-    double fullSize = largestKnown && largestKnown->version != fresh->id.version ? largestKnown->footprint : 0;
-    for (const Generation& other : picture.generations)
+    const KnownGeneration* known = past.largestOf(*fresh);
+    double fullSize = known != nullptr && known->version != fresh->id.version ? known->footprint : 0;
+    for (const Generation& other : picture.membersOf(fresh->family))
         fullSize = std::max(fullSize, &other == fresh ? 0 : other.footprint);
     DeployWatch watch{.version = fresh->id.version,
+                      .name = fresh->name,
                       .growing = isWarmingUp(picture, *fresh),
                       .hitRatioNow = picture.server.rates.hitRatio()};
     if (fullSize > 0)

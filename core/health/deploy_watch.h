@@ -8,6 +8,7 @@ namespace tidemark {
 /// How the latest deploy or rollback is going.
 struct DeployWatch {
     Bytes version;
+    QString name;
     bool growing = false;
     std::optional<double> warmth; ///< its size against the largest other generation known
     std::optional<double> hitRatioBefore, lowestHitRatio, hitRatioNow;
@@ -20,6 +21,6 @@ struct DeployWatch {
 
 /// Empty unless there has been one in the last half hour, or it is still growing. A pure function.
 std::optional<DeployWatch> watchDeploy(const Picture& picture, const Timeline& timeline, double unixNow,
-                                       const std::optional<KnownGeneration>& largestKnown);
+                                       const Past& past);
 
 } // namespace tidemark

@@ -34,14 +34,15 @@ Maybe useUnseen(const Picture& picture) {
 
 /// Under LFU, in a family where one generation alone is warm.
 Maybe coldGenerations(const Picture& picture) {
-    std::map<Family, std::vector<const Generation*>> warm;
-    for (const Generation& generation : picture.generations)
-        if (picture.keyspace.evidence.generations.at(generation.id).warm.value_or(true) &&
-            picture.server.info.policy.ends_with("-lfu"))
-            warm[generation.id.family].push_back(&generation);
-    for (const auto& [family, members] : warm | std::views::take(20)) {
-        const Generation& only = *members.front();
-        if (members.size() > 1 || !picture.keyspace.evidence.generations.at(only.id).warm)
+    for (std::size_t family = 0; family < std::min<std::size_t>(picture.families.size(), 20); ++family) {
+        const auto members = picture.membersOf(family);
+        const auto mayBeWarm = [](const Generation& g) { return g.verdict.warm.value_or(true); };
+        if (std::ranges::count_if(members, mayBeWarm) != 1)
+            continue;
+        const Generation& only = *std::ranges::find_if(members, mayBeWarm);
+        // A few keys that somebody has just written are no deploy.
+        if (!only.verdict.warm ||
+            only.measure.keys.value < std::max(10.0, picture.families[family].measure.keys.value / 50))
             continue;
         const Plan plan = planPurge(picture, {Order::Kind::AllBut, {only.id.fullName()}});
         if (!plan.doomed.empty())
@@ -88,12 +89,13 @@ Maybe staleCurrent(const Picture& picture) {
                            .title = Tr::tr("%1 is named as current, but %2 has replaced it.")
                                         .arg(versionText(generation.id.version), versionText(*newer)),
                            .detail = Tr::tr("Both are kept until that setting is corrected."),
-                           .remedy = picture.rules.current.contains(generation.id.version) &&
+                           .remedy = generation.isAmong(picture.rules.current) &&
                                              picture.find({*newer, generation.id.family})->measure.keys.value * 50 >=
                                                  generation.measure.keys.value
                                          ? Remedy::ForgetCurrent
                                          : Remedy::None,
-                           .version = generation.id.version};
+                           .version = picture.rules.current.contains(generation.id.version) ? generation.id.version
+                                                                                            : generation.id.fullName()};
     return std::nullopt;
 }
 
@@ -208,15 +210,32 @@ const char* severityId(Severity severity) {
 }
 
 std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Forecast>& forecast) {
+    const Picture& home = picture.of(picture.keyspace.database);
+    // The address's database need not be one of those with a cache.
+    const bool homeMatters = home.rules.accepted || picture.generations.size() == home.generations.size();
+    const auto anywhere = [&](Maybe (*find)(const Picture&)) {
+        Maybe found = find(home);
+        for (const DatabaseLoad& database : picture.databases) {
+            if (found || !database.picture || database.picture == picture.home)
+                continue;
+            found = find(*database.picture);
+            if (found) {
+                found->title = Tr::tr("Database %1: %2").arg(QString::number(database.number), found->title);
+                found->remedy = found->remedy == Remedy::IgnoreReplicas ? found->remedy : Remedy::None;
+            }
+        }
+        return found;
+    };
     std::vector<Finding> findings;
     for (const Maybe& finding :
          {writesBlocked(picture), incomplete(picture), writesRefused(picture), overRedLine(picture, forecast),
-          limitAboveMaxMemory(picture), staleCurrent(picture), deployWontFit(picture, forecast),
-          deadGenerations(picture), deadWithoutTtl(picture), coldGenerations(picture), unknownCurrent(picture),
-          useUnseen(picture), noKeys(picture), layoutMisses(picture), commandDenied(picture), noLimit(picture)})
+          limitAboveMaxMemory(picture), anywhere(staleCurrent), deployWontFit(picture, forecast),
+          deadGenerations(picture), deadWithoutTtl(picture), coldGenerations(home), anywhere(unknownCurrent),
+          anywhere(useUnseen), homeMatters ? noKeys(home) : Maybe(), homeMatters ? layoutMisses(home) : Maybe(),
+          commandDenied(home), noLimit(picture)})
         if (finding)
             findings.push_back(*finding);
-    std::ranges::copy(policyFindingsOf(picture), std::back_inserter(findings));
+    std::ranges::copy(policyFindingsOf(home), std::back_inserter(findings));
     for (Finding& finding : findings)
         finding.fix = fixFor(finding, picture, forecast);
     std::ranges::stable_sort(findings, std::greater(), &Finding::severity);

@@ -37,16 +37,17 @@ QString targetWords(const Target& target) {
                                       {"--cacert", target.tls.caFile},
                                       {"--cert", target.tls.certificateFile},
                                       {"--key", target.tls.keyFile},
-                                      {"--fingerprint", target.tls.fingerprint}})
+                                      {"--fingerprint", target.tls.fingerprint},
+                                      {"--password-command", target.passwordCommand}})
         words += option(name, value.toStdString());
     return words;
 }
 
 /// Rules that were given as options are saved nowhere, and a purge without them would delete what they keep.
-QString ruleWords(const Rules& rules) {
-    QString words;
+QString ruleWords(const Rules& rules, bool allDatabases) {
+    QString words = allDatabases ? " --all-databases" : "";
     for (const Layout& layout : rules.scheme.layouts)
-        words += option("--layout", layout.text());
+        words += rules.accepted || !allDatabases ? option("--layout", layout.text()) : QString();
     for (const Bytes& glob : rules.scheme.keepGlobs)
         words += option("--keep", glob);
     for (const auto& [name, versions] : {std::pair{"--current", &rules.current}, {"--pin", &rules.pinned}})
@@ -101,32 +102,17 @@ QString makeRoom(const QString& purge, const Picture& picture, const std::option
                                                         : raise + " &&\n" + purge;
 }
 
-/// Narrows what can be evicted to the keys that have a TTL, if that takes the data out of reach and leaves plenty.
-QString shieldData(const Picture& picture) {
-    const ServerInfo& server = picture.server.info;
-    double evictable = 0;
-    for (const Generation& generation : picture.generations)
-        for (const auto& [traits, portion] : generation.measure.portions)
-            evictable += traits.expires ? portion.bytes : 0;
-    const bool dataExpires =
-        std::ranges::any_of(*picture.keyspace.sample, [](const SampledKey& key) { return key.isData && key.expires; });
-    const bool cacheLasts = std::ranges::any_of(picture.generations, [](const Generation& g) {
-        return !g.measure.withoutTtl || g.measure.withoutTtl->value >= 1;
-    });
-    if (!server.policy.starts_with("allkeys-") || server.isCluster || dataExpires || cacheLasts ||
-        static_cast<double>(server.usedMemory.value_or(0)) - evictable >
-            static_cast<double>(server.maxMemory.value_or(0)) / 2)
-        return {};
-    return "CONFIG SET maxmemory-policy " + printable(server.policy).replace("allkeys-", "volatile-");
-}
-
 } // namespace
 
 QString fixFor(const Finding& finding, const Picture& picture, const std::optional<Forecast>& forecast) {
     const BytesView id = finding.id;
     if (picture.server.info.isReplica || picture.server.gap) // the cure is on another node
         return {};
-    QString purge = "tidemark-cli purge " + targetWords(picture.server.target) + ruleWords(picture.rules);
+    const bool elsewhere =
+        id != "cold_generations" && std::ranges::any_of(picture.plan.doomed, [&](const Generation& g) {
+            return g.id.family.database != picture.keyspace.database;
+        });
+    QString purge = "tidemark-cli purge " + targetWords(picture.server.target) + ruleWords(picture.rules, elsewhere);
     if (id == "dead_generations")
         return purge;
     if (id == "cold_generations")
@@ -138,7 +124,7 @@ QString fixFor(const Finding& finding, const Picture& picture, const std::option
         return raiseTo(2 * static_cast<double>(picture.server.primaries.front().maxMemory.value_or(0)), picture);
     if (id == "limit_above_maxmemory")
         return raiseTo(static_cast<double>(*picture.rules.limit), picture);
-    return id == "eviction_risks_data" ? shieldData(picture) : QString();
+    return {};
 }
 
 } // namespace tidemark

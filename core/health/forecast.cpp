@@ -5,8 +5,8 @@
 
 namespace tidemark {
 
-std::optional<Forecast> forecastDeploy(const Picture& picture, const std::optional<KnownGeneration>& largestKnown) {
-    const auto live = sizeFromServer(picture, largestKnown);
+std::optional<Forecast> forecastDeploy(const Picture& picture, const Past& past) {
+    const auto live = sizeFromServer(picture, past);
     if (!live || !picture.memory.limit || picture.memory.nodes.empty())
         return std::nullopt;
     double free = std::numeric_limits<double>::max();
@@ -15,14 +15,11 @@ std::optional<Forecast> forecastDeploy(const Picture& picture, const std::option
         free = std::min(free, node.limit.value_or(0) - node.used);
         freeAfterPurge = std::min(freeAfterPurge, node.limit.value_or(0) - node.used + node.deadBytes);
     }
-    const double generation = live->input.keys * live->input.keyBytes;
-    Forecast forecast{.needed = generation,
+    Forecast forecast{.needed = live->deployBytes + live->growth,
+                      .growth = live->growth,
                       .free = picture.memory.refusing ? 0 : std::max(0.0, free),
                       .atLeast = live->input.atLeast,
                       .basis = live->basis};
-    if (!picture.versions(State::Current).empty())
-        forecast.growth = std::max(0.0, generation - picture.footprint(State::Current) * live->nodeShare);
-    forecast.needed += forecast.growth;
     if (forecast.needed > forecast.free)
         forecast.answer =
             forecast.needed <= freeAfterPurge ? Forecast::Answer::FitsAfterPurge : Forecast::Answer::DoesNotFit;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sizing/sizing.h"
+#include "core/sizing/live_sizing.h"
 
 namespace tidemark {
 
@@ -17,7 +17,7 @@ struct Forecast {
 };
 
 /// Empty with no limit or no generation to go by. A pure function.
-std::optional<Forecast> forecastDeploy(const Picture& picture, const std::optional<KnownGeneration>& largestKnown);
+std::optional<Forecast> forecastDeploy(const Picture& picture, const Past& past);
 
 /// One sentence on what the deploy needs and what is free.
 QString roomText(const Forecast& forecast);

@@ -44,9 +44,10 @@ QString markdownOf(const QString& name, const Picture& picture, const std::vecto
               << "| --- | --- | ---: | ---: | --- |";
     for (const Generation& generation : picture.generations | std::views::take(mostRows))
         lines << "| " +
-                     QStringList{plainMarkdown(printable(generation.id.version)), stateText(generation.verdict.state),
-                                 keyCountText(generation.measure.keys), byteCountText(generation.measure.bytes),
-                                 lastUsedText(generation.verdict)}
+                     QStringList{plainMarkdown((picture.familyCount() > 1 ? familyText(generation) + ' ' : QString()) +
+                                               printable(generation.id.version)),
+                                 stateText(generation.verdict.state), keyCountText(generation.measure.keys),
+                                 byteCountText(generation.measure.bytes), lastUsedText(generation.verdict)}
                          .join(" | ") +
                      " |";
     if (picture.generations.size() > mostRows)

@@ -47,11 +47,21 @@ QString metricsOf(const Picture& picture, const std::vector<Finding>& findings,
         for (const NodeLoad& node : picture.memory.nodes)
             metrics.add(std::invoke(value, node), {{"node", node.address}});
     };
+    // Each label is a time series to the monitoring system, so there is a limit.
+    constexpr std::size_t mostGenerations = 1000;
+    std::vector<const Generation*> largest;
+    std::ranges::transform(picture.generations, std::back_inserter(largest), [](const Generation& g) { return &g; });
+    std::ranges::stable_sort(largest, std::greater(), &Generation::footprint);
+    largest.resize(std::min(largest.size(), mostGenerations));
+    std::ranges::sort(largest);
     const auto byGeneration = [&](const char* name, const char* help, const auto& value) {
         metrics.family(name, help);
-        for (const Generation& generation : picture.generations)
-            metrics.add(value(generation),
-                        {{"version", printable(generation.id.version)}, {"state", stateId(generation.verdict.state)}});
+        for (const Generation* generation : largest)
+            metrics.add(value(*generation), {{"version", printable(generation->id.version)},
+                                             {"state", stateId(generation->verdict.state)},
+                                             {"family", printable(generation->familyName)},
+                                             {"layout", printable(generation->id.family.layout)},
+                                             {"database", QString::number(generation->id.family.database)}});
     };
     const auto single = [&](const char* name, const char* help, std::optional<double> value) {
         metrics.family(name, help);
@@ -69,9 +79,13 @@ QString metricsOf(const Picture& picture, const std::vector<Finding>& findings,
                  [](const Generation& g) { return g.measure.bytes ? g.measure.bytes->margin : std::nullopt; });
     byGeneration("generation_idle_seconds", "Time since the latest use seen.",
                  [](const Generation& g) { return g.verdict.idle; });
+    single("dead_bytes", "What a purge of all dead generations would free.", picture.plan.bytes());
+    metrics.family("database_bytes", "A database's sum of MEMORY USAGE.");
+    for (const DatabaseLoad& database : picture.databases)
+        metrics.add(valueOf(database.bytes), {{"database", QString::number(database.number)}});
     single("kept_bytes", "Memory of keys that match a keep rule.", valueOf(picture.kept.bytes));
     single("other_bytes", "Memory of keys outside the layout.", valueOf(picture.other.bytes));
-    single("overhead_bytes", "Used memory that no key of this database accounts for.", picture.overhead);
+    single("overhead_bytes", "Used memory that no key accounts for.", picture.overhead);
     single("next_deploy_bytes", "What the next deploy needs on one node.",
            forecast ? std::optional(std::round(forecast->needed)) : std::nullopt);
     metrics.family("finding", "1 for each present finding.");

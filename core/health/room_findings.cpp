@@ -127,11 +127,14 @@ std::optional<Finding> deadGenerations(const Picture& picture) {
         return std::nullopt;
     return Finding{.id = "dead_generations",
                    .severity = Severity::Warning,
-                   .title = deadText(picture),
-                   .detail = afterPurgeText(picture) +
-                             (picture.plan.hold == Plan::Hold::EndOfFork
-                                  ? ' ' + Tr::tr("It waits for the end of a background save, which hides reads.")
-                                  : QString()),
+                   .title = picture.plan.hold == Plan::Hold::EndOfFork
+                                ? Tr::tr("Replaced generations can be purged after the background save.")
+                                : deadText(picture),
+                   .detail =
+                       afterPurgeText(picture) +
+                       (picture.plan.hold == Plan::Hold::EndOfFork
+                            ? ' ' + Tr::tr("It waits for the end of the save, which hides reads, and checks again.")
+                            : QString()),
                    .remedy = Remedy::Purge};
 }
 
@@ -141,9 +144,8 @@ std::optional<Finding> deadWithoutTtl(const Picture& picture) {
     return Finding{.id = "dead_without_ttl",
                    .severity = Severity::Warning,
                    .title = Tr::tr("Keys with no TTL are waiting for your answer."),
-                   .detail =
-                       heldBackText(picture.plan) + ' ' +
-                       Tr::tr("They stay, unless you say that your application can rebuild them (--without-ttl)."),
+                   .detail = heldBackText(picture.plan) + ' ' +
+                             Tr::tr("They stay, unless you say that your application can rebuild them."),
                    .remedy = Remedy::AnswerOnTtl};
 }
 

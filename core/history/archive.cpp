@@ -12,7 +12,7 @@ namespace tidemark {
 namespace {
 
 constexpr auto sampleColumns =
-    "time, after_gap, used, memory_limit, hits, misses, expired, evicted, refused, lesser, generations";
+    "time, after_gap, used, memory_limit, hits, misses, expired, evicted, refused, lesser, generations, lesser_dead";
 
 /// A CBOR array of each version and its bytes in turn, with a family before each run of its versions.
 QByteArray packed(const std::vector<std::pair<GenerationId, double>>& generations) {
@@ -33,7 +33,8 @@ ArchivedPoint pointIn(const QSqlQuery& row, Family family = {}) {
                                      .used = row.value(2).toDouble(),
                                      .limit = number(3),
                                      .rates = {number(4), number(5), number(6), number(7), number(8)},
-                                     .lesserGenerations = row.value(9).toDouble()}};
+                                     .lesserGenerations = row.value(9).toDouble(),
+                                     .lesserDead = row.value(11).toDouble()}};
     const QCborArray array = QCborValue::fromCbor(row.value(10).toByteArray()).toArray();
     for (qsizetype i = 0; i + 1 < array.size(); i += array[i].isArray() ? 1 : 2) {
         family = familyIn(array[i], family);
@@ -44,19 +45,40 @@ ArchivedPoint pointIn(const QSqlQuery& row, Family family = {}) {
     return archived;
 }
 
-std::optional<KnownGeneration> largestIn(Database& database, const Scheme& scheme) {
-    QSqlQuery row = database.run(
-        "SELECT version, keys, bytes FROM generation WHERE layouts = ? AND time > ? ORDER BY bytes DESC LIMIT 1",
-        {scheme.layoutsText(), unixNow() - Timeline::keptSeconds});
-    if (!row.next())
-        return std::nullopt;
-    return KnownGeneration{row.value(0).toByteArray().toStdString(), row.value(1).toDouble(), row.value(2).toDouble()};
+Family usualFamily(const Scheme& scheme, int databaseNumber) {
+    return {databaseNumber, scheme.layouts.front().text()};
+}
+
+std::vector<Event> eventsIn(Database& database, const Scheme& scheme, const Family& usual) {
+    std::vector<Event> events;
+    for (QSqlQuery rows = database.run("SELECT time, kind, subject, family FROM event WHERE layouts = ? AND "
+                                       "kind BETWEEN 0 AND 3 ORDER BY time",
+                                       {scheme.layoutsText()});
+         rows.next();) {
+        const QCborValue family = QCborValue::fromCbor(rows.value(3).toByteArray());
+        events.push_back({rows.value(0).toDouble(), static_cast<Event::Kind>(rows.value(1).toInt()),
+                          rows.value(2).toByteArray().toStdString(), familyIn(family, usual), familyNameIn(family)});
+    }
+    return events;
+}
+
+Past pastIn(Database& database, const Scheme& scheme, const Family& usual) {
+    Past past{.deploys = deploysAmong(eventsIn(database, scheme, usual))};
+    for (QSqlQuery rows =
+             database.run("SELECT family, version, keys, bytes FROM largest WHERE layouts = ? AND time > ?",
+                          {scheme.layoutsText(), unixNow() - Timeline::keptSeconds});
+         rows.next();) {
+        const QCborValue family = QCborValue::fromCbor(rows.value(0).toByteArray());
+        past.note({familyIn(family, usual), family.isArray() ? familyNameIn(family) : usual.name()},
+                  {rows.value(1).toByteArray().toStdString(), rows.value(2).toDouble(), rows.value(3).toDouble()});
+    }
+    return past;
 }
 
 } // namespace
 
 Result<Archive> readArchive(const QString& path, const Scheme& scheme, int databaseNumber) {
-    const Family usual{databaseNumber, scheme.layouts.front().text()};
+    const Family usual = usualFamily(scheme, databaseNumber);
     Archive archive;
     if (!QFileInfo::exists(path))
         return archive;
@@ -69,27 +91,19 @@ Result<Archive> readArchive(const QString& path, const Scheme& scheme, int datab
                             {layouts});
                         rows.next();)
                        archive.points.push_back(pointIn(rows, usual));
-                   for (QSqlQuery rows =
-                            database.run("SELECT time, kind, subject, family FROM event WHERE layouts = ? AND "
-                                         "kind BETWEEN 0 AND 3 ORDER BY time",
-                                         {layouts});
-                        rows.next();)
-                       archive.events.push_back({rows.value(0).toDouble(),
-                                                 static_cast<Event::Kind>(rows.value(1).toInt()),
-                                                 rows.value(2).toByteArray().toStdString(),
-                                                 familyIn(QCborValue::fromCbor(rows.value(3).toByteArray()), usual)});
-                   archive.largest = largestIn(database, scheme);
+                   archive.events = eventsIn(database, scheme, usual);
+                   archive.past = pastIn(database, scheme, usual);
                })
         .map([&] { return std::move(archive); });
 }
 
-Result<std::optional<KnownGeneration>> readLargestSampled(const QString& path, const Scheme& scheme) {
-    std::optional<KnownGeneration> largest;
+Result<Past> readPast(const QString& path, const Scheme& scheme, int databaseNumber) {
+    Past past;
     if (!QFileInfo::exists(path))
-        return largest;
-    return withDatabase(path, [&](Database& database) { largest = largestIn(database, scheme); }).map([&] {
-        return largest;
-    });
+        return past;
+    return withDatabase(
+               path, [&](Database& database) { past = pastIn(database, scheme, usualFamily(scheme, databaseNumber)); })
+        .map([&] { return past; });
 }
 
 Result<void> appendToArchive(const QString& path, const Scheme& scheme, const Archive& more) {
@@ -98,24 +112,24 @@ Result<void> appendToArchive(const QString& path, const Scheme& scheme, const Ar
         database.run("BEGIN IMMEDIATE");
         for (const auto& [point, generations] : more.points) {
             const Rates& rates = point.rates;
-            database.run(QString("INSERT INTO sample (layouts, %1) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+            database.run(QString("INSERT INTO sample (layouts, %1) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
                              .arg(sampleColumns),
                          {layouts, point.unixTime, point.afterGap, point.used, nullable(point.limit),
                           nullable(rates.hits), nullable(rates.misses), nullable(rates.expired),
                           nullable(rates.evicted), nullable(rates.refusedWrites), point.lesserGenerations,
-                          packed(generations)});
+                          packed(generations), point.lesserDead});
         }
         for (const Event& event : more.events)
             database.run("INSERT INTO event VALUES (?, ?, ?, ?, ?)",
                          {layouts, event.unixTime, static_cast<int>(event.kind),
-                          QByteArray::fromStdString(event.subject), cborOf(event.family).toCbor()});
-        if (more.largest)
-            database.run("INSERT INTO generation VALUES (?, ?, ?, ?, ?) ON CONFLICT (layouts, version) DO UPDATE SET "
-                         "time = excluded.time, "
-                         "keys = CASE WHEN excluded.bytes > bytes THEN excluded.keys ELSE keys END, bytes = max(bytes, "
-                         "excluded.bytes)",
-                         {layouts, QByteArray::fromStdString(more.largest->version), unixNow(), more.largest->keys,
-                          more.largest->footprint});
+                          QByteArray::fromStdString(event.subject), cborOf(event.family, event.familyName).toCbor()});
+        for (const auto& [family, largest] : more.past.largest)
+            database.run(
+                "INSERT INTO largest VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (layouts, family, version) DO UPDATE "
+                "SET time = excluded.time, keys = CASE WHEN excluded.bytes > bytes THEN excluded.keys ELSE keys END, "
+                "bytes = max(bytes, excluded.bytes)",
+                {layouts, cborOf(family.first, family.second).toCbor(), QByteArray::fromStdString(largest.version),
+                 unixNow(), largest.keys, largest.footprint});
         database.run("COMMIT");
     });
 }
@@ -125,15 +139,15 @@ Result<void> thinArchive(const QString& path, double unixNow) {
         return {};
     return withDatabase(path, [&](Database& database) {
         database.run("BEGIN IMMEDIATE");
-        for (const char* table : {"sample", "event", "generation"})
+        for (const char* table : {"sample", "event", "largest"})
             database.run(QString("DELETE FROM %1 WHERE time < ?").arg(table), {unixNow - Timeline::keptSeconds});
         std::map<QString, std::pair<std::vector<Timeline::Point>, std::vector<qint64>>> byLayouts;
         for (QSqlQuery rows =
                  database.run(QString("SELECT %1, layouts, rowid FROM sample ORDER BY time").arg(sampleColumns));
              rows.next();) {
-            auto& [points, ids] = byLayouts[rows.value(11).toString()];
+            auto& [points, ids] = byLayouts[rows.value(12).toString()];
             points.push_back(pointIn(rows).point);
-            ids.push_back(rows.value(12).toLongLong());
+            ids.push_back(rows.value(13).toLongLong());
         }
         for (auto& [layouts, samples] : byLayouts) {
             auto& [points, ids] = samples;
@@ -147,12 +161,6 @@ Result<void> thinArchive(const QString& path, double unixNow) {
         }
         database.run("COMMIT");
     });
-}
-
-std::optional<KnownGeneration> largestKnown(const std::optional<KnownGeneration>& sampled, const PurgeLog& log,
-                                            const Scheme& scheme) {
-    const auto purged = log.largestGeneration(scheme, unixNow() - Timeline::keptSeconds);
-    return !purged || (sampled && sampled->footprint > purged->footprint) ? sampled : purged;
 }
 
 } // namespace tidemark

@@ -4,10 +4,11 @@
 #include "core/history/timeline.h"
 
 // A connection's samples, events and generation sizes in its history file, by the layouts that they were seen under.
-// Versions are stored, but no key names or prefixes. Any thread may call these.
+// Versions and the names of families are stored, but no key names or prefixes.
+// Any thread may call these.
 namespace tidemark {
 
-/// A point of the timeline, with its layers by generation.
+/// A point of the timeline, with its layers by generation. One with no version is the rest of another database.
 struct ArchivedPoint {
     Timeline::Point point;
     std::vector<std::pair<GenerationId, double>> generations;
@@ -16,9 +17,9 @@ struct ArchivedPoint {
 struct Archive {
     std::vector<ArchivedPoint> points; ///< oldest first
     std::vector<Event> events;
-    std::optional<KnownGeneration> largest;
+    Past past;
 
-    [[nodiscard]] bool isEmpty() const { return points.empty() && events.empty() && !largest; }
+    [[nodiscard]] bool isEmpty() const { return points.empty() && events.empty() && past.largest.empty(); }
 };
 
 Result<Archive> readArchive(const QString& path, const Scheme& scheme, int databaseNumber = 0);
@@ -27,10 +28,7 @@ Result<void> appendToArchive(const QString& path, const Scheme& scheme, const Ar
 /// Thins samples by their age, keeping peaks and gaps, and drops what is over 30 days old.
 Result<void> thinArchive(const QString& path, double unixNow);
 
-/// The largest generation of the last 30 days, in the samples or the purge log.
-std::optional<KnownGeneration> largestKnown(const std::optional<KnownGeneration>& sampled, const PurgeLog& log,
-                                            const Scheme& scheme);
 /// Reads only that part of the archive.
-Result<std::optional<KnownGeneration>> readLargestSampled(const QString& path, const Scheme& scheme);
+Result<Past> readPast(const QString& path, const Scheme& scheme, int databaseNumber = 0);
 
 } // namespace tidemark

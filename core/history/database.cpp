@@ -24,7 +24,14 @@ constexpr std::array migrations{R"(
     CREATE TABLE event (layouts TEXT NOT NULL, time REAL NOT NULL, kind INTEGER NOT NULL, subject BLOB);
     CREATE TABLE generation (layouts TEXT NOT NULL, version BLOB NOT NULL, time REAL NOT NULL, keys REAL NOT NULL,
                              bytes REAL NOT NULL, PRIMARY KEY (layouts, version)))",
-                                "ALTER TABLE event ADD family BLOB; ALTER TABLE purged ADD family BLOB"};
+                                R"(
+    ALTER TABLE event ADD family BLOB;
+    ALTER TABLE purged ADD family BLOB;
+    ALTER TABLE sample ADD lesser_dead REAL NOT NULL DEFAULT 0;
+    CREATE TABLE largest (layouts TEXT NOT NULL, family BLOB NOT NULL, version BLOB NOT NULL, time REAL NOT NULL,
+                          keys REAL NOT NULL, bytes REAL NOT NULL, PRIMARY KEY (layouts, family, version));
+    INSERT INTO largest SELECT layouts, x'', version, time, keys, bytes FROM generation;
+    DROP TABLE generation)"};
 
 } // namespace
 
@@ -76,13 +83,19 @@ void Database::fail(const QString& cause) const {
     throw Failure(Tr::tr("The history in %1 cannot be used (%2), and is left as it is.").arg(m_path, cause));
 }
 
-QCborValue cborOf(const Family& family) {
-    return QCborArray{family.database, QByteArray::fromStdString(family.layout)};
+QCborValue cborOf(const Family& family, const Bytes& name) {
+    return QCborArray{family.database, QByteArray::fromStdString(family.layout),
+                      QByteArray::fromStdString(family.scope), QByteArray::fromStdString(name)};
 }
 
 Family familyIn(const QCborValue& stored, const Family& usual) {
-    return stored.isArray() ? Family{static_cast<int>(stored[0].toInteger()), stored[1].toByteArray().toStdString()}
+    return stored.isArray() ? Family{static_cast<int>(stored[0].toInteger()), stored[1].toByteArray().toStdString(),
+                                     stored[2].toByteArray().toStdString()}
                             : usual;
+}
+
+Bytes familyNameIn(const QCborValue& stored) {
+    return stored[3].toByteArray().toStdString();
 }
 
 Result<void> withDatabase(const QString& path, const std::function<void(Database&)>& work) {

@@ -47,8 +47,9 @@ std::optional<T> optionalOf(const QVariant& value) {
     return value.isNull() ? std::nullopt : std::optional(static_cast<T>(value.toDouble()));
 }
 
-/// A family as it is stored: a CBOR array of its database and its layout.
-QCborValue cborOf(const Family& family);
+/// A family as it is stored: a CBOR array of its database, layout, scope and name.
+QCborValue cborOf(const Family& family, const Bytes& name = {});
+Bytes familyNameIn(const QCborValue& stored);
 /// Format 1 stored no families, so where there is none it is the `usual` one.
 Family familyIn(const QCborValue& stored, const Family& usual);
 

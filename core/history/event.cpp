@@ -4,6 +4,26 @@
 #include "core/base/tr.h"
 
 namespace tidemark {
+namespace {
+
+Event eventOf(const Generation& generation, Event::Kind kind, double unixTime, const Picture& picture) {
+    return {unixTime, kind, generation.id.version, generation.id.family,
+            picture.familyCount() > 1 ? generation.familyName : Bytes()};
+}
+
+} // namespace
+
+std::multimap<double, Family> deploysAmong(const std::vector<Event>& events) {
+    constexpr double sameDeploy = 600; // two windows store each one, and the pools of one layout have one each
+    std::multimap<double, Family> deploys;
+    std::map<Family, double> latest;
+    for (const Event& event : events)
+        if (event.kind == Event::Kind::Deploy &&
+            event.unixTime - std::exchange(latest.try_emplace(event.family, never).first->second, event.unixTime) >
+                sameDeploy)
+            deploys.emplace(event.unixTime, event.family);
+    return deploys;
+}
 
 QString Event::kindText() const {
     return std::array{Tr::tr("deploy"), Tr::tr("rollback"), Tr::tr("purge"), Tr::tr("limit")}.at(
@@ -11,7 +31,7 @@ QString Event::kindText() const {
 }
 
 QString Event::label() const {
-    const QString name = versionText(subject);
+    const QString name = (familyName.empty() ? QString() : versionText(familyName) + ' ') + versionText(subject);
     return kind == Kind::Rollback ? Tr::tr("rollback to %1").arg(name) : (kindText() + ' ' + name).trimmed();
 }
 
@@ -28,18 +48,29 @@ std::vector<Event> EventSpotter::changesIn(const Picture& picture, double unixTi
     if (picture.keyspace.evidence.catchesIds())
         return changes;
     noteDeploys(picture, unixTime, born, changes);
-    for (const Generation& generation : picture.generations)
-        if (generation.verdict.state == State::Current)
-            noteReturn(picture, generation, unixTime, born, changes);
+    for (const Generation* generation : picture.notable())
+        if (generation->verdict.state == State::Current)
+            noteReturn(picture, *generation, unixTime, born, changes);
     return changes;
 }
 
 void EventSpotter::noteDeploys(const Picture& picture, double unixTime, const BirthOrder& born,
                                std::vector<Event>& changes) {
     std::set<GenerationId> present;
-    for (const Generation& generation : picture.generations) {
+    std::set<std::pair<int, QString>> sources;
+    for (const DatabaseLoad& database : picture.databases)
+        if (const Picture& there = picture.of(database.number);
+            there.keyspace.database == database.number &&
+            (there.keyspace.walked || database.number == picture.keyspace.database))
+            sources.emplace(database.number, there.rules.scheme.layoutsText());
+    for (const Generation* notable : picture.notable()) {
+        const Generation& generation = *notable;
+        const int database = generation.id.family.database;
+        // What comes into view with another database, or with a layout that is accepted there, was not just deployed.
+        const bool watched = database == picture.keyspace.database ||
+                             m_sources.contains({database, picture.of(database).rules.scheme.layoutsText()});
         const Figure& keys = generation.measure.keys;
-        const bool known = !m_present || m_present->contains(generation.id);
+        const bool known = !m_present || !watched || m_present->contains(generation.id);
         // A first estimate misses small generations, which must not pass for deploys when they are found.
         const bool noticeable = m_walked || (!picture.keyspace.walked && keys.margin < keys.value);
         if (!known && (keys.value < fewestKeysToStore || !(noticeable || picture.keyspace.walked)))
@@ -47,11 +78,13 @@ void EventSpotter::noteDeploys(const Picture& picture, double unixTime, const Bi
         present.insert(generation.id);
         // A purged version that comes back is a rollback or a straggler, which its use will tell.
         const bool returned = generation.verdict.idle &&
-                              born(generation.id) < born({m_current[generation.id.family], generation.id.family});
+                              born(generation.id) < born({m_current[{generation.id.family, generation.familyName}],
+                                                          generation.id.family});
         if (!known && noticeable && !returned && !generation.verdict.isQuiet())
-            changes.push_back({unixTime, Event::Kind::Deploy, generation.id.version, generation.id.family});
+            changes.push_back(eventOf(generation, Event::Kind::Deploy, unixTime, picture));
     }
     m_present = std::move(present);
+    m_sources = std::move(sources);
     m_walked = picture.keyspace.walked;
 }
 
@@ -59,15 +92,15 @@ void EventSpotter::noteReturn(const Picture& picture, const Generation& current,
                               const BirthOrder& born, std::vector<Event>& changes) {
     // Two generations that are both in use take turns at being the most recent, which is no rollback.
     constexpr double leftAlone = 3;
-    Bytes& known = m_current[current.id.family];
+    Bytes& known = m_current[{current.id.family, current.familyName}];
     const Generation* before = known == current.id.version ? nullptr : picture.find({known, current.id.family});
     const bool older = before != nullptr && born(current.id) < born(before->id);
     if (older &&
         !(before->verdict.state != State::Current && before->verdict.idle >= leftAlone && current.verdict.isInUse()))
         return;
     if (older)
-        changes.push_back({unixTime - std::min(before->verdict.idle.value_or(0), longestStep), Event::Kind::Rollback,
-                           current.id.version, current.id.family});
+        changes.push_back(eventOf(current, Event::Kind::Rollback,
+                                  unixTime - std::min(before->verdict.idle.value_or(0), longestStep), picture));
     known = current.id.version;
 }
 

@@ -19,11 +19,15 @@ struct Event {
     Kind kind = Kind::Deploy;
     Bytes subject; ///< the version, or the new limit
     Family family;
+    Bytes familyName; ///< where the server had several
 
     [[nodiscard]] QString kindText() const;
     /// With the subject.
     [[nodiscard]] QString label() const;
 };
+
+/// For Past::deploys.
+std::multimap<double, Family> deploysAmong(const std::vector<Event>& events);
 
 /// Finds deploys, rollbacks and limit changes by comparing each picture with the one before. No I/O.
 class EventSpotter {
@@ -39,8 +43,9 @@ private:
     void noteReturn(const Picture& picture, const Generation& current, double unixTime, const BirthOrder& born,
                     std::vector<Event>& changes);
 
-    std::map<Family, Bytes> m_current;
-    std::optional<std::set<GenerationId>> m_present; ///< at the last picture
+    std::map<std::pair<Family, Bytes>, Bytes> m_current; ///< by family, with its name
+    std::optional<std::set<GenerationId>> m_present;     ///< at the last picture
+    std::set<std::pair<int, QString>> m_sources;         ///< the databases walked by then, with their layouts
     bool m_walked = false;
     std::optional<std::int64_t> m_maxMemory;
 };

@@ -2,7 +2,9 @@
 
 #include "core/base/format.h"
 #include "core/base/tr.h"
+#include "core/base/wait.h"
 #include "core/history/database.h"
+#include "core/history/timeline.h"
 
 #include <QCryptographicHash>
 #include <QFileInfo>
@@ -16,19 +18,18 @@ void PurgeLog::add(const Report& report) {
         entries.insert(entries.begin(), report);
 }
 
-std::optional<KnownGeneration> PurgeLog::largestGeneration(const Scheme& scheme, double unixSince) const {
-    std::optional<KnownGeneration> largest;
+void PurgeLog::addLargestTo(Past& past, const Scheme& scheme, int database) const {
     const QString layouts = scheme.layoutsText();
+    const Family usual{database, scheme.layouts.front().text()};
     for (const Report& entry : entries) {
-        for (const Report::Purged& purged : entry.purged) {
-            const auto keys = static_cast<double>(purged.checkedKeys);
-            const double footprint = purged.bytes.value_or(0) * keys / static_cast<double>(purged.keys);
-            if (entry.layouts == layouts && entry.unixTime >= unixSince &&
-                footprint > (largest ? largest->footprint : 0))
-                largest = {purged.id.version, keys, footprint};
-        }
+        if (entry.layouts != layouts || entry.unixTime < unixNow() - Timeline::keptSeconds)
+            continue;
+        for (const Report::Purged& purged : entry.purged)
+            if (const auto keys = static_cast<double>(purged.checkedKeys); purged.bytes > 0)
+                past.note(purged.id.family.layout.empty() ? Past::NamedFamily(usual, usual.name())
+                                                          : Past::NamedFamily(purged.id.family, purged.familyName),
+                          {purged.id.version, keys, *purged.bytes * keys / static_cast<double>(purged.keys)});
     }
-    return largest;
 }
 
 QString PurgeLog::totalText() const {
@@ -78,9 +79,10 @@ Result<PurgeLog> readPurgeLog(const QString& path) {
                                          .seconds = rows.value(3).toDouble(),
                                          .unixTime = rows.value(1).toDouble(),
                                          .layouts = rows.value(10).toString()});
+                                const QCborValue family = QCborValue::fromCbor(rows.value(11).toByteArray());
                                 log.entries.back().purged.push_back(
-                                    {.id = {rows.value(6).toByteArray().toStdString(),
-                                            familyIn(QCborValue::fromCbor(rows.value(11).toByteArray()), {})},
+                                    {.id = {rows.value(6).toByteArray().toStdString(), familyIn(family, {})},
+                                     .familyName = familyNameIn(family),
                                      .keys = rows.value(7).toLongLong(),
                                      .bytes = optionalOf<double>(rows.value(8)),
                                      .checkedKeys = rows.value(9).toLongLong()});
@@ -104,7 +106,7 @@ Result<void> appendToPurgeLog(const QString& path, const Report& report) {
             database.run("INSERT INTO purged VALUES (?, ?, ?, ?, ?, ?)",
                          {id, QByteArray::fromStdString(purged.id.version), static_cast<qint64>(purged.keys),
                           nullable(purged.bytes), static_cast<qint64>(purged.checkedKeys),
-                          cborOf(purged.id.family).toCbor()});
+                          cborOf(purged.id.family, purged.familyName).toCbor()});
         database.run("COMMIT");
     });
 }

@@ -2,9 +2,10 @@
 
 #include "core/connection/target.h"
 #include "core/purge/report.h"
-#include "core/sizing/sizing.h"
+#include "core/sizing/live_sizing.h"
 
-// The purges of one connection, by either program, in an SQLite file. It holds versions, but no key names.
+// The purges of one connection, by either program, in an SQLite file. It holds versions and the
+// names of families, but no key names.
 // Each call opens the file for itself, so any thread may make it. A damaged or newer file is left alone.
 namespace tidemark {
 
@@ -13,8 +14,8 @@ struct PurgeLog {
 
     /// Does nothing with a purge that removed nothing.
     void add(const Report& report);
-    /// Among those purged under the same layouts.
-    [[nodiscard]] std::optional<KnownGeneration> largestGeneration(const Scheme& scheme, double unixSince = 0) const;
+    /// Those purged under the same layouts in the last 30 days. Format 1's are of the first layout, in this database.
+    void addLargestTo(Past& past, const Scheme& scheme, int database) const;
     /// "3 purges have removed 120,000 keys and 650 MB."
     [[nodiscard]] QString totalText() const;
 };

@@ -15,8 +15,7 @@ void Recorder::record(const Archive& more) {
         if (m_waiting.points.size() < mostWaiting)
             m_waiting.points.push_back(point);
     m_waiting.events.insert(m_waiting.events.end(), more.events.begin(), more.events.end());
-    if (more.largest && (!m_waiting.largest || more.largest->footprint > m_waiting.largest->footprint))
-        m_waiting.largest = more.largest;
+    m_waiting.past.noteLargestOf(more.past);
 }
 
 void Recorder::store() {

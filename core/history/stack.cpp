@@ -12,31 +12,47 @@ namespace {
 
 constexpr std::size_t chartPoints = 300;
 
+/// With many families, all that is dead is one layer.
+bool sumsDead(const Picture& picture) {
+    return picture.families.size() > 3 && picture.generations.size() > Stack::mostLayers;
+}
+
+bool isDeadOrGone(const GroupId& group, const Picture& picture) {
+    const Generation* generation = picture.find(group.generation());
+    return group.kind == KeyKind::Generation && (generation == nullptr || generation->verdict.state == State::Dead);
+}
+
 /// The layers that are in use now, then the largest. Returns them oldest first.
 std::vector<Timeline::LayerId> chooseLayers(const Stack& stack, const Timeline& timeline, const Picture& picture,
                                             bool& needsOlder) {
     std::map<Timeline::LayerId, double> peaks;
     const bool anyGeneration = std::ranges::any_of(stack.points, [&](const Timeline::Point& point) {
-        return !point.layers.empty() && timeline.group(point.layers.front().first).kind == KeyKind::Generation;
+        return point.lesserGenerations > 0 || std::ranges::any_of(point.layers, [&](const auto& layer) {
+                   return timeline.group(layer.first).kind == KeyKind::Generation;
+               });
     });
     const KeyKind shown = anyGeneration ? KeyKind::Generation : KeyKind::Other;
     for (const Timeline::Point& point : stack.points) {
-        needsOlder = needsOlder || point.lesserGenerations > 0;
+        needsOlder = needsOlder || point.lesserGenerations > (sumsDead(picture) ? point.lesserDead : 0);
         for (const auto& [id, bytes] : point.layers)
-            if (timeline.group(id).kind == shown && bytes > 0)
+            if (const KeyKind kind = timeline.group(id).kind; (kind == shown || kind == KeyKind::Kept) && bytes > 0)
                 peaks[id] = std::max(peaks[id], bytes);
     }
     std::vector<std::tuple<bool, double, Timeline::LayerId>> ranked;
     for (const auto& [id, peak] : peaks) {
-        const Generation* generation =
-            shown == KeyKind::Generation ? picture.find(timeline.group(id).generation()) : nullptr;
-        const bool inUse = generation != nullptr && generation->verdict.state <= State::Live;
+        const GroupId& group = timeline.group(id);
+        if (sumsDead(picture) && isDeadOrGone(group, picture))
+            continue;
+        const Generation* generation = group.kind == KeyKind::Generation ? picture.find(group.generation()) : nullptr;
+        const bool inUse =
+            group.kind == KeyKind::Kept || (generation != nullptr && generation->verdict.state <= State::Live);
         // Generations of about one size would otherwise swap in and out as their estimates move.
         ranked.emplace_back(inUse, std::floor(std::log2(peak)), id);
     }
     std::ranges::sort(ranked, std::greater());
-    needsOlder = shown == KeyKind::Generation && (needsOlder || ranked.size() > Stack::mostLayers - 1);
-    ranked.resize(std::min(ranked.size(), Stack::mostLayers - (needsOlder ? 2 : 1)));
+    const std::size_t room = Stack::mostLayers - (sumsDead(picture) ? 2 : 1);
+    needsOlder = shown == KeyKind::Generation && (needsOlder || ranked.size() > room);
+    ranked.resize(std::min(ranked.size(), room - (needsOlder ? 1 : 0)));
     std::vector<Timeline::LayerId> ids;
     std::ranges::transform(ranked, std::back_inserter(ids), [](const auto& entry) { return std::get<2>(entry); });
     std::ranges::sort(ids);
@@ -49,13 +65,13 @@ LayerLook lookOf(const GroupId& group, const Timeline& timeline, const Picture& 
     LayerLook look{
         .fill = LayerLook::Fill::Coloured, .id = timeline.idOf(group).value_or(0), .name = versionText(group.name)};
     if (group.kind != KeyKind::Generation) {
-        look.name = prefixText(group.name);
+        look.name = group.kind == KeyKind::Kept ? Tr::tr("db %1").arg(group.family.database) : prefixText(group.name);
         return look;
     }
     const Generation* generation = picture.find(group.generation());
     look.name = generation != nullptr ? generation->name : look.name;
     look.note = generation != nullptr ? stateText(generation->verdict.state).toLower() : Tr::tr("gone");
-    if (generation == nullptr || generation->verdict.state == State::Dead)
+    if (isDeadOrGone(group, picture))
         look.fill = LayerLook::Fill::Dead;
     return look;
 }
@@ -71,35 +87,40 @@ Stack stackOf(const Timeline& timeline, const Picture& picture, double since) {
 
     const std::vector<double> zeros(stack.points.size());
     stack.layers.push_back({{.fill = LayerLook::Fill::Rest, .name = Tr::tr("other")}, zeros});
-    const bool allDead = std::ranges::all_of(picture.generations, [&](const Generation& generation) {
+    const bool many = sumsDead(picture);
+    const bool allDead = !many && std::ranges::all_of(picture.generations, [&](const Generation& generation) {
         return generation.verdict.state == State::Dead ||
                std::ranges::find(ids, timeline.idOf(GroupId::of(generation.id))) != ids.end();
     });
     if (needsOlder)
         stack.layers.push_back({{.fill = allDead ? LayerLook::Fill::OlderDead : LayerLook::Fill::Older,
-                                 .name = Tr::tr("older"),
+                                 .name = many ? Tr::tr("smaller") : Tr::tr("older"),
                                  .note = allDead ? Tr::tr("dead") : QString()},
                                 zeros});
     const std::size_t first = stack.layers.size();
     for (const Timeline::LayerId id : ids)
         stack.layers.push_back({lookOf(timeline.group(id), timeline, picture), zeros});
 
+    Stack::Layer dead{{.fill = LayerLook::Fill::OlderDead, .name = Tr::tr("dead")}, zeros};
     for (std::size_t i = 0; i < stack.points.size(); ++i) {
         const Timeline::Point& point = stack.points[i];
-        double older = point.lesserGenerations;
+        dead.bytes[i] = many ? point.lesserDead : 0;
+        double older = point.lesserGenerations - dead.bytes[i];
         for (const auto& [id, bytes] : point.layers) {
             if (const auto chosen = std::ranges::find(ids, id); chosen != ids.end())
                 stack.layers[first + (chosen - ids.begin())].bytes[i] = bytes;
             else if (timeline.group(id).kind == KeyKind::Generation)
-                older += bytes;
+                (many && isDeadOrGone(timeline.group(id), picture) ? dead.bytes[i] : older) += bytes;
         }
         if (needsOlder)
             stack.layers[1].bytes[i] = older;
-        double rest = point.used;
+        double rest = point.used - dead.bytes[i];
         for (const Stack::Layer& layer : stack.layers)
             rest -= layer.bytes[i];
         stack.layers[0].bytes[i] = std::max(0.0, rest);
     }
+    if (std::ranges::max(dead.bytes) > 0)
+        stack.layers.push_back(std::move(dead));
     return stack;
 }
 

@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t thinEvery = 512;
 constexpr std::size_t mostEvents = 2000;
 constexpr std::size_t mostLayersPerPoint = 16;
+constexpr std::size_t mostSizesStored = 300;
 // Two windows on one connection store the same things, up to this far apart.
 constexpr double sameMoment = 5;
 
@@ -23,6 +24,12 @@ std::vector<Timeline::Point> only(std::span<const Timeline::Point> points, const
         if (wanted[i])
             kept.emplace_back(points[i]).afterGap = points[i].afterGap && i > 0 && wanted[i - 1];
     return kept;
+}
+
+/// Prefixes are parts of key names, and so are the "versions" of a layout that catches ids. Neither is stored.
+bool isStorable(const Generation& generation, const Picture& picture) {
+    return generation.measure.keys.value >= fewestKeysToStore &&
+           !picture.of(generation.id.family.database).keyspace.evidence.catchesIds();
 }
 
 } // namespace
@@ -37,21 +44,7 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
                 .rates = picture.server.rates};
     m_interrupted = false;
 
-    // The picture lists the newest first, and the oldest belongs at the bottom.
-    for (const auto& generation : picture.generations | std::views::reverse)
-        point.layers.emplace_back(admit(GroupId::of(generation.id)), generation.measure.byteCount());
-    for (std::size_t i = 0; picture.generations.empty() && i < std::min(picture.prefixes.size(), mostLayersPerPoint);
-         ++i)
-        if (const auto& [prefix, measure] = picture.prefixes[i]; !prefix.empty())
-            point.layers.emplace_back(admit({.kind = KeyKind::Other, .name = prefix}), measure.byteCount());
-    // The generation in use matters even while it is the smallest.
-    const std::size_t inUse = std::min<std::size_t>(point.layers.size(), picture.generations.empty() ? 0 : 3);
-    std::ranges::reverse(point.layers);
-    std::stable_sort(point.layers.begin() + static_cast<std::ptrdiff_t>(inUse), point.layers.end(),
-                     [](const auto& a, const auto& b) { return a.second > b.second; });
-    for (; point.layers.size() > mostLayersPerPoint; point.layers.pop_back())
-        point.lesserGenerations += point.layers.back().second;
-    point.layers.shrink_to_fit();
+    addLayers(picture, point);
     if (picture.memory.used)
         point.used = static_cast<double>(*picture.memory.used);
     else
@@ -69,24 +62,65 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
     return news;
 }
 
-void Timeline::addStorable(const Picture& picture, const Point& point, Archive& news) const {
-    // Prefixes are parts of key names, and so are the "versions" of a layout that catches ids. Neither is stored.
-    if (!picture.keyspace.evidence.catchesIds()) {
-        ArchivedPoint& stored = news.points.emplace_back(ArchivedPoint{.point = point});
-        for (const auto& [id, bytes] : point.layers) {
-            if (group(id).kind != KeyKind::Generation)
-                continue;
-            if (picture.keyspace.census.at(group(id)).keys.value >= fewestKeysToStore)
-                stored.generations.emplace_back(group(id).generation(), bytes);
-            else
-                stored.point.lesserGenerations += bytes;
+void Timeline::addLayers(const Picture& picture, Point& point) {
+    constexpr std::size_t mostDatabases = 4;
+    std::vector<const Generation*> shown = picture.notable();
+    // The picture lists the newest first, and the oldest belongs at the bottom.
+    for (const Generation* generation : shown | std::views::reverse)
+        admit(GroupId::of(generation->id));
+    // A generation in use matters even while it is the smallest.
+    const bool few = picture.familyCount() <= 3;
+    std::ranges::stable_sort(shown, std::greater(), [&](const Generation* generation) {
+        const bool leads = generation - picture.membersOf(generation->family).data() < (few ? 3 : 1);
+        return std::pair(leads && !generation->isStray, generation->measure.byteCount());
+    });
+    shown.resize(std::min(shown.size(), mostLayersPerPoint));
+    std::ranges::sort(shown);
+    for (const Generation& generation : picture.generations) {
+        const double bytes = generation.measure.byteCount();
+        if (std::ranges::binary_search(shown, &generation)) {
+            point.layers.emplace_back(admit(GroupId::of(generation.id)), bytes);
+        } else {
+            point.lesserGenerations += bytes;
+            point.lesserDead += generation.verdict.state == State::Dead ? bytes : 0;
         }
-        const auto largest = std::ranges::max_element(picture.generations, {}, &Generation::footprint);
+    }
+    for (const auto& [prefix, measure] :
+         picture.prefixes | std::views::take(picture.generations.empty() ? mostLayersPerPoint : 0))
+        if (!prefix.empty())
+            point.layers.emplace_back(admit({.kind = KeyKind::Other, .name = prefix}), measure.byteCount());
+    std::multimap<double, int, std::greater<>> databases;
+    for (const DatabaseLoad& database : picture.databases)
+        if (database.number != picture.keyspace.database && database.unversioned.byteCount() > 0)
+            databases.emplace(database.unversioned.byteCount(), database.number);
+    for (const auto& [bytes, number] : databases | std::views::take(mostDatabases))
+        point.layers.emplace_back(admit(GroupId::ofDatabase(number)), bytes);
+    point.layers.shrink_to_fit();
+}
+
+void Timeline::addStorable(const Picture& picture, const Point& point, Archive& news) const {
+
+    ArchivedPoint stored{.point = point};
+    for (const auto& [id, bytes] : point.layers) {
+        if (group(id).kind == KeyKind::Other)
+            continue;
+        const Generation* generation =
+            group(id).kind == KeyKind::Generation ? picture.find(group(id).generation()) : nullptr;
+        if (generation == nullptr || isStorable(*generation, picture))
+            stored.generations.emplace_back(group(id).generation(), bytes);
+        else
+            stored.point.lesserGenerations += bytes;
+    }
+    if (!picture.keyspace.evidence.catchesIds())
+        news.points.push_back(std::move(stored));
+    const std::vector<const Generation*> notable = picture.notable();
+    for (const Generation* generation : notable | std::views::take(mostSizesStored)) {
         // The largest of many estimates would be an overestimate, so only good ones count.
-        if (largest != picture.generations.end() && largest->measure.keys.value >= fewestKeysToStore &&
-            largest->measure.bytes &&
-            largest->measure.bytes->margin.value_or(largest->footprint) < largest->footprint * 0.03)
-            news.largest = {largest->id.version, largest->measure.keys.value, largest->footprint};
+        const auto& bytes = generation->measure.bytes;
+        if (isStorable(*generation, picture) && bytes &&
+            bytes->margin.value_or(generation->footprint) < generation->footprint * 0.03)
+            news.past.note({generation->id.family, generation->familyName},
+                           {generation->id.version, generation->measure.keys.value, generation->footprint});
     }
 }
 
@@ -103,8 +137,9 @@ void Timeline::restore(const Archive& archive) {
             stored.afterGap && !m_points.empty() && stored.unixTime - m_points.back().unixTime > sameMoment;
         Point& point = m_points.emplace_back(stored);
         point.afterGap = afterGap;
-        for (const auto& generation : generations | std::views::reverse)
-            point.layers.emplace_back(admit(GroupId::of(generation.first)), generation.second);
+        for (const auto& [id, bytes] : generations | std::views::reverse)
+            point.layers.emplace_back(
+                admit(id.version.empty() ? GroupId::ofDatabase(id.family.database) : GroupId::of(id)), bytes);
     }
     if (!recent.empty() && !m_points.empty())
         recent.front().afterGap = recent.front().unixTime - m_points.back().unixTime > sameMoment;

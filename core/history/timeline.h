@@ -22,9 +22,10 @@ public:
         double used = 0;
         std::optional<double> limit;
         Rates rates;
-        /// The largest generations, or with none the largest prefixes.
+        /// The largest generations, or with none the largest prefixes, and the rest of other databases.
         std::vector<std::pair<LayerId, double>> layers;
         double lesserGenerations = 0; ///< those that are not in `layers`
+        double lesserDead = 0;        ///< the part of those that was dead
     };
     /// Returns what is new, as it would be stored.
     Archive add(const Picture& picture, double unixTime);
@@ -44,6 +45,7 @@ public:
 
 private:
     LayerId admit(const GroupId& group);
+    void addLayers(const Picture& picture, Point& point);
     void addStorable(const Picture& picture, const Point& point, Archive& news) const;
     void addEvent(const Event& event);
 

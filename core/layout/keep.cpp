@@ -36,14 +36,16 @@ std::size_t matchOne(BytesView glob, char c) {
 
 bool isKeepWord(BytesView word) {
     static constexpr auto words = std::to_array<BytesView>(
-        {"session",     "sessions",     "sessionid",  "sess",        "sessid",   "phpsessid", "jsessionid",
-         "usersession", "usersessions", "lock",       "locks",       "lockfile", "lockfiles", "redlock",
-         "mutex",       "semaphore",    "semaphores", "idempotency", "queue",    "queues",    "jobqueue",
-         "bull",        "bullmq",       "sidekiq",    "celery"});
+        {"sess",     "sessid",    "phpsessid", "jsessionid", "usersession", "usersessions", "lock",        "locks",
+         "lockfile", "lockfiles", "redlock",   "mutex",      "semaphore",   "semaphores",   "idempotency", "queue",
+         "queues",   "jobqueue",  "bull",      "bullmq",     "sidekiq",     "celery",       "resque",      "joblock"});
     constexpr char lowerCaseBit = 0x20;
-    return word.size() >= 4 && std::ranges::any_of(words, [&](BytesView wanted) {
-               return std::ranges::equal(word, wanted, [](char a, char b) { return (a | lowerCaseBit) == b; });
-           });
+    const auto is = [](BytesView text, BytesView wanted) {
+        return std::ranges::equal(text, wanted, [](char a, char b) { return (a | lowerCaseBit) == b; });
+    };
+    const auto startsWith = [&](BytesView wanted) { return is(word.substr(0, wanted.size()), wanted); };
+    return word.size() >= 4 && (startsWith("session") || startsWith("aspsession") ||
+                                std::ranges::any_of(words, [&](BytesView wanted) { return is(word, wanted); }));
 }
 
 /// Between "user" and "Lock", and between "HTTP" and "Session".

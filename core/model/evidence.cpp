@@ -42,6 +42,7 @@ void Evidence::merge(const Evidence& other) {
         mine.uses.merge(usage.uses);
         mine.names.merge(usage.names);
         mine.warm = usage.warm ? usage.warm : mine.warm;
+        mine.hottest = usage.warm ? usage.hottest : mine.hottest;
     }
 }
 

@@ -49,6 +49,7 @@ struct Usage {
     bool wasCurrent = false; ///< a watch has seen it be the only one in use
     // Where there are no idle times:
     std::optional<bool> warm; ///< some LFU counter is above zero
+    std::int64_t hottest = 0; ///< the highest of them
     bool stirs = false;       ///< it grew, or a counter rose, while it was being checked
 
     void noteUse(BytesView key, NameHash hash, double usedAt) {
@@ -63,11 +64,17 @@ struct Evidence {
     double now = 0;
     double forkSeconds = 0;      ///< time in which reads left no trace
     double trustedSince = never; ///< any key may have been read up to this moment without a trace
+    double forkEndedAt = never;  ///< of one that was long enough to hide a rollback
     double startedAt = never;    ///< the server
     Doubts doubts;
     std::map<Bytes, Bytes> pointers; ///< the value of each pointer key that could be asked; empty if it is missing
 
     [[nodiscard]] bool catchesIds() const { return doubts.has(Doubt::Kind::Ids); }
+    /// A long fork has just ended, and what seems to be deployed has not been used since.
+    [[nodiscard]] bool mayHideRollback(double deployedUsedAt, double quiet) const {
+        return !doubts.has(Doubt::Kind::Fork) && now - forkEndedAt < quiet &&
+               deployedUsedAt < forkEndedAt - idleResolution;
+    }
     void merge(const Evidence& other);
 };
 

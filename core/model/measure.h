@@ -17,6 +17,8 @@ struct GroupId {
     Family family; ///< of a generation
 
     static GroupId of(const GenerationId& id) { return {KeyKind::Generation, id.version, id.family}; }
+    /// All of another database that is in no generation.
+    static GroupId ofDatabase(int number) { return {KeyKind::Kept, {}, {.database = number}}; }
     [[nodiscard]] GenerationId generation() const { return {name, family}; }
     auto operator<=>(const GroupId&) const = default;
 };
@@ -30,6 +32,7 @@ struct KeyTraits {
     Bytes type;
     bool expires = false;
     bool isShared = false; ///< it holds a small integer that the server stores once, with one idle time for all
+    bool isData = false;   ///< with no TTL, under another layout whose keys the owner has said are not cache
 
     auto operator<=>(const KeyTraits&) const = default;
 };

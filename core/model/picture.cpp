@@ -22,7 +22,25 @@ QString Memory::ratioText() const {
 
 const Picture& Picture::of(int database) const {
     const auto found = std::ranges::find(databases, database, &DatabaseLoad::number);
-    return found != databases.end() && found->picture ? *found->picture : *this;
+    if (found != databases.end() && found->picture)
+        return *found->picture;
+    return home ? *home : *this;
+}
+
+std::size_t Picture::familyCount() const {
+    return std::ranges::count_if(families, [this](const FamilyLoad& load) { return !generations[load.first].isStray; });
+}
+
+std::vector<const Generation*> Picture::notable() const {
+    constexpr std::size_t most = 2000;
+    double least = 0;
+    for (const FamilyLoad& family : families)
+        least += generations.size() > most ? family.measure.keys.value / most : 0;
+    std::vector<const Generation*> found;
+    for (const Generation& generation : generations)
+        if (generation.measure.keys.value >= least)
+            found.push_back(&generation);
+    return found;
 }
 
 std::span<const Generation> Picture::membersOf(std::size_t family) const {
@@ -80,10 +98,10 @@ double Picture::footprint(State state) const {
 QString Picture::reason(const Generation& generation) {
     const auto& inUse = generation.measure.inUse;
     if (generation.verdict.state == State::Dead && generation.unanswered.keys.value >= 1)
-        return Tr::tr("%1; %2 with no TTL wait for your answer")
+        return Tr::tr("%2 with no TTL wait for your answer; %1")
             .arg(generation.verdict.reason, keysText(generation.unanswered.keys.value));
     if (generation.verdict.state == State::Dead && generation.removable.keys.value < 1)
-        return Tr::tr("%1; its keys are not cache, and stay").arg(generation.verdict.reason);
+        return Tr::tr("its keys are not cache, and stay; %1").arg(generation.verdict.reason);
     if (generation.verdict.state != State::Live)
         return generation.verdict.reason;
     QString count = Tr::tr("some keys");

@@ -106,6 +106,7 @@ struct Picture : Observation {
     std::vector<FamilyLoad> families;    ///< those that need attention first, then the largest
     std::vector<std::size_t> byId;       ///< the generations' places, in the order of their ids
     std::vector<DatabaseLoad> databases; ///< all that have keys. The keyspace and the rules are those of the address's
+    std::shared_ptr<const Picture> home; ///< of the address's database alone, where the server has others
     Measure kept;
     Measure other;
     std::vector<std::pair<Bytes, Measure>> prefixes; ///< the other keys, largest first
@@ -115,6 +116,10 @@ struct Picture : Observation {
 
     /// The picture under which that database's generations were judged.
     [[nodiscard]] const Picture& of(int database) const;
+    /// Strays are not counted.
+    [[nodiscard]] std::size_t familyCount() const;
+    /// All of them, or among thousands those with a noticeable share of the keys.
+    [[nodiscard]] std::vector<const Generation*> notable() const;
     [[nodiscard]] std::span<const Generation> membersOf(std::size_t family) const;
     [[nodiscard]] const Generation* find(const GenerationId& id) const;
     /// The first that has this version or full name.

@@ -16,6 +16,7 @@ struct Verdict {
     bool kept = false;              ///< named, pinned or kept warm: no order removes it
     bool named = false;             ///< current or pinned because a person or the pointer key said so
     bool awaitsFork = false;        ///< dead, unless the fork that is running hides a rollback
+    bool awaitsSuccessor = false;   ///< quiet, and nothing has been seen to replace it
     std::optional<double> idle;     ///< seconds since the latest use that was seen
     std::optional<double> quietIn;  ///< while in use: seconds until it can be dead, if nothing touches it
     std::optional<Bytes> witness;   ///< while in use: a key that shows it
@@ -59,6 +60,7 @@ struct Order {
     std::set<Bytes> names;
     bool vouched = false; ///< the same command names the one to keep as current, which lifts the guards
     std::optional<std::set<GenerationId>> only; ///< the person has seen a plan, and agreed to no others
+    std::optional<int> database;                ///< where the names are, if not in the address's
 };
 
 struct Spared {

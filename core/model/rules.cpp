@@ -25,6 +25,20 @@ void Rules::addProtections(const Rules& other, const Rules& since) {
     ignoreReplicas = ignoreReplicas && (other.ignoreReplicas || !since.ignoreReplicas);
 }
 
+Rules Rules::carriedOver(const Rules& saved) const {
+    Rules rules = *this;
+    rules.accepted = saved.accepted;
+    rules.scheme.layouts = saved.accepted ? saved.scheme.layouts : std::vector<Layout>();
+    rules.scheme.pointerKeys.clear();
+    rules.scheme.keepWords = scheme.keepWords || saved.scheme.keepWords;
+    rules.cacheWithoutTtl = saved.cacheWithoutTtl;
+    // A version that is current here is kept there, but says nothing of what is deployed there.
+    rules.pinned.merge(rules.current);
+    rules.current.clear();
+    rules.addProtections(saved, Rules());
+    return rules;
+}
+
 void Rules::liftProtections(const Rules& before, const Rules& after) {
     const auto drop = [](auto& mine, const auto& was, const auto& is) {
         std::erase_if(mine,

@@ -30,6 +30,8 @@ struct Rules {
     void addProtections(const Rules& other, const Rules& since);
     /// Gives up the protections that other rules lost in going from `before` to `after`.
     void liftProtections(const Rules& before, const Rules& after);
+    /// For another database of the same server: what is `saved` for that one, with this connection's protections.
+    [[nodiscard]] Rules carriedOver(const Rules& saved) const;
     bool operator==(const Rules&) const = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/tr.h"
+#include "core/layout/keep.h"
 #include "core/layout/pattern.h"
 
 #include <cmath>
@@ -60,9 +61,27 @@ QString familySummary(const Picture& picture, std::size_t family) {
     return parts.join(", ") + (deadBytes > 0 ? " (" + sizeText(deadBytes) + ')' : QString());
 }
 
+QString databaseText(const DatabaseLoad& database) {
+    return (database.picture && !database.picture->generations.empty() ? Tr::tr("Rest of database %1")
+                                                                       : Tr::tr("Database %1"))
+        .arg(database.number);
+}
+
 QString patternsText(const Generation& generation) {
-    return generation.measure.names ? printableList(commonestPatterns(*generation.measure.names, generation.id.version))
-                                    : unknown;
+    if (!generation.measure.names)
+        return unknown;
+    std::vector<Bytes> left = *generation.measure.names;
+    const auto all = static_cast<double>(left.size());
+    QStringList parts;
+    for (const Bytes& pattern : commonestPatterns(left, generation.id.version)) {
+        const Bytes glob = QByteArray::fromStdString(pattern).replace('\\', '?').replace('[', '?').toStdString();
+        const auto share =
+            static_cast<double>(std::erase_if(left, [&](const Bytes& name) { return globMatches(glob, name); })) / all;
+        parts << printable(pattern) + (share > 0 && share < 1 ? " (" + percentText(share) + ')' : QString());
+    }
+    if (!left.empty())
+        parts << Tr::tr("others, such as %1").arg(printable(left.front()));
+    return parts.join(", ");
 }
 
 QStringList planHeadings() {
@@ -82,15 +101,24 @@ QStringList planRow(const Generation& generation) {
 }
 
 QString heldBackText(const Plan& plan) {
+    constexpr qsizetype mostNames = 3;
+    std::map<GenerationId, const Generation*> all;
+    for (const auto* generations : {&plan.heldBack, &plan.doomed})
+        for (const Generation& generation : *generations)
+            if (generation.unanswered.keys.value >= 1)
+                all.emplace(generation.id, &generation);
     Portion waiting;
-    std::vector<Bytes> versions;
-    for (const Generation& generation : plan.heldBack) {
-        waiting += generation.unanswered;
-        versions.push_back(generation.id.version);
+    QStringList names;
+    for (const auto& [id, generation] : all) {
+        waiting += {generation->unanswered.keys, generation->unanswered.bytes};
+        names << generation->name;
     }
     return Tr::tr("%1 of %2 have no TTL, and may be the only copy of their data.")
         .arg(keysText(waiting.keys.value) + (waiting.bytes > 0 ? " (" + sizeText(waiting.bytes) + ')' : QString()),
-             versionListText(versions, 3));
+             names.size() > mostNames
+                 ? Tr::tr("%1 and %2 more")
+                       .arg(names.first(mostNames).join(", "), countText(static_cast<double>(names.size() - mostNames)))
+                 : names.join(", "));
 }
 
 QString prefixText(BytesView prefix) {
@@ -128,7 +156,12 @@ QString serverText(const Picture& picture) {
     const ServerInfo& server = picture.server.info;
     const double millis = picture.server.roundTrip * 1000;
     QStringList parts{server.product, server.isReplica ? Tr::tr("replica") : Tr::tr("primary"),
-                      Tr::tr("db %1").arg(picture.keyspace.database),
+                      (picture.home ? Tr::tr("db %1 and %2 more")
+                                          .arg(picture.keyspace.database)
+                                          .arg(std::ssize(picture.databases) -
+                                               std::ranges::count(picture.databases, picture.keyspace.database,
+                                                                  &DatabaseLoad::number))
+                                    : Tr::tr("db %1").arg(picture.keyspace.database)),
                       Tr::tr("%1 ms").arg(std::max(millis, 0.1), 0, 'f', millis < 10 ? 1 : 0)};
     if (server.isCluster)
         parts[1] =

@@ -14,6 +14,8 @@ QString expiryText(const Measure& measure, double now);
 QString familyText(const Generation& generation);
 /// "v43 current, 2 dead (540 MB)"
 QString familySummary(const Picture& picture, std::size_t family);
+/// For its keys that are in no generation.
+QString databaseText(const DatabaseLoad& database);
 QString patternsText(const Generation& generation);
 /// What a plan shows of each generation, so that a person can see a mistake before it happens.
 QStringList planHeadings();

@@ -15,16 +15,17 @@ struct Dashboard {
     QString name;
     QString colour;
     bool readOnly = false;
-    Rules rules;
+    int database = 0; ///< the address's
+    Rules rules;      ///< in that one
 
     Snapshot snapshot;
     bool stale = false; ///< the picture is no longer being renewed
     Timeline timeline;
     std::optional<Forecast> forecast;
-    std::optional<KnownGeneration> largestKnown; ///< in the history
+    Past past;
     std::optional<DeployWatch> deploy;
     std::vector<Finding> findings;
-    std::vector<Proposal> proposals;
+    std::vector<Proposal> proposals; ///< those of the address's database first
 
     std::optional<Progress> purging;
     std::optional<Report> report; ///< of a purge that has just ended

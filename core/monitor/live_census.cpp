@@ -14,8 +14,7 @@ constexpr std::size_t firstDrawKeys = 1500;
 constexpr std::size_t drawKeysPerLook = 400;
 constexpr std::size_t pooledDraws = 30;
 constexpr std::size_t witnessesPerLook = 40;
-constexpr double redialInterval = 30;
-constexpr double reviewInterval = 3;
+constexpr std::int64_t discoveryKeys = 12'000;
 
 constexpr double walkSecondsPerKey = 1.5e-6;
 constexpr std::int64_t longWalkKeys = 2'000'000;
@@ -25,36 +24,27 @@ constexpr double driftWorthAWalk = 0.01;
 
 } // namespace
 
-LiveCensus::LiveCensus(const Target& target, Rules rules, std::shared_ptr<OwnReads> ownReads,
-                       Recollection& recollection, const std::stop_token& stop)
-    : m_server(target, stop, ownReads), m_rules(std::move(rules)), m_ownReads(std::move(ownReads)),
-      m_recollection(recollection), m_probe(m_server, m_evidence), m_nextReview(clockNow() + reviewInterval) {
-    std::set<Bytes> primaries;
-    for (const ServerInfo& node : m_server.primaries()) {
-        primaries.insert(node.runId);
-        // A promoted replica has no trace of the reads that the old primary served.
-        if (node.wasPromoted && !recollection.primaries.empty() && !recollection.primaries.contains(node.runId))
-            recollection.trustedSince = clockNow();
-    }
-    recollection.primaries = std::move(primaries);
+LiveCensus::LiveCensus(Server& server, Rules rules, std::shared_ptr<OwnReads> ownReads, Recollection& recollection)
+    : m_server(server), m_database(server.target().database), m_rules(std::move(rules)),
+      m_ownReads(std::move(ownReads)), m_recollection(recollection), m_probe(m_server, m_evidence) {
+    recollection.walkedAt.try_emplace(m_database, never);
 }
 
-bool LiveCensus::isOutdated() {
-    if (clockNow() < m_nextReview && m_server.gap() == m_server.topology().gap)
-        return false;
-    m_nextReview = clockNow() + reviewInterval;
-    return m_server.reviewTopology();
+void LiveCensus::noteAwaited(std::size_t generations) {
+    constexpr int deepDraws = 20;
+    if (std::exchange(m_awaited, generations) < generations)
+        m_deepDraws = deepDraws;
+    else if (generations == 0)
+        m_deepDraws = 0;
 }
 
-void LiveCensus::update(const Rules& rules, const std::optional<Evidence>& recount) {
-    m_rules = rules;
-    if (!recount)
-        return;
-    m_evidence.merge(*recount);
+void LiveCensus::recount(const Evidence& learnt) {
+    m_evidence.merge(learnt);
     m_walker.reset();
     m_draws.clear();
     m_recountWanted = true;
-    if (m_server.keyCount() > longWalkKeys) // fresh estimates are nearer the truth until the next walk ends
+    if (m_server.info().database(m_database).keys >
+        longWalkKeys) // fresh estimates are nearer the truth until the next walk ends
         m_walk.reset();
 }
 
@@ -62,16 +52,14 @@ std::optional<double> LiveCensus::firstWalkProgress() const {
     return m_walker.isPending() && !m_walk ? std::optional<double>(m_progress) : std::nullopt;
 }
 
-Observation LiveCensus::look() {
+Observation LiveCensus::look(bool mayWalk) {
     collectWalk();
-    m_server.refreshInfo();
-    const int database = m_server.target().database;
-    m_meter.add(m_server.info(), database, m_ownReads->hits, m_ownReads->misses);
+    m_meter.add(m_server.info(), m_database, m_ownReads->hits, m_ownReads->misses);
     reviewCircumstances();
     const double probedAt = clockNow();
 
     const Tally pooled = poolDraws(probe());
-    if (pooled.keys == 0 && !m_walk && m_server.keyCount() > 0) {
+    if (pooled.keys == 0 && !m_walk && m_server.keyCount() > 0 && mayWalk) {
         // The server allows no random draw, so there is nothing to show before a walk.
         walkIfDue({}, {});
         while (m_walker.isPending() && !m_walker.isDone())
@@ -87,22 +75,40 @@ Observation LiveCensus::look() {
     seen.keyspace.evidence = m_evidence;
     takeRates(m_meter, seen);
     seen.keyspace.sample = m_sample;
+    seen.keyspace.discoverySample = m_discoverySample;
+    for (const GenerationId& id : m_recollection.wereCurrent)
+        if (const auto known = seen.keyspace.evidence.generations.find(id);
+            known != seen.keyspace.evidence.generations.end())
+            known->second.wasCurrent = true;
     // A step behind, so that the purge's own check agrees with a button that has only just lit up.
     seen.keyspace.evidence.now = probedAt - idleResolution;
     for (const Doubt& doubt : m_walk ? m_walk->evidence.doubts : Doubts())
         if (doubt.kind == Doubt::Kind::Ids || doubt.kind == Doubt::Kind::Traits ||
             doubt.kind == Doubt::Kind::Untrue) // which a small draw can miss
             seen.keyspace.evidence.doubts.insert(doubt);
-    walkIfDue(seen.keyspace.census, drift);
+    if (mayWalk)
+        walkIfDue(seen.keyspace.census, drift);
     return seen;
 }
 
+bool LiveCensus::wantsDiscovery() const {
+    constexpr double interval = 900;
+    constexpr double soonest = 5;
+    const double since = clockNow() - m_discoveredAt;
+    return since > interval || (since > soonest && m_evidence.generations.empty() &&
+                                std::abs(m_server.keyCount() - m_keysAtDiscovery) * 5 > m_keysAtDiscovery);
+}
+
 void LiveCensus::startWalk(Depth depth, Urgency urgency) {
+    depth.discovery = wantsDiscovery() ? discoveryKeys : 0;
     m_urgency = urgency;
     m_progress = 0;
     m_walker.start([this, depth, urgency, target = m_server.target(), rules = m_rules](const std::stop_token& stop) {
         Server server(target, stop, m_ownReads);
-        Walk walk{.evidence = openEvidence(server, rules), .before = server.info(), .startedAt = clockNow()};
+        Walk walk{.evidence = openEvidence(server, rules),
+                  .before = server.info(),
+                  .startedAt = clockNow(),
+                  .isForDiscovery = depth.discovery > 0};
         server.setUrgency(urgency);
         walk.tally = walkKeyspace(server, rules, depth, walk.evidence,
                                   [this](const Progress& progress) { m_progress = progress.ratio(); });
@@ -114,17 +120,23 @@ void LiveCensus::startWalk(Depth depth, Urgency urgency) {
 void LiveCensus::collectWalk() {
     if (!m_walker.isDone())
         return;
+    m_server.refreshInfo(); // the drift is measured from the start of the walk to now
     auto result = m_walker.take().value();
     if (!result)
         throw Failure(result.error());
     if (result->gap != m_server.gap()) { // it saw other nodes than these connections do
         m_walk.reset();
-        m_recollection.walkedAt = clockNow() + calmInterval;
+        m_recollection.walkedAt[m_database] = clockNow() + calmInterval;
         return;
     }
     m_walk = std::move(*result);
     m_added.clear();
     m_sample = std::make_shared<const std::vector<SampledKey>>(std::move(m_walk->tally.sample));
+    if (m_walk->isForDiscovery) {
+        m_discoverySample = m_sample;
+        m_discoveredAt = clockNow();
+        m_keysAtDiscovery = m_walk->tally.keys;
+    }
     std::erase_if(m_evidence.generations, [this](const auto& entry) {
         return !m_walk->evidence.generations.contains(entry.first) && entry.second.recent.latest() < m_walk->startedAt;
     });
@@ -133,10 +145,6 @@ void LiveCensus::collectWalk() {
 
 void LiveCensus::reviewCircumstances() {
     const double now = clockNow();
-    if (!m_rules.ignoreReplicas && m_server.replicaProblem() && now >= m_nextDial) {
-        m_server.dialReplicas();
-        m_nextDial = m_server.replicaProblem() ? now + redialInterval : 0;
-    }
     if (std::ranges::any_of(m_server.nodes(), [](const Node* node) { return !node->info().policyRecordsReads(); }))
         m_recollection.trustedSince = now + idleResolution;
     else if (m_walk && m_walk->evidence.doubts.has(Doubt::Kind::Unrecorded) &&
@@ -154,13 +162,23 @@ Tally LiveCensus::probe() {
         m_probe.probeWitnesses(witnessesPerLook, std::nullopt,
                                [](const KeyProbe::Keys& keys) { std::ranges::for_each(keys, &ProbedKey::noteUse); });
     const bool first = !m_walk && m_draws.empty();
-    Depth depth = first ? Depth{.uses = 300, .ttls = 100} : Depth{.uses = Depth::light().uses, .ttls = m_walk ? 0 : 10};
+    Depth depth =
+        first ? Depth{.uses = 300,
+                      .ttls = 100,
+                      .discovery = m_server.keyCount() > longWalkKeys ? static_cast<std::int64_t>(firstDrawKeys) : 0}
+              : Depth{.uses = Depth::light().uses, .ttls = m_walk ? 0 : 10};
     if (m_walk &&
         std::ranges::all_of(m_walk->tally.groups, [](const auto& entry) { return entry.second.sizes.count() == 0; }) &&
         m_walk->tally.sizesDenied)
         depth.sizes = 0;
+    const bool deep = !first && m_deepDraws > 0;
+    if (deep) {
+        --m_deepDraws;
+        depth.uses = firstDrawKeys;
+    }
     const auto most = static_cast<std::size_t>(m_server.keyCount());
-    return drawSample(m_server, m_rules, depth, std::min(most, first ? firstDrawKeys : drawKeysPerLook), m_evidence);
+    return drawSample(m_server, m_rules, depth, std::min(most, first || deep ? firstDrawKeys : drawKeysPerLook),
+                      m_evidence);
 }
 
 Tally LiveCensus::poolDraws(Tally fresh) {
@@ -175,8 +193,10 @@ Tally LiveCensus::poolDraws(Tally fresh) {
         m_keysAtFirstDraw = keys;
     }
     pooled.merge(fresh);
-    if (!m_sample)
+    if (!m_sample) {
         m_sample = std::make_shared<const std::vector<SampledKey>>(fresh.sample);
+        m_discoverySample = keys > longWalkKeys ? m_sample : nullptr; // a smaller keyspace is walked in a moment
+    }
     fresh.sample = {};
     m_draws.push_back(std::move(fresh));
     if (m_draws.size() > pooledDraws)
@@ -207,13 +227,15 @@ void LiveCensus::walkIfDue(const Census& census, const Drift& drift) {
     if (m_walker.isPending())
         return;
     const auto keys = static_cast<double>(m_server.keyCount());
-    const double affordable = keys * walkSecondsPerKey / walkDuty;
+    double affordable = 0; // the databases share one allowance
+    for (const auto& [number, counts] : m_server.info().databases)
+        affordable += static_cast<double>(counts.keys) * walkSecondsPerKey / walkDuty;
     const bool isLong = m_server.keyCount() > longWalkKeys;
     // On a link that keeps dropping, each reconnection must not cost the server a walk.
-    if (!m_walk && !census.empty() && clockNow() - m_recollection.walkedAt < affordable / 10)
+    if (!m_walk && !census.empty() && clockNow() - m_recollection.walkedAt[m_database] < affordable / 10)
         return;
     if (std::exchange(m_recountWanted, false) || !m_walk) {
-        m_recollection.walkedAt = clockNow();
+        m_recollection.walkedAt[m_database] = clockNow();
         const bool deep = !m_walk || !m_walk->evidence.doubts.empty();
         startWalk(deep ? Depth::full() : Depth::light(),
                   isLong && !census.empty() ? Urgency::Trickle : Urgency::Watching);
@@ -225,7 +247,7 @@ void LiveCensus::walkIfDue(const Census& census, const Drift& drift) {
         vagueness += measure.keys.margin.value_or(measure.keys.value);
     const bool drifted = vagueness + drift.added + drift.removed > keys * driftWorthAWalk;
     if (clockNow() - m_walk->startedAt >= (drifted ? affordable : std::max(affordable * 2, calmInterval)))
-        startWalk(m_server.info().policyRecordsReads() ? Depth::light() : Depth::counters(),
+        startWalk(m_server.info().policyRecordsReads() && m_awaited == 0 ? Depth::light() : Depth::counters(),
                   isLong ? Urgency::Trickle : Urgency::Background);
 }
 

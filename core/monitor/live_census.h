@@ -10,23 +10,31 @@ namespace tidemark {
 /// What a watch must not forget when it reconnects.
 struct Recollection {
     double trustedSince = never;
-    std::set<Bytes> primaries; ///< their run ids
-    double walkedAt = never;
+    std::set<Bytes> primaries;      ///< their run ids
+    std::map<int, double> walkedAt; ///< by database
+    std::set<GenerationId> wereCurrent;
 };
 
-/// Keeps an observation of one server up to date at a small, steady cost: INFO and a small random draw at each
-/// look, and a walk in the background when the figures have drifted. Lives on the watch's thread, for one connection.
+/// Keeps an observation of one database up to date at a small, steady cost: a small random draw at each look, and a
+/// walk in the background when the figures have drifted. Lives on the watch's thread.
 class LiveCensus {
 public:
-    LiveCensus(const Target& target, Rules rules, std::shared_ptr<OwnReads> ownReads, Recollection& recollection,
-               const std::stop_token& stop);
+    /// The server must have this database selected, now and at each look.
+    LiveCensus(Server& server, Rules rules, std::shared_ptr<OwnReads> ownReads, Recollection& recollection);
 
-    Observation look();
-    /// After a failover or a resharding these connections are no longer the server. May block.
-    bool isOutdated();
-    /// The scheme must be the same. With `recount`, takes in that evidence and walks again at once.
-    void update(const Rules& rules, const std::optional<Evidence>& recount);
+    /// Goes by the server's latest INFO. Without `mayWalk` it starts no walk.
+    Observation look(bool mayWalk);
+    /// The scheme must be the same.
+    void setRules(const Rules& rules) { m_rules = rules; }
+    /// A few probes a second would take minutes to show that a successor is at work, so for a while it makes more.
+    void noteAwaited(std::size_t generations);
+    /// Takes in that evidence, and walks again as soon as it may.
+    void recount(const Evidence& learnt);
 
+    [[nodiscard]] const Rules& rules() const { return m_rules; }
+    [[nodiscard]] bool isWalking() const { return m_walker.isPending() && !m_walker.isDone(); }
+    /// A walk has ended, or one is wanted, so the next look should be soon.
+    [[nodiscard]] bool isDue() const { return m_walker.isDone() || (m_recountWanted && !m_walker.isPending()); }
     /// A person is waiting for the walk that is running.
     [[nodiscard]] bool awaitsWalk() const { return m_walker.isPending() && m_urgency == Urgency::Watching; }
     [[nodiscard]] bool hasAwaitedWalk() const { return awaitsWalk() && m_walker.isDone(); }
@@ -39,8 +47,10 @@ private:
         ServerInfo before;
         std::optional<QString> gap;
         double startedAt = 0;
+        bool isForDiscovery = false;
     };
 
+    [[nodiscard]] bool wantsDiscovery() const;
     /// On a thread and connections of its own.
     void startWalk(Depth depth, Urgency urgency);
     void collectWalk();
@@ -50,7 +60,8 @@ private:
     Drift noteDrift();
     void walkIfDue(const Census& census, const Drift& drift);
 
-    Server m_server;
+    Server& m_server;
+    int m_database;
     Rules m_rules;
     std::shared_ptr<OwnReads> m_ownReads;
     Recollection& m_recollection;
@@ -63,9 +74,13 @@ private:
     std::int64_t m_keysAtFirstDraw = 0;
     std::map<double, double> m_added; ///< keys added since the walk, by the moment of each look
     std::shared_ptr<const std::vector<SampledKey>> m_sample;
+    std::shared_ptr<const std::vector<SampledKey>> m_discoverySample;
+    double m_discoveredAt = never;
+    std::int64_t m_keysAtDiscovery = 0;
+    std::size_t m_awaited = 0;
+    int m_deepDraws = 0;
     bool m_recountWanted = true;
-    double m_nextDial = 0;
-    double m_nextReview;
+
     Urgency m_urgency = Urgency::Watching;
     std::atomic<double> m_progress = 0;
     Job<Walk> m_walker;

@@ -13,25 +13,28 @@ constexpr double reportSeconds = 10;
 
 Session::Session(const SavedConnection& connection, Storage storage, const RulesEdit& adjust)
     : m_target(connection.target), m_historyPath(storage == Storage::Kept ? historyPath(m_target) : QString()),
-      m_dashboard{.name = m_target.label(), .colour = connection.colour, .readOnly = m_target.readOnly},
-      m_ruleBook(storage == Storage::Kept ? std::optional(m_target) : std::nullopt, adjust) {
+      m_dashboard{.name = m_target.label(),
+                  .colour = connection.colour,
+                  .readOnly = m_target.readOnly,
+                  .database = m_target.database},
+      m_rules(m_target, storage == Storage::Kept, adjust) {
     if (storage == Storage::None)
         m_target.name.clear(); // tidemark-cli would not know it
-    m_dashboard.rules = m_ruleBook.rules();
+    m_dashboard.rules = m_rules.home().rules();
     connect(&m_timer, &QTimer::timeout, this, &Session::collect);
 }
 
 void Session::startWatching() {
     if (m_watch)
         return;
-    m_watch.emplace(m_target, m_dashboard.rules);
+    m_watch.emplace(m_target, [this](int database) { return m_rules.rules(database); });
     m_timer.start(collectMillis);
     openHistory();
 }
 
 void Session::openHistory() {
     m_dashboard.timeline = {};
-    m_largestSampled.reset();
+    m_dashboard.past = {};
     if (!m_historyPath.isEmpty())
         m_recorder.emplace(m_historyPath, m_dashboard.rules.scheme, m_target.database);
 }
@@ -45,38 +48,36 @@ bool Session::collectHistory() {
     const auto archive = m_recorder->takeArchive();
     if (archive) {
         m_dashboard.timeline.restore(*archive);
-        noteLargest(archive->largest);
+        m_dashboard.past.noteLargestOf(archive->past);
+        m_dashboard.past.deploys = deploysAmong(m_dashboard.timeline.events());
     }
     auto log = m_recorder->takeLog();
     if (log) {
         m_dashboard.log = std::move(*log);
         m_dashboard.timeline.setPurges(m_dashboard.log);
+        m_dashboard.log.addLargestTo(m_dashboard.past, m_dashboard.rules.scheme, m_target.database);
     }
     return archive || log;
 }
 
-void Session::noteLargest(const std::optional<KnownGeneration>& seen) {
-    if (seen && (!m_largestSampled || seen->footprint > m_largestSampled->footprint))
-        m_largestSampled = seen;
-    m_dashboard.largestKnown = largestKnown(m_largestSampled, m_dashboard.log, m_dashboard.rules.scheme);
-}
-
-void Session::editRules(const RulesEdit& edit) {
-    adoptRules(m_ruleBook.edit(edit));
+void Session::editRulesIn(int database, const RulesEdit& edit) {
+    adoptRules(m_rules.book(database).edit(edit));
+    if (m_watch && database != m_target.database)
+        m_watch->recount({{database, {}}});
     emit changed();
 }
 
 void Session::adoptRules(const Result<void>& stored) {
     if (!stored || m_dashboard.notice == m_settingsProblem)
         m_dashboard.notice = m_settingsProblem = stored ? QString() : stored.error();
-    const Rules before = std::exchange(m_dashboard.rules, m_ruleBook.rules());
+    const Rules before = std::exchange(m_dashboard.rules, m_rules.home().rules());
     if (m_dashboard.rules.scheme != before.scheme) {
         openHistory();
         m_dashboard.snapshot.picture.reset();
         m_dashboard.findings.clear();
     }
     if (m_watch && m_dashboard.rules != before)
-        m_watch->setRules(m_dashboard.rules);
+        m_watch->wake();
 }
 
 void Session::purge(const Order& order) {
@@ -84,19 +85,34 @@ void Session::purge(const Order& order) {
         return;
     m_dashboard.purging = Progress{.step = Progress::Step::Checking};
     m_dashboard.report.reset();
-    PurgeRequest request{.target = m_target,
-                         .rules = [this] { return m_ruleBook.require(); },
-                         .order = order,
-                         .recalled = {m_dashboard.picture()->keyspace.evidence.trustedSince},
-                         .ownReads = m_watch->ownReads(),
-                         .progress = [this](const Progress& progress) { m_progress.put(progress); }};
-    m_purge.start([this, request, path = m_historyPath](const std::stop_token& stop) mutable {
+    // The plan that the person saw says which databases are meant.
+    std::set<int> databases;
+    for (const GenerationId& id : order.only.value_or(std::set<GenerationId>()))
+        databases.insert(id.family.database);
+    if (databases.empty())
+        databases.insert(order.database.value_or(m_target.database));
+    std::vector<PurgeRequest> requests;
+    requests.reserve(databases.size());
+    for (const int database : databases)
+        requests.push_back(
+            {.target = m_target.inDatabase(database),
+             .rules = [this, database] { return m_rules.require(database); },
+             .order = order,
+             .recalled = {m_dashboard.picture()->keyspace.evidence.trustedSince, m_dashboard.snapshot.wereCurrent},
+             .ownReads = m_watch->ownReads(),
+             .progress = [this](const Progress& progress) { m_progress.put(progress); }});
+    m_purge.start([requests = std::move(requests), path = m_historyPath,
+                   layouts = m_dashboard.rules.scheme.layoutsText()](const std::stop_token& stop) mutable {
         PurgeOutcome outcome;
-        request.learn = [&](const Evidence& evidence) { outcome.evidence = evidence; };
-        outcome.report = tidemark::purge(request, stop);
+        for (PurgeRequest& request : requests)
+            request.learn = [&learnt = outcome.evidence[request.target.database]](const Evidence& evidence) {
+                learnt = evidence;
+            };
+        outcome.report = purgeEach(requests, stop);
+        outcome.report.layouts = layouts;
         // A person is only told about generations that they meant to remove.
-        std::erase_if(outcome.report.spared, [&](const Spared& spared) {
-            return !request.order.only || !request.order.only->contains(spared.id);
+        std::erase_if(outcome.report.spared, [&only = requests.front().order.only](const Spared& spared) {
+            return !only || !only->contains(spared.id);
         });
         if (const auto logged = path.isEmpty() ? Result<void>() : appendToPurgeLog(path, outcome.report); !logged)
             outcome.notice = logged.error();
@@ -131,7 +147,7 @@ void Session::collect() {
         news = true;
     }
     if (auto proposals = m_search.take()) {
-        m_dashboard.proposals = std::move(proposals->value());
+        takeProposals(m_searching, std::move(proposals->value()));
         news = true;
     }
     if (auto snapshot = m_watch ? m_watch->take() : std::nullopt) {
@@ -141,7 +157,7 @@ void Session::collect() {
             return;
         }
         takeSnapshot(std::move(*snapshot));
-        if (const auto read = m_ruleBook.refresh(); !read || m_ruleBook.rules() != m_dashboard.rules)
+        if (const auto read = m_rules.home().refresh(); !read || m_rules.home().rules() != m_dashboard.rules)
             adoptRules(read);
         news = true;
     }
@@ -165,7 +181,7 @@ void Session::takeSnapshot(Snapshot snapshot) {
     const Picture& picture = *m_dashboard.picture();
     m_target.otherNodes = picture.server.otherNodes;
     m_target.knownReplicas = picture.server.knownReplicas;
-    m_dashboard.forecast = forecastDeploy(picture, m_dashboard.largestKnown);
+    m_dashboard.forecast = forecastDeploy(picture, m_dashboard.past);
     m_dashboard.findings = findingsOf(picture, m_dashboard.forecast);
     if (m_dashboard.snapshot.trouble)
         return;
@@ -174,18 +190,35 @@ void Session::takeSnapshot(Snapshot snapshot) {
     const Archive news = m_dashboard.timeline.add(picture, m_dashboard.snapshot.unixTime);
     if (m_recorder)
         m_recorder->record(news);
-    noteLargest(news.largest);
-    m_dashboard.deploy =
-        watchDeploy(picture, m_dashboard.timeline, m_dashboard.snapshot.unixTime, m_dashboard.largestKnown);
+    m_dashboard.past.noteLargestOf(news.past);
+    if (!news.events.empty())
+        m_dashboard.past.deploys = deploysAmong(m_dashboard.timeline.events());
+    m_dashboard.deploy = watchDeploy(picture, m_dashboard.timeline, m_dashboard.snapshot.unixTime, m_dashboard.past);
     if (const auto alert = m_alarm.update(picture, m_dashboard.findings, m_lastHeard))
         emit alarmed(*alert);
-    // Once there are generations, proposals are only for the layout editor, and one good search will do.
-    if (!m_search.isPending() && m_searched != picture.keyspace.sample &&
-        (picture.generations.empty() || !m_searchedAWalk)) {
-        m_searchedAWalk = picture.keyspace.walked && !picture.generations.empty();
-        m_searched = picture.keyspace.sample;
-        m_search.start([sample = m_searched](const std::stop_token&) { return discoverLayouts(*sample); });
+    searchForLayouts(picture);
+}
+
+void Session::searchForLayouts(const Picture& picture) {
+    for (const DatabaseLoad& database : picture.databases) {
+        const KeyspaceFacts& keyspace = picture.of(database.number).keyspace;
+        if (m_search.isPending() || keyspace.database != database.number || !keyspace.discoverySample ||
+            std::exchange(m_searched[database.number], keyspace.discoverySample) == keyspace.discoverySample)
+            continue;
+        m_searching = database.number;
+        m_search.start(
+            [sample = keyspace.discoverySample](const std::stop_token&) { return discoverLayouts(*sample); });
     }
+}
+
+void Session::takeProposals(int database, std::vector<Proposal> proposals) {
+    std::vector<Proposal>& all = m_dashboard.proposals;
+    std::erase_if(all, [database](const Proposal& proposal) { return proposal.database == database; });
+    for (Proposal& proposal : proposals)
+        all.emplace_back(std::move(proposal)).database = database;
+    std::ranges::stable_sort(all, {}, [this](const Proposal& proposal) {
+        return std::pair(proposal.database != m_target.database, proposal.database);
+    });
 }
 
 void Session::takeOutcome(PurgeOutcome outcome) {
@@ -194,6 +227,7 @@ void Session::takeOutcome(PurgeOutcome outcome) {
     // The recorder may have read it from the file already.
     if (m_dashboard.log.entries.empty() || m_dashboard.log.entries.front().unixTime != report.unixTime)
         m_dashboard.log.add(report);
+    m_dashboard.log.addLargestTo(m_dashboard.past, m_dashboard.rules.scheme, m_target.database);
     m_dashboard.timeline.setPurges(m_dashboard.log);
     if (!outcome.notice.isEmpty())
         m_dashboard.notice = outcome.notice;

@@ -4,7 +4,7 @@
 #include "core/monitor/alarm.h"
 #include "core/monitor/dashboard.h"
 #include "core/purge/purge.h"
-#include "core/settings/rule_book.h"
+#include "core/settings/rule_shelf.h"
 #include "core/sizing/new_limit.h"
 
 #include <QTimer>
@@ -25,7 +25,8 @@ public:
     [[nodiscard]] const Dashboard& dashboard() const { return m_dashboard; }
 
     void startWatching();
-    void editRules(const RulesEdit& edit);
+    void editRules(const RulesEdit& edit) { editRulesIn(m_target.database, edit); }
+    void editRulesIn(int database, const RulesEdit& edit);
     void purge(const Order& order);
     void cancelPurge() { m_purge.cancel(); }
     void dismissReport();
@@ -44,7 +45,7 @@ signals:
 private:
     struct PurgeOutcome {
         Report report;
-        Evidence evidence;
+        std::map<int, Evidence> evidence;
         QString notice;
     };
 
@@ -54,7 +55,8 @@ private:
     void takeOutcome(PurgeOutcome outcome);
     void openHistory();
     bool collectHistory();
-    void noteLargest(const std::optional<KnownGeneration>& seen);
+    void searchForLayouts(const Picture& picture);
+    void takeProposals(int database, std::vector<Proposal> proposals);
 
     Target m_target;
     QString m_historyPath; ///< empty if nothing is stored
@@ -62,15 +64,15 @@ private:
     double m_lastHeard = 0;
     double m_lastRefresh = 0;
     std::optional<double> m_reportUntil;
-    std::optional<KnownGeneration> m_largestSampled;
+
     QString m_historyProblem;
     QString m_settingsProblem;
-    std::shared_ptr<const std::vector<SampledKey>> m_searched; ///< for layouts
-    bool m_searchedAWalk = false;
+    std::map<int, std::shared_ptr<const std::vector<SampledKey>>> m_searched; ///< for layouts, by database
+    int m_searching = 0;
     Alarm m_alarm;
     QTimer m_timer;
 
-    RuleBook m_ruleBook;
+    RuleShelf m_rules;
     Mailbox<Progress> m_progress;
 
     std::optional<Recorder> m_recorder;

@@ -3,8 +3,6 @@
 #include "core/base/failure.h"
 #include "core/base/log.h"
 #include "core/base/wait.h"
-#include "core/monitor/live_census.h"
-#include "core/verdict/compose.h"
 
 namespace tidemark {
 namespace {
@@ -25,22 +23,16 @@ void noteTrouble(const Failure& failure, Snapshot& snapshot) {
 
 } // namespace
 
-Watch::Watch(Target target, Rules rules) : m_target(std::move(target)), m_rules(std::move(rules)) {
-    m_job.start([this, first = m_rules](const std::stop_token& stop) { run(stop, first); });
+Watch::Watch(Target target, RulesByDatabase rules) : m_target(std::move(target)), m_rules(std::move(rules)) {
+    m_job.start([this](const std::stop_token& stop) { run(stop); });
 }
 
-void Watch::setRules(Rules rules) {
-    m_rules = std::move(rules);
-    Request request = m_requests.take().value_or(Request());
-    request.rules = m_rules;
-    m_requests.put(std::move(request));
+void Watch::recount(std::map<int, Evidence> learnt) {
+    learnt.merge(m_requests.take().value_or(Request()));
+    m_requests.put(std::move(learnt));
 }
 
-void Watch::recount(Evidence learnt) {
-    m_requests.put({.rules = m_rules, .recount = std::move(learnt)});
-}
-
-std::optional<Watch::Request> Watch::rest(double until, const LiveCensus* census, const std::stop_token& stop) {
+std::optional<Watch::Request> Watch::rest(double until, const ServerCensus* census, const std::stop_token& stop) {
     const bool walking = census != nullptr && census->awaitsWalk();
     while (clockNow() < until && !stop.stop_requested() && !(walking && census->hasAwaitedWalk()))
         if (auto request =
@@ -49,23 +41,27 @@ std::optional<Watch::Request> Watch::rest(double until, const LiveCensus* census
     return m_requests.take();
 }
 
-void Watch::run(const std::stop_token& stop, Rules rules) {
+void Watch::run(const std::stop_token& stop) {
     Target target = m_target;
     Snapshot latest;
     Recollection recollection;
-    std::optional<LiveCensus> census;
+    std::optional<ServerCensus> census;
+    std::vector<std::shared_ptr<const Picture>> lent; // a large one takes too long to free on the window's thread
     double backOff = firstBackOff;
     while (!stop.stop_requested()) {
         double next = clockNow() + pollInterval;
         try {
             if (!census || census->isOutdated())
-                census.emplace(target, rules, m_ownReads, recollection, stop);
-            latest = {.picture = std::make_shared<const Picture>(compose(census->look(), rules)),
+                census.emplace(target, m_rules, m_ownReads, recollection, stop);
+            latest = {.picture = std::make_shared<const Picture>(census->look()),
                       .unixTime = unixNow(),
+                      .wereCurrent = recollection.wereCurrent,
                       .walkProgress = census->firstWalkProgress()};
             target.otherNodes = latest.picture->server.otherNodes;
             target.knownReplicas = latest.picture->server.knownReplicas;
             backOff = firstBackOff;
+            lent.push_back(latest.picture);
+            std::erase_if(lent, [](const auto& picture) { return picture.use_count() == 1; });
         } catch (const Failure& failure) {
             census.reset();
             noteTrouble(failure, latest);
@@ -76,16 +72,8 @@ void Watch::run(const std::stop_token& stop, Rules rules) {
         if (latest.gaveUp)
             return;
 
-        const auto request = rest(next, census ? &*census : nullptr, stop);
-        if (!request)
-            continue;
-        if (request->rules.scheme != rules.scheme || request->rules.ignoreReplicas != rules.ignoreReplicas) {
-            census.reset();
-            recollection.walkedAt = never;
-        }
-        rules = request->rules;
-        if (census)
-            census->update(rules, request->recount);
+        if (const auto request = rest(next, census ? &*census : nullptr, stop); request && census)
+            census->recount(*request);
     }
 }
 

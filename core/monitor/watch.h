@@ -1,12 +1,9 @@
 #pragma once
 
 #include "core/base/job.h"
-#include "core/connection/server.h"
-#include "core/model/picture.h"
+#include "core/monitor/server_census.h"
 
 namespace tidemark {
-
-class LiveCensus;
 
 /// The latest news from a watch.
 struct Snapshot {
@@ -15,6 +12,7 @@ struct Snapshot {
     std::optional<QString> trouble;         ///< why there is no newer one
     WayIn wayIn;
     bool gaveUp = false;                ///< only a change to the connection can help
+    std::set<GenerationId> wereCurrent; ///< seen to be the only one of their family in use
     std::optional<double> walkProgress; ///< while the first walk runs
 };
 
@@ -22,28 +20,27 @@ struct Snapshot {
 /// it, and none of them waits for the network, the destructor included.
 class Watch {
 public:
-    Watch(Target target, Rules rules);
+    /// `rules` must outlive it.
+    Watch(Target target, RulesByDatabase rules);
 
     /// A snapshot, if there is one that has not been taken yet.
     std::optional<Snapshot> take() { return m_snapshots.take(); }
-    void setRules(Rules rules);
+    /// Looks again at once, because the rules have changed.
+    void wake() { recount({}); }
     /// Asks for fresh figures now, because the caller has changed the server or knows better from a full check.
-    void recount(Evidence learnt = {});
+    void recount(std::map<int, Evidence> learnt);
 
     [[nodiscard]] const std::shared_ptr<OwnReads>& ownReads() const { return m_ownReads; }
 
 private:
-    struct Request {
-        Rules rules;
-        std::optional<Evidence> recount;
-    };
+    using Request = std::map<int, Evidence>; ///< the databases to count again
 
     /// Ends early for a request, or for a walk that a person is waiting for.
-    std::optional<Request> rest(double until, const LiveCensus* census, const std::stop_token& stop);
-    void run(const std::stop_token& stop, Rules rules);
+    std::optional<Request> rest(double until, const ServerCensus* census, const std::stop_token& stop);
+    void run(const std::stop_token& stop);
 
     Target m_target;
-    Rules m_rules;
+    RulesByDatabase m_rules;
     std::shared_ptr<OwnReads> m_ownReads = std::make_shared<OwnReads>();
     Mailbox<Request> m_requests;
     Mailbox<Snapshot> m_snapshots;

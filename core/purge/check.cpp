@@ -54,13 +54,14 @@ Check checkKeys(Server& server, const Rules& rules, const Order& order, const Re
     constexpr double secondsToStir = 3;
     Evidence evidence = openEvidence(server, rules);
     if (goesByUse(order, rules))
-        awaitEndOfFork(server, progress);
+        evidence.forkEndedAt = std::max(evidence.forkEndedAt, awaitEndOfFork(server, progress));
     const ServerInfo before = server.info();
     evidence.now = clockNow();
     evidence.forkSeconds = forkSecondsOf(server);
     evidence.trustedSince = std::max(evidence.trustedSince, recalled.trustedSince);
     for (const GenerationId& id : recalled.wereCurrent)
-        evidence.generations[id].wasCurrent = true;
+        if (id.family.database == server.target().database)
+            evidence.generations[id].wasCurrent = true;
     readPointers(server, rules, evidence);
 
     Check check{.forks = forkCountOf(server)};

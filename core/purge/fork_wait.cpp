@@ -2,12 +2,13 @@
 
 #include "core/base/tr.h"
 #include "core/base/wait.h"
+#include "core/census/circumstances.h"
 
 #include <cmath>
 
 namespace tidemark {
 
-void awaitEndOfFork(Server& server, const ProgressSink& progress) {
+double awaitEndOfFork(Server& server, const ProgressSink& progress) {
     constexpr double mostOwed = 3;
     constexpr double longest = 1800;
     constexpr double poll = 0.1;
@@ -17,17 +18,19 @@ void awaitEndOfFork(Server& server, const ProgressSink& progress) {
         if (node->info().lastForkSeconds >= 2)
             owed = std::max(owed, mostOwed - node->info().sinceLastFork);
     const double start = clockNow();
+    double hiddenUntil = never;
     for (double longestFork = -1;; server.refreshInfo()) {
         bool forking = false;
         for (const Node* node : server.nodes()) {
             forking = forking || node->info().isForking;
+            hiddenUntil = std::max(hiddenUntil, forkHidReadsUntil(node->info()).value_or(never));
             if (node->info().isForking && node->info().runningForkSeconds > longestFork) {
                 longestFork = node->info().runningForkSeconds;
                 owed = std::max(owed, std::min(longestFork + 1, mostOwed));
             }
         }
         if (!forking && owed <= 0)
-            return;
+            return hiddenUntil;
         if (clockNow() - start > longest)
             throw Failure(
                 Tr::tr("A background save has hidden reads for half an hour: run it again when that has ended."),

@@ -7,6 +7,7 @@
 #include <QDir>
 #include <QJsonDocument>
 #include <QLockFile>
+#include <QRegularExpression>
 #include <QSaveFile>
 #include <QStandardPaths>
 
@@ -19,11 +20,16 @@ QString damaged(const QString& path, const QString& cause) {
     return Tr::tr("The settings in %1 cannot be used (%2): correct that file or move it away.").arg(path, cause);
 }
 
+qsizetype fieldsIn(const QByteArray& json) {
+    static const QRegularExpression string(R"("(?:[^"\\]|\\.)*+")");
+    return QString::fromLatin1(json).remove(string).count(':');
+}
+
 Result<QJsonObject> readFile(const QString& path) {
     QFile file(path);
-    // A file in a folder that cannot be read is not one that is missing.
-    if (std::error_code cause;
-        std::filesystem::status(file.filesystemFileName(), cause).type() == std::filesystem::file_type::not_found)
+    // A file in a folder that cannot be read, or behind a broken link, is not one that is missing.
+    if (std::error_code cause; std::filesystem::symlink_status(file.filesystemFileName(), cause).type() ==
+                               std::filesystem::file_type::not_found)
         return QJsonObject{{"format", SettingsStore::format}};
     if (!file.open(QIODevice::ReadOnly))
         return error(damaged(path, file.errorString()));
@@ -34,6 +40,8 @@ Result<QJsonObject> readFile(const QString& path) {
     if (problem.error != QJsonParseError::NoError)
         return error(damaged(
             path, Tr::tr("%1 on line %2").arg(problem.errorString()).arg(text.left(problem.offset).count('\n') + 1)));
+    if (fieldsIn(text) != fieldsIn(document.toJson())) // the parser keeps only the last, which could drop a pin
+        return error(damaged(path, Tr::tr("a setting is given twice")));
     if (root["format"].toInt() > SettingsStore::format)
         return error(
             Tr::tr("The settings in %1 are from a newer Tidemark: upgrade, or move that file away.").arg(path));

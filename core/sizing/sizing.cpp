@@ -3,14 +3,11 @@
 #include "core/base/format.h"
 #include "core/base/tr.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace tidemark {
-
-bool isWarmingUp(const Picture& picture, const Generation& generation) {
-    const auto growth = picture.server.rates.keyGrowth;
-    return growth && *growth * 60 > generation.measure.keys.value * 0.02;
-}
 
 const char* fitId(Fit fit) {
     constexpr std::array ids{"ok", "tight", "too_small"};
@@ -77,54 +74,6 @@ std::int64_t customarySize(double bytes) {
 
 double generationsWithoutPurging(double deploysPerDay, double ttlDays) {
     return 1 + deploysPerDay * ttlDays;
-}
-
-std::optional<std::int64_t> limitPerNode(const Picture& picture) {
-    if (picture.rules.limit || !picture.memory.limit)
-        return picture.rules.limit;
-    return std::ranges::min_element(picture.server.primaries, {}, &ServerInfo::maxMemory)->maxMemory;
-}
-
-std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::optional<KnownGeneration>& largestKnown) {
-    constexpr double sameSize = 0.95; // the history has seen the present generations too, at their highest estimates
-    const auto largest = std::ranges::max_element(picture.generations, {}, &Generation::footprint);
-    const bool onServer = largest != picture.generations.end() && largest->footprint > 0 &&
-                          (!largestKnown || largest->footprint >= largestKnown->footprint * sameSize);
-    if (!onServer && !largestKnown)
-        return std::nullopt;
-    const KnownGeneration known =
-        onServer ? KnownGeneration{largest->id.version, largest->measure.keys.value, largest->footprint}
-                 : *largestKnown;
-
-    LiveSizing live{.version = known.version,
-                    .nodeShare = 1 / static_cast<double>(std::max<std::size_t>(1, picture.server.primaries.size()))};
-    if (largest != picture.generations.end()) // a hash tag can put all of it on one node
-        for (const auto& [node, share] : largest->measure.shareByNode)
-            live.nodeShare = std::max(live.nodeShare, share);
-    live.input = {.keys = std::ceil(known.keys * live.nodeShare),
-                  .keyBytes = known.footprint / known.keys,
-                  .limit = limitPerNode(picture)};
-    live.input.generations += static_cast<double>(picture.versions(State::Pinned).size());
-    live.input.otherBytes = picture.memory.nodes.empty() ? picture.kept.byteCount() + picture.other.byteCount() : 0;
-    for (const NodeLoad& node : picture.memory.nodes)
-        live.input.otherBytes = std::max(live.input.otherBytes, node.used - node.generationBytes);
-
-    live.basis = onServer ? Tr::tr("%1, the largest generation on the server")
-                          : Tr::tr("%1, the largest generation in the history");
-    live.basis = live.basis.arg(versionText(known.version));
-    if (picture.server.primaries.size() > 1)
-        live.basis += Tr::tr(", for a node that holds %1 of it").arg(percentText(live.nodeShare));
-    live.input.atLeast = picture.server.gap.has_value();
-    if (!onServer || largest->verdict.isQuiet())
-        return live;
-    if (picture.memory.refusing || picture.server.rates.evicted > 0) {
-        live.input.atLeast = true;
-        live.basis += Tr::tr(", which the limit has cut short");
-    } else if (isWarmingUp(picture, *largest)) {
-        live.input.atLeast = true;
-        live.basis += Tr::tr(", which is still warming up");
-    }
-    return live;
 }
 
 } // namespace tidemark

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "core/base/result.h"
-#include "core/model/picture.h"
+
+#include <QString>
+
+#include <optional>
 
 // How much maxmemory a cache needs. Pure functions.
 namespace tidemark {
@@ -44,28 +47,5 @@ std::int64_t customarySize(double bytes);
 
 /// How many generations pile up when nothing purges them.
 double generationsWithoutPurging(double deploysPerDay, double ttlDays);
-
-/// A generation that is known to have existed, on the server or in the history.
-struct KnownGeneration {
-    Bytes version;
-    double keys = 0;
-    double footprint = 0;
-};
-
-/// The inputs that a live server gives, and the generation that they come from.
-struct LiveSizing {
-    SizingInput input;
-    Bytes version;
-    double nodeShare = 1; ///< the most of a generation that one node holds; the input is for such a node
-    QString basis;        ///< "v43, the largest generation on the server"
-};
-
-/// Keys are being added fast enough to make it 2% larger within a minute.
-bool isWarmingUp(const Picture& picture, const Generation& generation);
-
-/// The lowest of the nodes' limits.
-std::optional<std::int64_t> limitPerNode(const Picture& picture);
-
-std::optional<LiveSizing> sizeFromServer(const Picture& picture, const std::optional<KnownGeneration>& largestKnown);
 
 } // namespace tidemark

@@ -153,9 +153,7 @@ void arrange(Picture& picture) {
         generation.family = picture.families.size() - 1;
     }
     generations = std::move(arranged);
-    const bool several = std::ranges::count_if(picture.families, [&](const FamilyLoad& load) {
-                             return !generations[load.first].isStray;
-                         }) > 1;
+    const bool several = picture.familyCount() > 1;
     for (Generation& generation : generations)
         generation.name =
             (several ? printable(generation.familyName) + ' ' : QString()) + versionText(generation.id.version);
@@ -227,6 +225,7 @@ Picture withOtherDatabases(Picture own, std::vector<Picture> others) {
         return own;
     Picture whole = own;
     whole.databases.clear();
+    whole.home = std::make_shared<const Picture>(own);
     others.insert(others.begin(), std::move(own));
     Plan accepted;
     for (Picture& other : others) {
@@ -244,7 +243,8 @@ Picture withOtherDatabases(Picture own, std::vector<Picture> others) {
             if (whole.overhead && load.bytes)
                 whole.overhead = std::max(0.0, *whole.overhead - std::round(load.bytes->value));
         }
-        load.picture = std::make_shared<const Picture>(std::move(other));
+        load.picture =
+            load.number == whole.keyspace.database ? whole.home : std::make_shared<const Picture>(std::move(other));
     }
     for (const auto& [number, counts] : whole.server.info.databases)
         if (counts.keys > 0 && std::ranges::count(whole.databases, number, &DatabaseLoad::number) == 0)
@@ -252,6 +252,9 @@ Picture withOtherDatabases(Picture own, std::vector<Picture> others) {
                 {.number = number, .keys = counts.keys, .unversioned = {.keys = {static_cast<double>(counts.keys)}}});
     std::ranges::sort(whole.databases, {}, &DatabaseLoad::number);
     arrange(whole);
+    for (auto* generations : {&accepted.doomed, &accepted.heldBack})
+        for (Generation& generation : *generations)
+            generation.name = whole.find(generation.id)->name;
     // A layout that has yet to be accepted is offered for review once there is nothing else to offer.
     if (!accepted.doomed.empty() || !accepted.heldBack.empty() || whole.plan.hold != Plan::Hold::Acceptance)
         whole.plan = std::move(accepted);

@@ -66,7 +66,8 @@ std::optional<QString> mistakenKeepRule(const Picture& picture, const std::vecto
                 .arg(printable(generation->id.version));
         if (const auto miss = picture.keyspace.missedKeepRules.find(generation->id);
             miss != picture.keyspace.missedKeepRules.end())
-            return Tr::tr("The keep rule %1 matches no key. Each rule is one glob on the whole name, in its own case: "
+            return Tr::tr("The keep rule %1 matches no key under the layout. Each rule is one glob on the whole name, "
+                          "in its own case: "
                           "write %2")
                 .arg(printable(miss->second.rule), printable(miss->second.meant));
     }

@@ -46,6 +46,7 @@ Reason ambiguityOf(const Picture& picture, const Bytes& name) {
             currents[generation.family] = generation.id.version;
     if (std::ranges::all_of(currents, [&](const auto& family) { return family.second == currents.begin()->second; }))
         return std::nullopt;
+    std::ranges::sort(choices);
     return Tr::tr("Several families have %1, and they are not at the same version. Say which: %2.")
         .arg(printable(name), printableList(choices));
 }
@@ -86,23 +87,40 @@ Reason refusalOf(const Picture& picture, const Order& order) {
 }
 
 /// The guard of "all but": a sign that this generation, and not the kept one, is the one in use. A tie spares.
-Reason signOfUse(const Evidence& evidence, const Generation& generation, const Generation* kept) {
+Reason signOfUse(const Picture& picture, const Generation& generation, const Generation* kept) {
+    const Evidence& evidence = picture.keyspace.evidence;
     const Usage& usage = evidence.generations.at(generation.id);
     const RecentUse& use = usage.recent;
     if (usage.stirs)
         return Tr::tr("it is growing or being read");
     if (use.latest() == never) {
+        // A counter that is high hardly rises, however much its key is read.
+        constexpr std::int64_t hot = 20;
+        if (usage.hottest >= hot || (kept != nullptr && usage.hottest > evidence.generations.at(kept->id).hottest + 2))
+            return Tr::tr("its LFU counters are high");
         const bool later = kept != nullptr && kept->measure.lastExpiry &&
                            generation.measure.lastExpiry > *kept->measure.lastExpiry + idleResolution;
         return later ? Reason(Tr::tr("it has later TTLs than %1").arg(kept->name)) : std::nullopt;
     }
-    const double keptUse = kept != nullptr ? evidence.generations.at(kept->id).recent.steady() : never;
+    const Usage* deployed = kept != nullptr ? &evidence.generations.at(kept->id) : nullptr;
+    const double keptUse = deployed != nullptr ? deployed->recent.steady() : never;
+    const double quiet = picture.rules.quietSeconds + idleResolution;
     // A slow generation leaves long gaps while it is in full use, so its silence must outlast its last ten uses.
-    const double margin = std::clamp(use.latest() - use.steady(), 2 * idleResolution, Rules().quietSeconds);
-    if (std::max(use.latest(), evidence.trustedSince) + margin < (keptUse == never ? evidence.now : keptUse))
+    const double margin = std::clamp(use.latest() - use.steady(), std::clamp(quiet, 2.0, 10.0), Rules().quietSeconds);
+    const double silent = std::max(use.latest(), evidence.trustedSince) + margin;
+    if (silent >= (keptUse == never ? evidence.now : keptUse))
+        return kept == nullptr ? Tr::tr("it is still in use")
+                               : Tr::tr("its last use is not clearly before that of %1").arg(kept->name);
+    if (keptUse == never)
         return std::nullopt;
-    return kept == nullptr ? Tr::tr("it is still in use")
-                           : Tr::tr("its last use is not clearly before that of %1").arg(kept->name);
+    if (evidence.mayHideRollback(deployed->recent.latest(), quiet))
+        return Tr::tr("a background save may have hidden its reads");
+    // A health check or a look at a few keys is not a site at work.
+    const std::vector<double> uses = deployed->uses.moments();
+    if (generation.verdict.isInUse() && uses.end() - std::ranges::upper_bound(uses, use.latest() + idleResolution) <
+                                            std::min<std::ptrdiff_t>(20, std::ssize(uses)))
+        return Tr::tr("%1 has used only a few keys since its last use").arg(kept->name);
+    return std::nullopt;
 }
 
 /// A few keys that an earlier purge left behind are not worth failing every later one for.
@@ -130,10 +148,10 @@ Reason whySpare(const Picture& picture, const Order& order, const Generation& ge
         return std::nullopt;
     if (deployed == nullptr && !order.names.empty())
         return Tr::tr("its family has no %1").arg(printable(*order.names.begin()));
-    const Reason sign = order.vouched ? std::nullopt : signOfUse(picture.keyspace.evidence, generation, deployed);
-    return sign && deployed != nullptr
-               ? Tr::tr("%1; add --current %2 to remove it too").arg(*sign, printable(deployed->id.version))
-               : sign;
+    const Reason sign = order.vouched ? std::nullopt : signOfUse(picture, generation, deployed);
+    return sign && deployed != nullptr ? Tr::tr("%1; add --current %2 only if you know that nothing uses it")
+                                             .arg(*sign, printable(deployed->id.version))
+                                       : sign;
 }
 
 } // namespace
@@ -144,7 +162,7 @@ KeyFate fateOf(const KeyTraits& key, const Family& family, const Rules& rules) {
         return KeyFate::Kept;
     if (key.expires) // its owner has already agreed to lose it
         return KeyFate::Cache;
-    if (rules.dataWithoutTtl.contains(family.layout))
+    if (key.isData || rules.dataWithoutTtl.contains(family.layout))
         return KeyFate::Data;
     return rules.cacheWithoutTtl.contains(family.layout) ? KeyFate::Cache : KeyFate::Unanswered;
 }

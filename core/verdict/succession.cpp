@@ -47,9 +47,10 @@ private:
     [[nodiscard]] bool isBrief() const { return lifetime() < Life::overlap; }
 
     [[nodiscard]] bool wasInUseDuring(const Member& other) const {
-        if (isBrief())
-            return other.life.first() < m_life.first() - idleResolution && other.life.last() > m_life.last();
         const std::size_t telling = other.life.isGlimpsed() ? 1 : 3;
+        if (isBrief())
+            return other.life.first() < m_life.first() - idleResolution && other.life.latest(telling) > m_life.last() &&
+                   !other.life.breaksOffAround(m_life.first(), m_life.last());
         return other.life.usesIn(m_life.first() + lifetime() / 4,
                                  m_life.last() - std::min(Life::overlap, lifetime() / 2)) >= telling;
     }

@@ -145,6 +145,7 @@ private:
         }
         const Succession succession = successionAmong(m_byLastUse, member);
         if (succession.successor == nullptr) {
+            verdict.awaitsSuccessor = true;
             verdict.reason = Tr::tr("nothing has replaced it yet; traffic on another version would settle it");
             return;
         }
@@ -158,6 +159,11 @@ private:
                      : Tr::tr("nothing took over from it, so it may be a nightly job or a build that is not live yet; "
                               "dead if unused for %1 more"))
                     .arg(durationText(std::ceil(left)));
+            return;
+        }
+        if (m_evidence.mayHideRollback(m_byLastUse.front()->life.last(), m_quiet)) {
+            verdict.reason = Tr::tr("a background save may have hidden a rollback; traffic on %1 would settle it")
+                                 .arg(versionText(m_byLastUse.front()->generation->id.version));
             return;
         }
         verdict.successor = next;
@@ -177,7 +183,7 @@ private:
         const auto as = [&](State state, const QString& reason) {
             verdict.state = state;
             verdict.reason = reason;
-            verdict.awaitsFork = false;
+            verdict.awaitsFork = verdict.awaitsSuccessor = false;
             verdict.deadIn.reset();
             return verdict;
         };

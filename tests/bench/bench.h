@@ -19,6 +19,7 @@ void watching();
 void window();
 void margins();
 void oddInputs();
+void families();
 void soak();
 
 void print(const QString& what, const QString& figures);
@@ -29,6 +30,11 @@ double timeOf(const std::function<void()>& work);
 double medianOf(int runs, const std::function<double()>& measure);
 /// Times the whole command, and throws if it fails.
 double timeCli(const QStringList& arguments);
+
+/// The peak memory of the whole command in MB, with its `time`.
+double peakOfCli(const QStringList& arguments, double& time);
+/// The longest time in which the window's thread could not have answered a click.
+double longestStall(const std::function<bool()>& over);
 
 /// Where a key goes: the one server, or its node in a cluster.
 using Route = std::function<TestServer&(BytesView key)>;

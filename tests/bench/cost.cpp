@@ -34,20 +34,6 @@ private:
     QProcess m_clients;
 };
 
-double peakOfCli(const QStringList& arguments, double& time) {
-    double peak = 0;
-    time = timeOf([&] {
-        Cli program(arguments);
-        const std::jthread gauge([&, id = program.processId()](const std::stop_token& stop) {
-            for (; !stop.stop_requested(); QTest::qSleep(20))
-                peak = std::max(peak, megabytes(id));
-        });
-        if (program.finish().status != 0)
-            throw std::runtime_error("tidemark-cli failed");
-    });
-    return peak;
-}
-
 double secondsUntilANewGenerationShows(TestServer& server, int keys) {
     Watcher watcher(server.target());
     watcher.picture();
@@ -64,7 +50,7 @@ void busyServer() {
     Crowd crowd(server);
     const double alone = crowd.throughputDuring([] { QTest::qSleep(3000); });
     const double watched = crowd.throughputDuring([&] {
-        const Watch watch(server.target(), {});
+        const Watcher watcher(server.target());
         QTest::qSleep(8000);
     });
     double time = 0;

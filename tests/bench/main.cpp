@@ -11,8 +11,9 @@ int main(int argc, char** argv) {
     QLoggingCategory::setFilterRules("*.info=false\ndefault.warning=false");
     // The window comes first, because its memory figure is this process's peak.
     const std::vector<std::pair<QString, void (*)()>> parts{
-        {"window", window},   {"pictures", pictures}, {"purges", purges},   {"cluster", cluster}, {"busy", busyServer},
-        {"full", fullServer}, {"watching", watching}, {"margins", margins}, {"odd", oddInputs},   {"soak", soak}};
+        {"window", window},   {"pictures", pictures}, {"purges", purges},     {"cluster", cluster},
+        {"busy", busyServer}, {"full", fullServer},   {"watching", watching}, {"margins", margins},
+        {"odd", oddInputs},   {"families", families}, {"soak", soak}};
     QStringList names;
     for (const auto& [name, run] : parts)
         names << name;

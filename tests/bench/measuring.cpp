@@ -5,6 +5,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <QEventLoop>
+#include <QTimer>
+
 namespace tidemark::bench {
 
 void print(const QString& what, const QString& figures) {
@@ -90,6 +93,34 @@ double WindowProcess::secondsUntilPainted(const QByteArray& what) {
         if (clockNow() - m_start > 60)
             throw std::runtime_error("the window did not paint");
     return clockNow() - m_start;
+}
+
+double peakOfCli(const QStringList& arguments, double& time) {
+    double peak = 0;
+    time = timeOf([&] {
+        Cli program(arguments);
+        const std::jthread gauge([&, id = program.processId()](const std::stop_token& stop) {
+            for (; !stop.stop_requested(); QTest::qSleep(20))
+                peak = std::max(peak, megabytes(id));
+        });
+        if (program.finish().status != 0)
+            throw std::runtime_error("tidemark-cli failed");
+    });
+    return peak;
+}
+
+double longestStall(const std::function<bool()>& over) {
+    double longest = 0;
+    QEventLoop loop;
+    QTimer pulse;
+    pulse.callOnTimeout([&, last = clockNow()]() mutable {
+        longest = std::max(longest, clockNow() - std::exchange(last, clockNow()));
+        if (over())
+            loop.quit();
+    });
+    pulse.start(1);
+    loop.exec();
+    return longest;
 }
 
 } // namespace tidemark::bench

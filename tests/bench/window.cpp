@@ -5,21 +5,6 @@
 namespace tidemark::bench {
 namespace {
 
-/// The longest time in which the window's thread could not have answered a click.
-double longestStall(const std::function<bool()>& over) {
-    double longest = 0;
-    QEventLoop loop;
-    QTimer pulse;
-    pulse.callOnTimeout([&, last = clockNow()]() mutable {
-        longest = std::max(longest, clockNow() - std::exchange(last, clockNow()));
-        if (over())
-            loop.quit();
-    });
-    pulse.start(1);
-    loop.exec();
-    return longest;
-}
-
 double refreshTime(Desk& desk) {
     return medianOf(21, [&] {
         return timeOf([&] {

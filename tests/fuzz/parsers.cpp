@@ -69,7 +69,7 @@ void fuzzInfo(const QByteArray& input) {
         const Figure keys{.value = static_cast<double>(seen.server.info.database(0).keys) + 1};
         seen.keyspace.census[{KeyKind::Generation, "v1"}] = {.keys = keys, .bytes = Figure{.value = 1000}};
         const Picture picture = compose(seen, {});
-        const auto forecast = forecastDeploy(picture, std::nullopt);
+        const auto forecast = forecastDeploy(picture, {});
         const auto findings = findingsOf(picture, forecast);
         require(!(markdownOf("", picture, findings) + metricsOf(picture, findings, forecast)).contains('\x1b'),
                 "a server cannot write to the terminal");

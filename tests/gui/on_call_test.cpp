@@ -65,7 +65,7 @@ private slots:
 
     void pagesAlertsAndHandOver() {
         TestServer server({"maxmemory 24mb"});
-        server.fill({.prefix = "frag:<b>*v1*|:", .count = 1500, .idle = 3600, .valueBytes = 5000, .ttl = 500'000});
+        server.fill({.prefix = "frag:<b>*v1*|:0:", .count = 1500, .idle = 3600, .valueBytes = 5000, .ttl = 500'000});
         for (const auto& [count, ttl] : {std::pair{200, 50}, {300, 3000}, {250, 80'000}, {250, 0}})
             server.fill(
                 {.prefix = "frag:v2:" + std::to_string(ttl) + ':', .count = count, .valueBytes = 5000, .ttl = ttl});

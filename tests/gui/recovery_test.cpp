@@ -78,7 +78,7 @@ private slots:
     void theTableAgreesWithAPurgeThatARollbackStopped() {
         TestServer server({"maxmemory 64mb"});
         server.fill({.prefix = "frag:v1:", .count = 50'000, .idle = 3600, .valueBytes = 10});
-        server.fill({.prefix = "frag:v2:"});
+        server.fill({.prefix = "frag:v2:", .count = 200});
         std::atomic<bool> deleting = false;
         const Relay slow(server.port(), {.tap = [&](BytesView sent) {
                              if (sent.find("UNLINK") != BytesView::npos && !deleting.exchange(true)) {

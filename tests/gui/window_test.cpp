@@ -63,7 +63,7 @@ private slots:
     void cancelStopsAPurge() {
         TestServer server;
         server.fill({.prefix = "frag:v1:", .count = 100'000, .idle = 3600, .valueBytes = 10});
-        server.fill({.prefix = "frag:v2:"});
+        server.fill({.prefix = "frag:v2:", .count = 200});
         const Relay slow(server.port(), {.tap = [](BytesView sent) {
                              QTest::qSleep(sent.find("UNLINK") == BytesView::npos ? 1 : 30);
                          }});

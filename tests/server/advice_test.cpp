@@ -63,7 +63,7 @@ private slots:
         row("deploy_wont_fit", "noeviction", 0, 2800, "tidemark-cli size");
         row("limit_above_maxmemory", "noeviction", 0, 200, "tidemark-cli size");
         row("cold_generations", "volatile-lfu", 500, 200, "tidemark-cli purge");
-        row("eviction_risks_data", "allkeys-lru", 0, 200, "CONFIG SET");
+
         row("eviction_churn", "volatile-lru", 0, 4100, "tidemark-cli size");
     }
     void aFixClearsItsFindingAndDoesNoHarm() {
@@ -107,20 +107,9 @@ private slots:
         QCOMPARE(server.info().counters.refusedWrites, refusedOnceApplied);
     }
 
-    void aNarrowerPolicyKeepsTheDataWhenTheServerFills() {
-        TestServer server({"maxmemory 8mb", "maxmemory-policy allkeys-lru"});
-        stock(server, 0, 200);
-        server.fill({.prefix = "queue:", .count = 5, .ttl = 0});
-        apply(server, findingsOn(server, {}).finding("eviction_risks_data")["fix"].toString());
-        const ColdScan crawler(server.target(), "frag:v2:cold:");
-        waitFor([&] { return server.info().counters.evicted > 2000; });
-        QCOMPARE(server.count("order:"), orders);
-        QCOMPARE(server.info().counters.refusedWrites, 0);
-    }
-
     void whatCouldHurtOrWouldNotHelpIsNotOffered() {
         for (const char* policy : {"volatile-lru", "allkeys-lru", "noeviction", "allkeys-lfu"}) {
-            TestServer server({"maxmemory 6mb", QString("maxmemory-policy ") + policy});
+            TestServer server({"maxmemory 16mb", QString("maxmemory-policy ") + policy});
             server.fill({.prefix = "frag:v1:", .count = 3000, .idle = 3600, .ttl = 0});
             server.fill({.prefix = "frag:v2:", .count = 3000, .ttl = 0});
             server.fill({.prefix = "session:"});

@@ -82,7 +82,7 @@ private slots:
             QCOMPARE(purge(server.address(), order).status, 0);
             QVERIFY(!status(server.address()).findings().contains("dead_without_ttl"));
             QCOMPARE(server.count("frag:v2:"), 15);
-            purge(server.address(), order + QStringList{"--without-ttl"});
+            purge(server.address(), {"--force", "v2", "--without-ttl"}); // alone, it is a stray
             QCOMPARE(server.count("frag:v2:"), 14);
         }
     }

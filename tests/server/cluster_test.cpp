@@ -49,6 +49,7 @@ private slots:
         TestCluster cluster(true);
         cluster.fillUsual();
         cluster.fill({.prefix = "frag:v0:", .count = 60'000, .idle = 9000, .valueBytes = 10});
+        cluster.fill({.prefix = "frag:v3:", .count = 200});
         cluster.fill({.prefix = "frag:v2:{tag}:", .count = 50, .idle = 3600});
         cluster.node(0).run({"WAIT", "1", "10000"});
         const Relay forwarded(cluster.node(0).port(), {.roundTrip = 0.02}); // makes that node's walk use many lanes
@@ -65,7 +66,7 @@ private slots:
         QCOMPARE(result.status, 0);
         QCOMPARE(result.states("spared"), "v1=live v3=current");
         QCOMPARE(result["removed_keys"], 60'250);
-        QCOMPARE(cluster.count(), 420);
+        QCOMPARE(cluster.count(), 520);
     }
 
     void theFullestNodeDrivesTheAlarmAndTheCalculator() {
@@ -133,7 +134,7 @@ private slots:
     void reshardingMakesItIncompleteAndASecondRunFinishes() {
         TestCluster cluster;
         cluster.fill({.prefix = "frag:v1:", .count = 20'000, .idle = 3600});
-        cluster.fill({.prefix = "frag:v2:"});
+        cluster.fill({.prefix = "frag:v2:", .count = 200});
         const Bytes slot = std::to_string(slotOf(cluster.node(0).keys("frag:v1:").front()));
         PurgeRequest request{.target = cluster.node(2).target(), .rules = [] { return Rules{.accepted = true}; }};
         request.approve = [&](const Check&) {

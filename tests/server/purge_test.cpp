@@ -99,12 +99,13 @@ private slots:
         TestServer server;
         for (const Bytes& tail : {"\xff"s, "a\0b"s, "line\nbreak"s, "ключ"s, ""s, Bytes(70'000, 'k')})
             server.put("frag:\xff\x1b[31m:" + tail, 3600);
+        server.fill({.prefix = "frag:\xff\x1b[31m:", .count = 10, .idle = 3600});
         server.fill({.prefix = "frag:new:", .count = 10});
         const QStringList layout{"--layout", "frag:{version:any}:{key}"};
         const CliResult seen = cli(QStringList{"status", server.address()} + layout);
         QCONTAINS(seen.out, R"(\xff\x1b[31m)");
         QVERIFY(!seen.out.contains('\x1b'));
-        QCOMPARE(purge(server.address(), layout)["removed_keys"], 6);
+        QCOMPARE(purge(server.address(), layout)["removed_keys"], 16);
         QCOMPARE(server.count(), 10);
     }
 
@@ -213,7 +214,7 @@ private slots:
         QFETCH(const int, number);
         TestServer server;
         server.fill({.prefix = "frag:v1:", .count = 60'000, .idle = 3600});
-        server.fill({.prefix = "frag:v2:"});
+        server.fill({.prefix = "frag:v2:", .count = 200});
         std::atomic<qint64> purging = 0;
         const Relay relay(server.port(), {.tap = [&](BytesView sent) {
                               if (sent.find("UNLINK") != BytesView::npos)

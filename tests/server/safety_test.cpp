@@ -61,7 +61,7 @@ private slots:
     void rollbackInTheMiddleOfAPurge() {
         TestServer server;
         server.fill({.prefix = "frag:v42:", .count = 50'000, .idle = 3600});
-        server.fill({.prefix = "frag:v43:"});
+        server.fill({.prefix = "frag:v43:", .count = 200});
         int leftAtRollback = 0;
         const Report report = purgeWith(server, {}, accepted, [&] {
             const std::vector<Bytes> left = server.keys("frag:v42:");
@@ -79,7 +79,7 @@ private slots:
         for (const bool byPointer : {false, true}) {
             TestServer server;
             server.fill({.prefix = "frag:v42:", .count = 50'000, .idle = 3600});
-            server.fill({.prefix = "frag:v43:"});
+            server.fill({.prefix = "frag:v43:", .count = 200});
             Rules rules{.scheme = {.pointerKeys = {"deployed"}}, .accepted = true};
             const Report report = purgeWith(
                 server, {Order::Kind::Force, {"v42"}}, [&] { return rules; },
@@ -122,7 +122,7 @@ private slots:
     void aHandfulOfKeysStillRead() {
         TestServer server;
         server.fill({.prefix = "frag:v1:", .count = 150'000, .idle = 3600, .valueBytes = 10});
-        server.fill({.prefix = "frag:v2:"});
+        server.fill({.prefix = "frag:v2:", .count = 200});
         server.run({"GET", "frag:v1:77777"});
         const CliResult result = purge(server.address());
         QCOMPARE(result["removed_keys"], 0);
@@ -364,7 +364,7 @@ private slots:
         for (const bool rollback : {false, true}) {
             TestServer server({"rdb-key-save-delay -10"});
             server.fill({.prefix = "frag:v1:", .count = 100'000, .idle = 3600, .valueBytes = 10});
-            server.fill({.prefix = "frag:v2:"});
+            server.fill({.prefix = "frag:v2:", .count = 200});
             std::optional<Traffic> back;
             const Report report = purgeWith(server, {}, accepted, [&] {
                 server.run({"BGSAVE"});
@@ -398,12 +398,13 @@ private slots:
                          std::to_string(9000 + key * 239)});
             before.connection().call(old);
         }
+        before.fill({.prefix = "frag:v3:", .count = 200});
         before.run({"SAVE"});
         TestServer server(lru + QStringList{"dir " + before.folder()});
         const CliResult early = purge(server.address());
         QCOMPARE(early["removed_keys"], 0);
         QCONTAINS(early.entry("v2", "spared")["reason"].toString(), "a restart");
-        const Traffic traffic(server.target(), "frag:v3:");
+        const Traffic traffic(server.target(), "frag:v3:", 200);
         QCOMPARE(purge(server.address(), {"--quiet-for", "1s", "--wait", "1m"})["removed_keys"], 70'500);
     }
 
@@ -443,7 +444,7 @@ private slots:
             for (const RulesEdit& protect :
                  std::span(protections).first(protections.size() - (order.kind == Order::Kind::Dead ? 0 : 1))) {
                 server.fill({.prefix = "frag:v1:", .count = 10'000, .idle = 3600, .valueBytes = 10, .ttl = 0});
-                server.fill({.prefix = "frag:v2:"});
+                server.fill({.prefix = "frag:v2:", .count = 200});
                 Rules rules{.accepted = true, .cacheWithoutTtl = {layout}};
                 purgeWith(
                     server, order, [&] { return rules; },

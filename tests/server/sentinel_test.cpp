@@ -41,7 +41,7 @@ private slots:
         TestSentinel site;
         const Fill old{.prefix = "frag:v1:", .count = 30'000, .idle = 3600};
         site.primary.fill(old);
-        site.primary.fill({.prefix = "frag:v2:"});
+        site.primary.fill({.prefix = "frag:v2:", .count = 200});
         site.primary.run({"WAIT", "1", "10000"});
         bool failedOver = false;
         int checksAfterwards = 0;
@@ -64,9 +64,9 @@ private slots:
             return;
         // The new primary has no trace of the old one's reads, so a new run must wait out the quiet period too.
         QCOMPARE(purge(site.url(), {"--ignore-replicas"})["removed_keys"], 0);
-        const Traffic traffic(site.replica.socket(), "frag:v2:");
+        const Traffic traffic(site.replica.socket(), "frag:v2:", 200);
         QCOMPARE(purge(site.url(), {"--ignore-replicas", "--quiet-for", "1s", "--wait", "1m"}).status, 0);
-        QCOMPARE(site.replica.count(), 100);
+        QCOMPARE(site.replica.count(), 200);
     }
 
     void aReplicaThatHasLostItsPrimaryStillServesReads() {

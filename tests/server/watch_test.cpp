@@ -96,7 +96,8 @@ private slots:
         Watcher watcher(server.target());
         for (int i = 0; i < 100; ++i) {
             const Bytes connections = server.infoField("total_connections_received");
-            watcher.watch.setRules({.scheme = {.keepGlobs = {std::to_string(i)}}}); // reconnects
+            QVERIFY(watcher.shelf.home().edit([](Rules& rules) { rules.ignoreReplicas = !rules.ignoreReplicas; }));
+            watcher.watch.wake(); // reconnects
             waitFor([&] { return server.infoField("total_connections_received") != connections; });
         }
         // Ours and the watch's. A walk adds one for a moment, so QTRY_COMPARE's second look could fail.

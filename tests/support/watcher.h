@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/monitor/watch.h"
+#include "core/settings/rule_shelf.h"
 #include "tests/support/test.h"
 
 namespace tidemark {
@@ -8,7 +9,9 @@ namespace tidemark {
 /// A watch, and its latest snapshot.
 class Watcher {
 public:
-    explicit Watcher(const Target& target, const Rules& rules = {}) : watch(target, rules) {}
+    explicit Watcher(const Target& target, const Rules& rules = {})
+        : shelf(target, false, [&](Rules& own) { own = rules; }),
+          watch(target, [this](int database) { return shelf.rules(database); }) {}
 
     const Snapshot& latest() {
         if (auto snapshot = watch.take())
@@ -27,6 +30,7 @@ public:
         return all.join(' ');
     }
 
+    RuleShelf shelf;
     Watch watch;
 
 private:

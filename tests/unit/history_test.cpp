@@ -87,12 +87,17 @@ private slots:
         const QString path = historyPath({});
         runSql(path,
                QString(readFile(TIDEMARK_TESTS_DIR "/fixtures/history-format-1.sql")).split('\n', Qt::SkipEmptyParts));
+        // The first release's window and purge wrote these rows. Sizes count for 30 days, so they are dated anew.
+        runSql(path, {QString("UPDATE generation SET time = %1").arg(unixNow(), 0, 'f')});
         const Archive archive = readArchive(path, {}).value();
-        QCOMPARE(archive.points.at(0).generations,
-                 (std::vector<std::pair<GenerationId, double>>{{{"v2", {0, Bytes(Layout::usualText)}}, 100}}));
-        QCOMPARE(archive.points.at(0).point.rates.hitRatio(), 0.9);
-        QCOMPARE(archive.events.at(0).label(), "deploy v2");
-        QCOMPARE(readPurgeLog(path).value().totalText(), "1 purge has removed 3 keys and about 3 KB.");
+        const Family frag{0, Bytes(Layout::usualText)};
+        QCOMPARE(archive.points.size(), 7U);
+        QCOMPARE(archive.points.at(1).generations,
+                 (std::vector<std::pair<GenerationId, double>>{{{"v2", frag}, 112'000}, {{"v1", frag}, 252'000}}));
+        QCOMPARE(archive.points.at(4).point.rates.hitRatio(), 1.0);
+        QCOMPARE(archive.events.at(0).label(), "deploy v3");
+        QCOMPARE(archive.past.largest.at({frag, "frag"}).keys, 924.0);
+        QCOMPARE(readPurgeLog(path).value().totalText(), "1 purge has removed 900 keys and about 300 KB.");
 
         runSql(path, {"PRAGMA user_version = 99"});
         const QByteArray newer = readFile(path);
@@ -167,13 +172,17 @@ private slots:
         timeline.add(deploying(50, 0.4), 2);
         const Picture now = deploying(200, 0.7, 10);
         timeline.add(now, 3);
-        QCOMPARE(watchDeploy(now, timeline, 3, std::nullopt).value().text(),
+        QCOMPARE(watchDeploy(now, timeline, 3, {}).value().text(),
                  "v2 is 50% warm · red line in 15 s · hit ratio was 96%, dipped to 40%, now 70%");
         // If an earlier generation was larger, this one is colder, and will not level off before the limit.
-        const DeployWatch larger = watchDeploy(now, timeline, 3, KnownGeneration{"v0", 1, 800}).value();
+        const DeployWatch larger =
+            watchDeploy(now, timeline, 3,
+                        {.largest = {{{now.generations.front().id.family, now.generations.front().familyName},
+                                      {"v0", 1, 800}}}})
+                .value();
         QCOMPARE(larger.warmth, 0.25);
         QCOMPARE(larger.secondsToRefusal, 40.0);
-        QVERIFY(!watchDeploy(now, timeline, 4000, std::nullopt));
+        QVERIFY(!watchDeploy(now, timeline, 4000, {}));
     }
 
     void aQuickRollbackIsMarkedAndIdsAreNotStored() {

@@ -1,7 +1,7 @@
 #include "core/health/forecast.h"
 #include "core/sizing/config_lines.h"
+#include "core/sizing/live_sizing.h"
 #include "core/sizing/new_limit.h"
-#include "core/sizing/sizing.h"
 #include "tests/support/test.h"
 
 using namespace tidemark;
@@ -23,7 +23,32 @@ Picture pictureWith(double keyGrowth) {
     picture.generations = {
         {.id = {"v2"}, .measure = {.keys = {20'000}}, .verdict = {.state = State::Current}, .footprint = 200.0 * mb},
         {.id = {"v1"}, .measure = {.keys = {10'000}}, .verdict = {.state = State::Pinned}, .footprint = 100.0 * mb}};
+    picture.families = {{.count = 2}};
     return picture;
+}
+
+Past pastWith(double bytes) {
+    return {.largest = {{{}, {"v0", 1, bytes}}}};
+}
+
+/// Two services of 100 and 300 MB, with 10 MB beside them.
+Picture twoServices() {
+    Picture picture = pictureWith(0);
+    picture.generations[0] = {.id = {"v1", {.scope = "shop"}},
+                              .measure = {.keys = {100}},
+                              .verdict = {.state = State::Current},
+                              .footprint = 100.0 * mb};
+    picture.generations[1] = {.id = {"v7", {.scope = "blog"}},
+                              .family = 1,
+                              .measure = {.keys = {100}},
+                              .verdict = {.state = State::Current},
+                              .footprint = 300.0 * mb};
+    picture.families = {{.count = 1}, {.first = 1, .count = 1}};
+    return picture;
+}
+
+double peakOf(const Picture& picture, const Past& past = {}) {
+    return computeSizing(sizeFromServer(picture, past).value().input).value().peakBytes / mb;
 }
 
 } // namespace
@@ -56,19 +81,19 @@ private slots:
     }
 
     void sizesByTheLargestGenerationKnown() {
-        const LiveSizing live = sizeFromServer(pictureWith(0), std::nullopt).value();
+        const LiveSizing live = sizeFromServer(pictureWith(0), {}).value();
         QCOMPARE(live.version, "v2");
         QCOMPARE(live.input.generations, 3.0);
         QCOMPARE(live.input.otherBytes, 10.0 * mb);
         QCOMPARE(computeSizing(live.input).value().fit, Fit::Ok);
-        QCOMPARE(sizeFromServer(pictureWith(0), KnownGeneration{"v0", 1, 300.0 * mb}).value().version, "v0");
+        QCOMPARE(sizeFromServer(pictureWith(0), pastWith(300.0 * mb)).value().version, "v0");
     }
 
     void theForecastTellsTheNewGenerationFromTheCurrentOnesGrowth() {
         Picture picture = pictureWith(0);
         picture.memory.nodes[0].limit = 710 * mb;
-        QCOMPARE(roomText(forecastDeploy(picture, std::nullopt).value()), "It needs 200 MB, and 400 MB is free.");
-        const Forecast larger = forecastDeploy(picture, KnownGeneration{"v0", 1, 320.0 * mb}).value();
+        QCOMPARE(roomText(forecastDeploy(picture, {}).value()), "It needs 200 MB, and 400 MB is free.");
+        const Forecast larger = forecastDeploy(picture, pastWith(320.0 * mb)).value();
         QCOMPARE(larger.answer, Forecast::Answer::DoesNotFit);
         QCOMPARE(roomText(larger), "It needs 320 MB, the current generation may grow by 120 MB, and 400 MB is free.");
     }
@@ -77,7 +102,7 @@ private slots:
         Picture cutShort = pictureWith(0);
         cutShort.memory.refusing = true;
         for (const Picture& picture : {pictureWith(100), cutShort}) {
-            const SizingInput input = sizeFromServer(picture, std::nullopt).value().input;
+            const SizingInput input = sizeFromServer(picture, {}).value().input;
             QVERIFY(input.atLeast);
             QVERIFY(!computeSizing(input).value().fit);
         }
@@ -89,6 +114,23 @@ private slots:
         QCONTAINS(objectionToLimit({node}, 3072 * mb).value(), "RAM");
         QVERIFY(!objectionToLimit({node}, 512 * mb));
         QCONTAINS(composeLines(768 * mb, false), "--maxmemory 768mb\n    mem_limit: 1152mb");
+    }
+
+    void familiesAddUpUnlessTheyHaveBeenSeenToDeployApart() {
+        const Family shop{.scope = "shop"};
+        const Family blog{.scope = "blog"};
+        QCOMPARE(peakOf(twoServices()), 810.0);
+        QCOMPARE(peakOf(twoServices(), {.deploys = {{0, shop}, {9000, blog}}}), 810.0);
+        QCOMPARE(peakOf(twoServices(), {.deploys = {{0, shop}, {9000, blog}, {20'000, shop}, {30'000, blog}}}), 710.0);
+        QCOMPARE(peakOf(twoServices(), {.deploys = {{0, shop}, {9000, blog}, {20'000, shop}, {20'060, blog}}}), 810.0);
+    }
+
+    void thePeakIsNeverLessThanWhatMustStay() {
+        Picture picture = pictureWith(0);
+        picture.generations.resize(5, {.measure = {.keys = {20'000}}, .footprint = 200.0 * mb}); // unsure
+        picture.generations[1] = picture.generations[2];
+        picture.families = {{.count = 5}};
+        QCOMPARE(peakOf(picture), 1010.0);
     }
 };
 

@@ -83,9 +83,13 @@ private slots:
             QVERIFY(appendToPurgeLog(path, report));
         const PurgeLog log = readPurgeLog(path).value();
         QCOMPARE(log.totalText(), "3 purges have removed 2,048 keys and about 2 MB.");
-        QCOMPARE(log.largestGeneration({}).value().version, "v'2");
-        QCOMPARE(log.largestGeneration({}).value().keys, 1348.0);
-        QVERIFY(!log.largestGeneration({.layouts = {Layout::parse("a{version}").value()}}));
+        Past past;
+        log.addLargestTo(past, {.layouts = {Layout::parse("a{version}").value()}}, 0);
+        QVERIFY(past.largest.empty());
+        log.addLargestTo(past, {}, 0);
+        QCOMPARE(past.largest.size(), 1U);
+        QCOMPARE(past.largest.begin()->second.version, "v'2");
+        QCOMPARE(past.largest.begin()->second.keys, 1348.0);
         QVERIFY(log.entries.front().usedBefore && !log.entries.front().usedAfter);
     }
 

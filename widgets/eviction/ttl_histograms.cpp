@@ -31,16 +31,15 @@ TtlHistograms::TtlHistograms() {
 }
 
 void TtlHistograms::display(std::shared_ptr<const Picture> picture) {
+    constexpr std::size_t most = 100;
     m_picture = std::move(picture);
-    setMinimumHeight(headingHeight +
-                     histogramHeight * static_cast<int>(std::max<std::size_t>(1, m_picture->generations.size())));
-    const auto longest =
-        std::ranges::max_element(m_picture->generations, {}, [](const Generation& g) { return g.name.size(); });
-    m_longestName = longest == m_picture->generations.end()
-                        ? 0
-                        : QFontMetricsF(scaledFont(1, QFont::DemiBold)).horizontalAdvance(longest->name);
+    m_shown = std::span(m_picture->generations).first(std::min(most, m_picture->generations.size()));
+    setMinimumHeight(headingHeight + histogramHeight * static_cast<int>(std::max<std::size_t>(1, m_shown.size())));
+    const auto longest = std::ranges::max_element(m_shown, {}, [](const Generation& g) { return g.name.size(); });
+    m_longestName =
+        longest == m_shown.end() ? 0 : QFontMetricsF(scaledFont(1, QFont::DemiBold)).horizontalAdvance(longest->name);
     QStringList spoken;
-    for (const Generation& generation : m_picture->generations)
+    for (const Generation& generation : m_shown)
         if (spoken.size() < 10)
             spoken << printable(generation.id.version) + ": " +
                           summaryOf(generation.measure, m_picture->keyspace.evidence.now);
@@ -63,7 +62,7 @@ void TtlHistograms::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
     painter.setFont(scaledFont(0.88));
     QRectF area(0, 0, width(), headingHeight);
-    if (m_picture->generations.empty()) {
+    if (m_shown.empty()) {
         paintText(painter, area, Qt::AlignLeft, theme().muted, tr("No generation matches the layout."));
         return;
     }
@@ -75,7 +74,7 @@ void TtlHistograms::paintEvent(QPaintEvent* event) {
     paintText(painter, area.adjusted(width() - summaryWidth + 16, 0, 0, 0), Qt::AlignLeft, theme().muted,
               tr("If nothing renews it"));
     area = {0, headingHeight, area.width(), histogramHeight};
-    for (const Generation& generation : m_picture->generations) {
+    for (const Generation& generation : m_shown) {
         if (area.intersects(event->rect()))
             paintRow(painter, area, generation);
         area.translate(0, histogramHeight);

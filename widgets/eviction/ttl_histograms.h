@@ -25,6 +25,7 @@ private:
     [[nodiscard]] QRectF bucketIn(const QRectF& area, std::size_t bucket) const;
 
     std::shared_ptr<const Picture> m_picture;
+    std::span<const Generation> m_shown;
     double m_longestName = 0; ///< in pixels
 };
 

@@ -88,7 +88,8 @@ Banner::Offer Banner::displayText(const Dashboard& dashboard) {
     m_others = std::ranges::count_if(dashboard.findings, [&](const Finding& finding) {
         return finding.title != headline.title && (finding.remedy != headline.remedy || finding.remedy == Remedy::None);
     });
-    if (headline.remedy == Remedy::Purge && !dashboard.picture()->plan.heldBack.empty() && dashboard.rules.accepted)
+    if (headline.remedy == Remedy::Purge && !dashboard.picture()->plan.heldBack.empty() &&
+        dashboard.picture()->plan.hold != Plan::Hold::Acceptance)
         return offerFor(Remedy::AnswerOnTtl);
     return offerFor(headline.remedy, headline.version);
 }
@@ -103,7 +104,7 @@ void Banner::setText(Severity severity, const QString& title, const QString& det
 
 void Banner::displayPurgeButton(const Dashboard& dashboard) {
     const Picture* picture = dashboard.picture();
-    const std::set<GenerationId> dead = picture != nullptr ? picture->plan.ids() : std::set<GenerationId>();
+    const std::span<const Generation> dead = picture != nullptr ? picture->plan.doomed : std::span<const Generation>();
     const auto cold = std::ranges::find(dashboard.findings, Remedy::PurgeAllBut, &Finding::remedy);
     const bool offers = picture != nullptr && (!dead.empty() || cold != dashboard.findings.end());
     // Until the next picture, the one on screen is older than what the purge has learnt.
@@ -124,14 +125,23 @@ void Banner::displayPurgeButton(const Dashboard& dashboard) {
     }
     restyle(m_purge, "role", "danger");
     if (dead.empty()) {
-        m_purge->setText(plainCaption(tr("Purge all but %1…").arg(picture->named(cold->version)->name)));
+        m_purge->setText(
+            plainCaption(tr("Purge all but %1…").arg(picture->of(dashboard.database).named(cold->version)->name)));
         m_purge->setToolTip(plainToolTip(cold->message()));
         m_purgeAction = [this, name = cold->version] { emit m_requests.confirmPurge({Order::Kind::AllBut, {name}}); };
         return;
     }
     const double bytes = picture->plan.bytes().value_or(0);
-    const QString caption =
-        dead.size() == 1 ? tr("Purge 1 dead generation") : tr("Purge %1 dead generations").arg(dead.size());
+    QString caption = dead.size() == 1
+                          ? tr("Purge 1 dead generation")
+                          : tr("Purge %1 dead generations").arg(countText(static_cast<double>(dead.size())));
+    std::set<int> databases;
+    for (const Generation& generation : dead)
+        databases.insert(generation.id.family.database);
+    if (databases.size() > 1)
+        caption = tr("%1 in %2 databases").arg(caption, QString::number(databases.size()));
+    else if (!databases.contains(dashboard.database))
+        caption = tr("%1 in database %2").arg(caption, QString::number(*databases.begin()));
     m_purge->setText(bytes > 0 ? caption + " · " + sizeText(bytes) : caption);
     QStringList plan{dashboard.readOnly ? tr("This connection is read-only.") : tr("Checks every key, then deletes:")};
     for (const Generation& generation : picture->plan.doomed | std::views::take(8)) {
@@ -140,7 +150,7 @@ void Banner::displayPurgeButton(const Dashboard& dashboard) {
                     .arg(row[0], row[1], row[2], row[4], row[5], row[6], row[7]);
     }
     m_purge->setToolTip(plainToolTip(plan.join('\n')));
-    m_purgeAction = [this, dead] { emit m_requests.purge({.only = dead}); };
+    m_purgeAction = [this, seen = dashboard.snapshot.picture] { emit m_requests.purge({.only = seen->plan.ids()}); };
 }
 
 Banner::Offer Banner::offerFor(Remedy remedy, const Bytes& version) {

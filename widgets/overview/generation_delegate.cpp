@@ -36,18 +36,16 @@ void paintDots(QPainter& painter, const QPointF& centre) {
 } // namespace
 
 QRectF GenerationDelegate::paintSwatch(QPainter& painter, QRectF cell, const GenerationModel::Row& row) const {
-    const bool inner = row.kind == Kind::Prefix || row.kind == Kind::Overhead;
-    cell.setLeft(cell.left() + (inner ? 14 : 0));
+    cell.setLeft(cell.left() + (row.isInner ? 14 : 0));
     painter.setPen(Qt::NoPen);
     if (const auto look = m_model.look(row)) {
         painter.setBrush(theme().brushOf(*look, painter.device()->devicePixelRatioF()));
         painter.drawRoundedRect(QRectF(cell.left(), cell.center().y() - 7, 14, 14), 3, 3);
     }
-    cell.setLeft(cell.left() + 24);
-    if (row.kind != Kind::Rest)
+    cell.setLeft(cell.left() + (row.kind == Kind::Family ? 2 : 24));
+    if (!row.isUnfolded)
         return cell;
-    const QPolygonF arrow =
-        m_model.isUnfolded() ? QPolygonF{{0, -2}, {8, -2}, {4, 3}} : QPolygonF{{2, -4}, {7, 0}, {2, 4}};
+    const QPolygonF arrow = *row.isUnfolded ? QPolygonF{{0, -2}, {8, -2}, {4, 3}} : QPolygonF{{2, -4}, {7, 0}, {2, 4}};
     painter.setBrush(theme().muted);
     painter.drawPolygon(arrow.translated(cell.left(), cell.center().y()));
     return cell.adjusted(14, 0, 0, 0);
@@ -68,7 +66,9 @@ void GenerationDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
     switch (index.column()) {
     case GenerationModel::Name:
         cell = paintSwatch(*painter, cell, row);
-        painter->setFont(scaledFont(1, row.generation != nullptr ? QFont::DemiBold : QFont::Normal));
+        painter->setFont(scaledFont(1, (row.generation != nullptr && !row.isInner) || row.kind == Kind::Family
+                                           ? QFont::DemiBold
+                                           : QFont::Normal));
         break;
     case GenerationModel::Status:
         cell = row.generation != nullptr ? paintPill(*painter, cell, row.generation->verdict.state) : cell;
@@ -93,11 +93,12 @@ void GenerationDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
     }
     // A version differs from the others at its end, and a dead generation's reason ends in one.
     const bool endsInName = index.column() == GenerationModel::Name ||
-                            (row.generation != nullptr && row.generation->verdict.state == State::Dead);
+                            (row.generation != nullptr && row.generation->verdict.state == State::Dead &&
+                             index.data().toString() == row.generation->verdict.reason);
     const auto elision = endsInName ? Qt::ElideMiddle : Qt::ElideRight;
     const QFontMetricsF metrics(painter->font());
     QString text = index.data().toString();
-    if (index.column() == GenerationModel::Name && row.generation != nullptr &&
+    if (index.column() == GenerationModel::Name && row.generation != nullptr && !row.isInner &&
         metrics.horizontalAdvance(text) > cell.width())
         text = row.generation->name;
     painter->setPen(colour);

@@ -26,13 +26,39 @@ void GenerationModel::display(const Dashboard& dashboard) {
     emit headerDataChanged(Qt::Horizontal, Share, Share);
 }
 
-void GenerationModel::toggleRest() {
-    m_unfolded = !isUnfolded();
+void GenerationModel::toggle(int row) {
+    if (const Row& chosen = m_rows.at(row); chosen.isUnfolded)
+        m_unfolded[chosen.group] = !*chosen.isUnfolded;
     replaceRows();
 }
 
-bool GenerationModel::isUnfolded() const {
-    return m_unfolded.value_or(m_picture && m_picture->generations.empty());
+void GenerationModel::addFamilies(std::vector<Row>& rows) const {
+    constexpr std::size_t fewGenerations = 8;
+    constexpr std::size_t mostUnfolded = 20;
+    const Picture& picture = *m_picture;
+    const bool grouped = picture.familyCount() > 1;
+    for (std::size_t family = 0; family < picture.families.size(); ++family) {
+        const FamilyLoad& load = picture.families[family];
+        const auto members = picture.membersOf(family);
+        const bool headed = grouped && members.size() > 1;
+        if (headed) {
+            Row& head = rows.emplace_back(
+                Row{.kind = Kind::Family,
+                    .group = {KeyKind::Generation, members.front().familyName, members.front().id.family},
+                    .keys = load.measure.keys,
+                    .bytes = load.measure.bytes,
+                    .index = family});
+            const auto chosen = m_unfolded.find(head.group);
+            head.isUnfolded = chosen != m_unfolded.end() ? chosen->second
+                                                         : (load.needsAttention && family < mostUnfolded) ||
+                                                               picture.generations.size() <= fewGenerations;
+            if (!*head.isUnfolded)
+                continue;
+        }
+        for (const Generation& generation : members)
+            rows.push_back({Kind::Generation, GroupId::of(generation.id), &generation, generation.measure.keys,
+                            generation.measure.bytes, family, headed});
+    }
 }
 
 void GenerationModel::replaceRows() {
@@ -58,29 +84,41 @@ std::vector<GenerationModel::Row> GenerationModel::makeRows() const {
     if (!m_picture)
         return rows;
     const Picture& picture = *m_picture;
-    for (const Generation& generation : picture.generations)
-        rows.push_back({Kind::Generation, GroupId::of(generation.id), &generation, generation.measure.keys,
-                        generation.measure.bytes});
+    addFamilies(rows);
     if (picture.kept.keys.value > 0)
         rows.push_back({.kind = Kind::Kept, .keys = picture.kept.keys, .bytes = picture.kept.bytes});
+    for (std::size_t i = 0; i < picture.databases.size(); ++i)
+        if (const DatabaseLoad& database = picture.databases[i];
+            database.number != picture.keyspace.database && database.unversioned.keys.value > 0)
+            rows.push_back({.kind = Kind::Database,
+                            .group = GroupId::ofDatabase(database.number),
+                            .keys = database.unversioned.keys,
+                            .bytes = database.unversioned.bytes,
+                            .index = i});
+    const bool unfolded = m_unfolded.contains({}) ? m_unfolded.at({}) : picture.generations.empty();
     // The overhead is whatever is left of used memory, so the margins of this sum are those of the rows above.
     const auto overhead = picture.overhead ? std::optional(Figure{.value = *picture.overhead}) : std::nullopt;
     rows.push_back(
         {.kind = Kind::Rest,
          .keys = picture.other.keys,
-         .bytes = overhead ? Figure{.value = overhead->value + picture.other.byteCount()} : picture.other.bytes});
-    if (!isUnfolded())
+         .bytes = overhead ? Figure{.value = overhead->value + picture.other.byteCount()} : picture.other.bytes,
+         .isUnfolded = unfolded});
+    if (!unfolded)
         return rows;
     for (const auto& [prefix, measure] : picture.prefixes | std::views::take(mostPrefixes))
-        rows.push_back(
-            {.kind = Kind::Prefix, .group = {KeyKind::Other, prefix}, .keys = measure.keys, .bytes = measure.bytes});
-    rows.push_back({.kind = Kind::Overhead, .bytes = overhead});
+        rows.push_back({.kind = Kind::Prefix,
+                        .group = {KeyKind::Other, prefix},
+                        .keys = measure.keys,
+                        .bytes = measure.bytes,
+                        .isInner = true});
+    rows.push_back({.kind = Kind::Overhead, .bytes = overhead, .isInner = true});
     return rows;
 }
 
 std::optional<LayerLook> GenerationModel::look(const Row& row) const {
     const bool byPrefix = m_picture && m_picture->generations.empty();
-    if (row.kind == Kind::Generation || (row.kind == Kind::Prefix && byPrefix && m_timeline->idOf(row.group)))
+    if (row.kind == Kind::Generation ||
+        (((row.kind == Kind::Prefix && byPrefix) || row.kind == Kind::Database) && m_timeline->idOf(row.group)))
         return lookOf(row.group, *m_timeline, *m_picture);
     if (row.kind == Kind::Kept || row.kind == Kind::Rest)
         return LayerLook();
@@ -100,22 +138,55 @@ int GenerationModel::columnCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : ColumnCount;
 }
 
+QString GenerationModel::nameOf(const Row& row) const {
+    switch (row.kind) {
+    case Kind::Generation:
+        return (row.isInner || row.generation->name == versionText(row.group.name)
+                    ? QString()
+                    : familyText(*row.generation) + ' ') +
+               printable(row.group.name);
+    case Kind::Family:
+        return familyText(m_picture->membersOf(row.index).front());
+    case Kind::Database:
+        return databaseText(m_picture->databases.at(row.index));
+    case Kind::Kept:
+        return tr("Kept keys");
+    case Kind::Rest:
+        return tr("Other and overhead");
+    case Kind::Prefix:
+        return prefixText(row.group.name);
+    case Kind::Overhead:
+        break;
+    }
+    return tr("Overhead");
+}
+
+QString GenerationModel::statusOf(const Row& row) const {
+    switch (row.kind) {
+    case Kind::Generation:
+        return Picture::reason(*row.generation);
+    case Kind::Family:
+        return familySummary(*m_picture, row.index);
+    case Kind::Kept:
+        return tr("not cache, or kept by a rule; never deleted");
+    case Kind::Database:
+    case Kind::Rest:
+        return tr("outside the layout; never deleted");
+    case Kind::Overhead:
+        return tr("the server's own memory");
+    case Kind::Prefix:
+        break;
+    }
+    return {};
+}
+
 QString GenerationModel::text(const Row& row, int column) const {
-    const auto kind = static_cast<std::size_t>(row.kind);
     const Generation* generation = row.generation;
     switch (column) {
     case Name:
-        return std::array{generation != nullptr
-                              ? generation->name.chopped(versionText(row.group.name).size()) + printable(row.group.name)
-                              : QString(),
-                          tr("Kept keys"), tr("Other and overhead"), prefixText(row.group.name), tr("Overhead")}
-            .at(kind);
+        return nameOf(row);
     case Status:
-        return generation != nullptr ? Picture::reason(*generation)
-                                     : std::array{QString(), tr("not cache, or kept by a rule; never deleted"),
-                                                  tr("outside the layout; never deleted"), QString(),
-                                                  tr("the server's own memory, and other databases")}
-                                           .at(kind);
+        return statusOf(row);
     case Keys:
         return row.keys ? keyCountText(*row.keys) : QString();
     case Size:
@@ -160,6 +231,8 @@ QVariant GenerationModel::data(const QModelIndex& index, int role) const {
     case Qt::AccessibleTextRole:
         if (index.column() == Actions)
             return toolTip(row, Actions);
+        if (index.column() == Name && row.generation != nullptr && row.isInner)
+            return row.generation->name;
         return index.column() == Status && row.generation != nullptr
                    ? stateText(row.generation->verdict.state) + ", " + text(row, Status)
                    : text(row, index.column());

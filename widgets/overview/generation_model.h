@@ -8,7 +8,8 @@
 
 namespace tidemark {
 
-/// The rows of the generation table: the generations, the kept keys, and the rest, which unfolds by prefix.
+/// The rows of the generation table: the generations, under their families if there are several, the kept keys,
+/// other databases, and the rest, which unfolds by prefix.
 class GenerationModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -16,13 +17,16 @@ public:
     enum Column : std::uint8_t { Name, Status, Keys, Size, Share, LastUsed, Expires, Actions, ColumnCount };
 
     struct Row {
-        enum class Kind { Generation, Kept, Rest, Prefix, Overhead };
+        enum class Kind { Generation, Kept, Rest, Prefix, Overhead, Family, Database };
 
         Kind kind = Kind::Generation;
         GroupId group;
         const Generation* generation = nullptr;
         std::optional<Figure> keys;
         std::optional<Figure> bytes;
+        std::size_t index = 0; ///< of a family or a database, in the picture
+        bool isInner = false;
+        std::optional<bool> isUnfolded; ///< for a row that folds
 
         [[nodiscard]] bool isSameAs(const Row& other) const { return kind == other.kind && group == other.group; }
     };
@@ -32,10 +36,10 @@ public:
     /// Changes rows in place, because a reset would lose the scroll position. Refers to the dashboard until
     /// the next call.
     void display(const Dashboard& dashboard);
-    void toggleRest();
+    void toggle(int row);
 
     [[nodiscard]] const std::vector<Row>& rows() const { return m_rows; }
-    [[nodiscard]] bool isUnfolded() const;
+
     /// Empty for a row that has no layer of its own in the chart.
     [[nodiscard]] std::optional<LayerLook> look(const Row& row) const;
     /// Of the limit, or with none of used memory.
@@ -48,14 +52,17 @@ public:
 
 private:
     [[nodiscard]] std::vector<Row> makeRows() const;
+    void addFamilies(std::vector<Row>& rows) const;
     void replaceRows();
+    [[nodiscard]] QString nameOf(const Row& row) const;
+    [[nodiscard]] QString statusOf(const Row& row) const;
     [[nodiscard]] QString text(const Row& row, int column) const;
     [[nodiscard]] QString toolTip(const Row& row, int column) const;
 
     std::shared_ptr<const Picture> m_picture;
     const Timeline* m_timeline = nullptr;
     std::vector<Row> m_rows;
-    std::optional<bool> m_unfolded; ///< until a person chooses, it is unfolded when there are no generations
+    std::map<GroupId, bool> m_unfolded; ///< where a person has chosen
 };
 
 } // namespace tidemark

@@ -34,7 +34,7 @@ GenerationTable::GenerationTable(Requests& requests) : m_requests(requests) {
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setFont(scaledFont(0.92));
     connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) {
-        if (index.column() == GenerationModel::Actions || m_model->rows().at(index.row()).kind == Row::Kind::Rest)
+        if (index.column() == GenerationModel::Actions || m_model->rows().at(index.row()).isUnfolded)
             act(index.row());
     });
 }
@@ -85,7 +85,8 @@ void GenerationTable::fitColumns() {
     room -= widthOf(stateText(tidemark::State::Current) + tr("~88,888 keys in use; quiet in 88 s…")) + 24;
     const int narrow = widthOf(tr("Other and overhead")) + 38;
     const auto longest = std::ranges::max_element(rows, {}, [](const Row& row) {
-        return row.group.name.size() + (row.generation != nullptr ? row.generation->name.size() : 0);
+        return row.group.name.size() + (row.generation != nullptr && !row.isInner ? row.generation->name.size() : 0) +
+               (row.kind == Row::Kind::Family ? 8 : 0);
     });
     const int whole =
         longest == rows.end()
@@ -99,7 +100,7 @@ void GenerationTable::fitColumns() {
     const int bar = widthOf(tr("Share of limit")) + 4;
     setColumnWidth(GenerationModel::Name, name);
     setColumnWidth(GenerationModel::Share, std::clamp((room - name) / 2, bar, 240));
-    setColumnHidden(GenerationModel::Share, room - name < bar && !rows.empty() && rows.front().generation != nullptr);
+    setColumnHidden(GenerationModel::Share, room - name < bar && !rows.empty() && !m_picture->generations.empty());
 }
 
 void GenerationTable::resizeEvent(QResizeEvent* event) {
@@ -133,8 +134,8 @@ void GenerationTable::act(int row) {
     if (chosen.generation != nullptr)
         openMenu(*chosen.generation,
                  viewport()->mapToGlobal(visualRect(m_model->index(row, GenerationModel::Keys)).bottomLeft()));
-    else if (chosen.kind == Row::Kind::Rest)
-        m_model->toggleRest();
+    else
+        m_model->toggle(row);
 }
 
 void GenerationTable::openMenu(const Generation& generation, const QPoint& where) {
@@ -142,17 +143,40 @@ void GenerationTable::openMenu(const Generation& generation, const QPoint& where
     const QString name = plainCaption(fontMetrics().elidedText(versionText(version), Qt::ElideMiddle, 220));
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
+    const int database = generation.id.family.database;
+    const Picture& there = m_picture->of(database);
+    const bool isHome = database == m_picture->keyspace.database;
+    const Rules& rules = isHome ? m_rules : there.rules;
     const auto addEdit = [&](const QString& caption, const RulesEdit& edit) {
-        menu->addAction(caption, this, [this, edit] { emit m_requests.editRules(edit); });
+        menu->addAction(caption, this, [this, database, edit] { emit m_requests.editRulesIn(database, edit); });
     };
-    if (m_rules.current.contains(version))
-        addEdit(tr("Stop marking %1 as &current").arg(name), [version](Rules& rules) { rules.current.erase(version); });
+    const Bytes own = m_picture->familyCount() > 1 ? generation.id.fullName() : version;
+    const auto drop = [](std::set<Bytes>& names, const Generation& named) {
+        std::erase_if(names, [&](const Bytes& spelling) { return named.isAmong({spelling}); });
+    };
+    const auto members = m_picture->membersOf(generation.family);
+    if (generation.isAmong(rules.current))
+        addEdit(tr("Stop marking %1 as &current").arg(name), [=](Rules& edited) { drop(edited.current, generation); });
     else
-        addEdit(tr("Mark %1 as &current").arg(name), [version](Rules& rules) { rules.current = {version}; });
-    if (m_rules.pinned.contains(version))
-        addEdit(tr("Un&pin %1").arg(name), [version](Rules& rules) { rules.pinned.erase(version); });
+        addEdit(tr("Mark %1 as &current").arg(name), [=, picture = m_picture](Rules& edited) {
+            if (picture->familyCount() <= 1)
+                edited.current.clear();
+            for (const Generation& member : members)
+                edited.current.erase(member.id.fullName());
+            edited.current.insert(own);
+        });
+    if (generation.isAmong(rules.pinned))
+        addEdit(tr("Un&pin %1").arg(name), [=](Rules& edited) { drop(edited.pinned, generation); });
     else
-        addEdit(tr("&Pin %1").arg(name), [version](Rules& rules) { rules.pinned.insert(version); });
+        addEdit(tr("&Pin %1").arg(name), [own](Rules& edited) { edited.pinned.insert(own); });
+    if (!isHome)
+        addEdit(tr("&Stop using this layout in database %1").arg(database), [layout = generation.id.family.layout](
+                                                                                Rules& edited) {
+            if (edited.scheme.layouts.size() == 1)
+                edited.accepted = false;
+            else
+                std::erase_if(edited.scheme.layouts, [&](const Layout& other) { return other.text() == layout; });
+        });
     if (generation.measure.withoutTtl && generation.measure.withoutTtl->value >= 1)
         menu->addAction(tr("Keys with no &TTL…"), this,
                         [this, family = generation.id.family] { emit m_requests.askAboutTtl(family); })
@@ -160,19 +184,22 @@ void GenerationTable::openMenu(const Generation& generation, const QPoint& where
     menu->addAction(tr("Copy the &version"), [version] { QApplication::clipboard()->setText(printable(version)); });
     menu->addSeparator();
 
-    if (!m_rules.accepted) {
+    if (!rules.accepted) {
         menu->addAction(tr("&Review the layout to purge…"), &m_requests, &Requests::openLayoutEditor);
     } else {
         const std::set only{generation.id};
-        const Order force{.kind = Order::Kind::Force, .names = {generation.id.fullName()}};
+        const Order force{.kind = Order::Kind::Force, .names = {generation.id.fullName()}, .database = database};
         QAction* one = m_picture->plan.ids().contains(generation.id)
                            ? menu->addAction(tr("Pur&ge %1").arg(name), this,
                                              [this, only] { emit m_requests.purge({.only = only}); })
                            : menu->addAction(tr("Pur&ge %1…").arg(name), this,
                                              [this, force] { emit m_requests.confirmPurge(force); });
-        one->setEnabled(m_canPurge && !planPurge(*m_picture, force).doomed.empty());
+        one->setEnabled(m_canPurge && !planPurge(there, force).doomed.empty());
         menu->addAction(tr("Purge &all but %1…").arg(name), this,
-                        [this, force] { emit m_requests.confirmPurge({Order::Kind::AllBut, force.names}); })
+                        [this, force] {
+                            emit m_requests.confirmPurge(
+                                {.kind = Order::Kind::AllBut, .names = force.names, .database = force.database});
+                        })
             ->setEnabled(m_canPurge);
     }
     menu->popup(where);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sizing/sizing.h"
+#include "core/sizing/live_sizing.h"
 #include "widgets/parts/field.h"
 
 #include <QCheckBox>

@@ -42,7 +42,7 @@ void SizingPage::display(const Dashboard& dashboard) {
         "critical");
     m_apply->display(dashboard);
     if (picture != nullptr)
-        m_form->follow(sizeFromServer(*picture, dashboard.largestKnown), limitPerNode(*picture));
+        m_form->follow(sizeFromServer(*picture, dashboard.past), limitPerNode(*picture));
     else
         m_form->follow(std::nullopt, std::nullopt);
 }

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/monitor/live_census.h"
+
+namespace tidemark {
+
+/// The rules in force in a database. Called on the watch's thread.
+using RulesByDatabase = std::function<Rules(int database)>;
+
+/// Keeps a picture of all of a server's databases up to date, through one set of connections and with one walk at a
+/// time, so that each node has one pace. Lives on the watch's thread, for one connection.
+class ServerCensus {
+public:
+    ServerCensus(const Target& target, RulesByDatabase rules, std::shared_ptr<OwnReads> ownReads,
+                 Recollection& recollection, const std::stop_token& stop);
+
+    /// At the address's database, and at a few of the others in turn.
+    Picture look();
+    /// After a failover or a resharding these connections are no longer the server. May block.
+    bool isOutdated();
+    void recount(const std::map<int, Evidence>& learnt);
+
+    /// A person is waiting for a walk that is running.
+    [[nodiscard]] bool awaitsWalk() const;
+    [[nodiscard]] bool hasAwaitedWalk() const;
+    [[nodiscard]] std::optional<double> firstWalkProgress() const;
+
+private:
+    struct Watched {
+        std::optional<LiveCensus> census;
+        std::optional<Picture> picture; ///< of another database, at its last look
+        double lookedAt = never;
+        bool isDenied = false;
+    };
+
+    Picture lookAt(int database);
+    void lookAtOthers();
+
+    Server m_server;
+    int m_home;
+    RulesByDatabase m_rules;
+    bool m_ignoresReplicas;
+    std::shared_ptr<OwnReads> m_ownReads;
+    Recollection& m_recollection;
+    std::map<int, Watched> m_databases;
+    double m_nextDial = 0;
+    double m_nextReview;
+};
+
+} // namespace tidemark
