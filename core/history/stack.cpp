@@ -94,7 +94,7 @@ Stack stackOf(const Timeline& timeline, const Picture& picture, double since) {
     });
     if (needsOlder)
         stack.layers.push_back({{.fill = allDead ? LayerLook::Fill::OlderDead : LayerLook::Fill::Older,
-                                 .name = many ? Tr::tr("smaller") : Tr::tr("older"),
+                                 .name = many ? Tr::tr("more, not dead") : Tr::tr("older"),
                                  .note = allDead ? Tr::tr("dead") : QString()},
                                 zeros});
     const std::size_t first = stack.layers.size();

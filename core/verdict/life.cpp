@@ -40,15 +40,6 @@ std::vector<Life::Pause> Life::pauses(double least) const {
     return all;
 }
 
-bool Life::breaksOffAround(double from, double to) const {
-    constexpr std::ptrdiff_t many = 20;
-    const auto after = std::ranges::upper_bound(m_uses, to);
-    const auto before = std::ranges::lower_bound(m_uses, from);
-    // One that was busy throughout has moved its keys' last uses on, and leaves a thin tail, not a cliff.
-    return before == after && before - m_uses.begin() >= many && after != m_uses.end() &&
-           (*(before - 1) - *(before - many)) * many < *after - *(before - 1);
-}
-
 bool Life::showsItsBeginning() const {
     const std::size_t early = std::min<std::size_t>(9, m_uses.size() / 10);
     return m_uses[early] - first() <= std::max(idleResolution, (m_last - first()) / 20);

@@ -31,8 +31,6 @@ public:
     [[nodiscard]] double meanGap() const;
     /// Gaps of over `least` seconds that are far longer than those beside them.
     [[nodiscard]] std::vector<Pause> pauses(double least) const;
-    /// It was busy, stopped dead before that time, and came back after it.
-    [[nodiscard]] bool breaksOffAround(double from, double to) const;
 
     /// Its first uses start at once. If they trickle in, they are only the oldest that no later use has covered.
     [[nodiscard]] bool showsItsBeginning() const;

@@ -183,11 +183,12 @@ bool mayConcern(const Order& order, const GenerationId& id, const Rules& rules) 
 
 Plan planPurge(const Picture& picture, const Order& order) {
     std::map<Family, const Generation*> kept; // a version occurs once under a layout and scope
-    std::vector<double> largest(picture.families.size());
+    std::map<Family, double> largest;
     for (const Generation& generation : picture.generations) {
         if (order.kind == Kind::AllBut && generation.isAmong(order.names))
             kept[generation.id.family] = &generation;
-        largest[generation.family] = std::max(largest[generation.family], generation.measure.keys.value);
+        double& most = largest[generation.id.family];
+        most = std::max(most, generation.measure.keys.value);
     }
     Plan plan{.refusal = refusalOf(picture, order)};
     const auto spare = [&](const Generation& generation, const QString& reason) {
@@ -213,7 +214,7 @@ Plan planPurge(const Picture& picture, const Order& order) {
             continue;
         }
         plan.unansweredKeys += generation->unanswered.keys.value;
-        if (isMostlyHeldBack(*generation, largest[generation->family]))
+        if (isMostlyHeldBack(*generation, largest[generation->id.family]))
             plan.heldBack.push_back(*generation);
         if (generation->removable.keys.value >= 1)
             plan.doomed.push_back(*generation);

@@ -49,8 +49,7 @@ private:
     [[nodiscard]] bool wasInUseDuring(const Member& other) const {
         const std::size_t telling = other.life.isGlimpsed() ? 1 : 3;
         if (isBrief())
-            return other.life.first() < m_life.first() - idleResolution && other.life.latest(telling) > m_life.last() &&
-                   !other.life.breaksOffAround(m_life.first(), m_life.last());
+            return other.life.first() < m_life.first() - idleResolution && other.life.latest(telling) > m_life.last() ;
         return other.life.usesIn(m_life.first() + lifetime() / 4,
                                  m_life.last() - std::min(Life::overlap, lifetime() / 2)) >= telling;
     }

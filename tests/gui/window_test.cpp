@@ -259,6 +259,7 @@ private slots:
         Desk desk;
         desk.connectTo({.port = server.port(), .readOnly = true});
         QVERIFY(desk.shows("purge") && !desk.window.findChild<QPushButton*>("purge")->isEnabled());
+        emit desk.window.requests().editRules([](Rules& rules) { rules.accepted = false; });
         desk.connectTo({.port = server.port(), .database = 1});
         QCONTAINS(desk.verdict(), "Database 0 has 620 keys");
         desk.snap("empty");

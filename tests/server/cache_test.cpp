@@ -150,7 +150,7 @@ private slots:
         const QString plan = cli({"purge", server.address(), "--layout", "frag:{version}:{key}", "--dry-run"}).out;
         QCONTAINS(plan,
                   QRegularExpression(
-                      R"(frag +v1 +75 .* 2 h ago +25% +dead: replaced by v2 +frag:v1:page:\*, frag:v1:invoice:\*)"));
+                      R"(frag +v1 +75 .* 2 h ago +25% +dead: replaced by v2 +frag:v1:page:\* \(75%\), frag:v1:invoice:\* )"));
         QCONTAINS(plan, "Left, with no TTL: 25 keys");
     }
 };

@@ -147,11 +147,9 @@ private slots:
         QCOMPARE(status(cluster.node(2).address())["complete"], false);
 
         finishMoving(cluster, slot);
-        const Bytes prefix = "frag:v2:{" + cluster.node(2).keys("frag:v2:").front() + '}';
-        cluster.fill({.prefix = prefix});
-        const Traffic traffic(cluster.node(2).target(), prefix);
-        // Moving a key resets its idle time.
-        QCOMPARE(purge(cluster.node(2).address(), {"--quiet-for", "1s", "--wait", "1m"}).status, 0);
+        // Moving a key resets its idle time, as a read would.
+        cluster.fill({.prefix = "frag:v1:", .count = 20'000, .idle = 3600});
+        QCOMPARE(purge(cluster.node(2).address()).status, 0);
         QCOMPARE(cluster.count("frag:v1:"), 0);
         QCOMPARE(cluster.count(), 200);
     }

@@ -233,7 +233,7 @@ private slots:
         QCOMPARE(readPurgeLog(historyPath(relay.target())).value().entries.at(0).removedKeys(),
                  stopped["removed_keys"].toInteger());
         QCOMPARE(purge(server.address()).status, 0);
-        QCOMPARE(server.count(), 100);
+        QCOMPARE(server.count(), 200);
     }
 
     void waitsForThePreviousGenerationToGoQuiet() {

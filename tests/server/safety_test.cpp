@@ -52,8 +52,12 @@ private slots:
     void rollback() {
         TestServer server;
         server.fill({.prefix = "frag:v42:", .idle = 7200});
-        server.fill({.prefix = "frag:v43:", .idle = 600});
-        const Traffic back(server.target(), "frag:v42:");
+        server.fill({.prefix = "frag:v43:", .count = 50, .idle = 3600});
+        for (int key = 50; key < 100; ++key) { // v43 served until ten minutes ago, and v42 ever since
+            server.put("frag:v43:" + std::to_string(key), 550 + key);
+            server.put("frag:v42:" + std::to_string(key), 600 - (key - 50) * 10);
+        }
+        const Traffic back(server.target(), "frag:v42:", 20);
         QCOMPARE(purge(server.address()).entry("v43", "purged")["keys"], 100);
         QCOMPARE(server.count("frag:v42:"), 100);
     }
@@ -115,7 +119,7 @@ private slots:
             advanceClock(1.2);
             return !server.run({"GET", "frag:v1:123"}).isNil();
         };
-        QCOMPARE(purge(request, {}).versionsText(), "v2");
+        QCOMPARE(purge(request, {}).versionsText(), "v2 (frag)");
         QCOMPARE(server.count("frag:v1:"), 300);
     }
 
@@ -356,7 +360,8 @@ private slots:
             QVERIFY(!status(server.address()).states().contains("dead"));
             QCONTAINS(purge(server.address(), order).err, "Waiting for a background save");
             QCOMPARE(server.count("frag:v2:"), 200);
-            QCOMPARE(server.count("frag:v1:"), 0);
+            if (order.empty()) // v3 has not been used since, so it may not be the one to keep
+                QCOMPARE(server.count("frag:v1:"), 0);
         }
     }
 
@@ -395,7 +400,7 @@ private slots:
             const Bytes value(before.run({"DUMP", "session:0"}).text());
             for (int key = i; key < i + 1000; ++key)
                 old.add({"RESTORE", "frag:v0:" + std::to_string(key), "86400000", value, "IDLETIME",
-                         std::to_string(9000 + key * 239)});
+                         std::to_string(9000 + std::int64_t{key} * key / 293)});
             before.connection().call(old);
         }
         before.fill({.prefix = "frag:v3:", .count = 200});

@@ -11,6 +11,8 @@ double sumOfLayers(const CliResult& result) {
         result["kept"]["bytes"].toDouble() + result["other"]["bytes"].toDouble() + result["overhead_bytes"].toDouble();
     for (const auto& generation : result["generations"].toArray())
         bytes += generation.toObject()["bytes"].toDouble();
+    for (const auto& database : result["databases"].toArray())
+        bytes += database.toObject()["number"] == 0 ? 0 : database.toObject()["bytes"].toDouble();
     return bytes;
 }
 

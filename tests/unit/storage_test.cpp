@@ -1,6 +1,7 @@
 #include "core/history/purge_log.h"
 #include "core/settings/store.h"
 #include "tests/support/test.h"
+#include "core/base/wait.h"
 
 using namespace tidemark;
 
@@ -10,6 +11,7 @@ Report reportOf(const Bytes& version, std::int64_t keys, Report::End end = Repor
     return {.end = end,
             .purged = {{{version}, {}, keys, static_cast<double>(keys) * 1024, end == Report::End::Done ? keys : 1348}},
             .usedBefore = 1 << 20,
+.unixTime = unixNow(),
             .layouts = Scheme().layoutsText()};
 }
 
