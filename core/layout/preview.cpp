@@ -2,12 +2,28 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace tidemark {
+namespace {
+
+/// Ids have hardly any keys each, and very many of them share a scope. So do the versions of many pools,
+/// but those have more keys.
+struct ScopeTally {
+    std::size_t versions = 0;
+    std::size_t keys = 0;
+
+    [[nodiscard]] bool isLikeIds() const { return versions > 50 && keys < versions * 5; }
+};
+
+} // namespace
 
 std::vector<Bytes> Preview::versionNames() const {
     std::vector<Bytes> names;
-    std::ranges::transform(versions, std::back_inserter(names), &Catch::version);
+    std::set<BytesView> seen;
+    for (const Catch& caught : versions)
+        if (seen.insert(caught.version).second)
+            names.push_back(caught.version);
     return names;
 }
 
@@ -26,14 +42,16 @@ Preview::Catch Preview::total() const {
 Preview previewOf(const Scheme& scheme, KeySample sample) {
     constexpr std::size_t mostExamples = 3;
     Preview preview;
-    std::map<BytesView, Preview::Catch> versions;
-    std::size_t caught = 0;
+    std::map<std::pair<BytesView, BytesView>, Preview::Catch> versions;
+    std::map<BytesView, ScopeTally> scopes;
     for (const SampledKey& key : sample) {
         const Scheme::Place place = scheme.place(key.name);
         Preview::Catch* into = place.kind == KeyKind::Kept ? &preview.kept : &preview.other;
         if (place.kind == KeyKind::Generation) {
-            into = &versions[place.name];
-            ++caught;
+            into = &versions[{place.scope, place.name}];
+            ScopeTally& scope = scopes[place.scope];
+            scope.versions += into->examples.empty() ? 1 : 0;
+            ++scope.keys;
         }
         into->keys += key.weight;
         into->bytes += key.weight * key.bytes;
@@ -41,12 +59,14 @@ Preview previewOf(const Scheme& scheme, KeySample sample) {
             into->examples.push_back(key.name);
         preview.exact = preview.exact && key.weight == 1;
     }
-    for (auto& [version, found] : versions) {
-        found.version = version;
+    for (auto& [name, found] : versions) {
+        found.scope = name.first;
+        found.version = name.second;
         preview.versions.push_back(std::move(found));
     }
     std::ranges::stable_sort(preview.versions, std::greater(), &Preview::Catch::keys);
-    preview.likeIds = versions.size() > Scheme::mostVersions || (versions.size() > 50 && caught < versions.size() * 5);
+    preview.scopes = scopes.size() - scopes.count("");
+    preview.likeIds = std::ranges::any_of(scopes, [](const auto& entry) { return entry.second.isLikeIds(); });
     return preview;
 }
 

@@ -12,14 +12,17 @@ struct Preview {
         double keys = 0;
         double bytes = 0;
         std::vector<Bytes> examples;
+        Bytes scope;
     };
 
-    std::vector<Catch> versions; ///< most keys first
+    std::vector<Catch> versions; ///< one for each scope that has the version; most keys first
+    std::size_t scopes = 0;
     Catch kept;
     Catch other;
     bool exact = true;    ///< the sample is the whole keyspace
-    bool likeIds = false; ///< very many versions, with hardly any keys each
+    bool likeIds = false; ///< very many versions in one scope, with hardly any keys each
 
+    /// Each once, whatever its scopes.
     [[nodiscard]] std::vector<Bytes> versionNames() const;
     [[nodiscard]] Catch total() const;
 };

@@ -1,7 +1,7 @@
 #include "core/layout/keep.h"
 #include "core/layout/near_miss.h"
 #include "core/layout/pattern.h"
-#include "core/layout/scheme.h"
+#include "core/layout/preview.h"
 #include "tests/support/test.h"
 
 #include <QRegularExpression>
@@ -15,6 +15,32 @@ namespace {
 QString versionIn(BytesView layout, BytesView key) {
     const auto match = Layout::parse(layout).value().match(key);
     return match ? printable(match->version) : "-";
+}
+
+/// "scope/version", or a dash.
+Bytes scopeAndVersionIn(BytesView layout, BytesView key) {
+    const auto match = Layout::parse(layout).value().match(key);
+    return match ? Bytes(match->scope) + '/' + Bytes(match->version) : "-";
+}
+
+/// Tries every way to cut the key, shortest first. In `form`, K, S and V are {key}, {scope} and {version:int}.
+// NOLINTNEXTLINE(misc-no-recursion): the plainest statement of the rule
+std::optional<Layout::Match> bruteForce(BytesView form, BytesView key) {
+    if (form.empty())
+        return key.empty() ? std::optional(Layout::Match()) : std::nullopt;
+    const char first = form.front();
+    if (!isUpper(first))
+        return key.starts_with(first) ? bruteForce(form.substr(1), key.substr(1)) : std::nullopt;
+    for (std::size_t length = first == 'K' ? 0 : 1; length <= key.size(); ++length) {
+        if (first == 'V' && !isDigit(key[length - 1]))
+            break;
+        if (auto match = bruteForce(form.substr(1), key.substr(length))) {
+            match->scope = first == 'S' ? key.substr(0, length) : match->scope;
+            match->version = first == 'V' ? key.substr(0, length) : match->version;
+            return match;
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -75,6 +101,9 @@ private slots:
                                           {"  ", "is empty"},
                                           {"frag:*", "no {version}"},
                                           {"{version}:{version}", "twice"},
+                                          {"{scope}:{version}:{scope}", "{scope} twice"},
+                                          {"{scope}:{scope}:{version}", "{scope} twice"},
+                                          {"{scope}:{key}", "no {version}"},
                                           {"a:{ver}:{key}", "{ver}"},
                                           {"a:{Version}:{key}", "{Version}"},
                                           {"a:{ version }:{key}", "{ version }"},
@@ -133,6 +162,77 @@ private slots:
             }
         }
         QVERIFY(matches > 10'000);
+    }
+
+    void findsTheScope() {
+        QCOMPARE(scopeAndVersionIn("views/{scope}:{version:hex4}/{key}", "views/a/b:c:12ef/x:34ab/y"), "a/b:c/12ef");
+        QCOMPARE(scopeAndVersionIn("prod_{scope}_{version:int}_{key}", "prod_web_35a_12_P_7_x"), "web_35a/12");
+        QCOMPARE(scopeAndVersionIn("d.{version}..{scope}:{key}", "d.10.6.1..site:a:b"), "site/10.6.1");
+        QCOMPARE(scopeAndVersionIn("{version}:{scope}", "v1:a:b"), "a:b/v1");
+        QCOMPARE(scopeAndVersionIn("{version}:{scope}", "v1:"), "-");
+        QCOMPARE(scopeAndVersionIn("a:{scope}:{version}", "a::v1"), "-");
+        for (const Bytes form : {"{scope}:{key}:{version%}:{key}", "{key}:{version%}:{key}:{scope}"}) {
+            const auto with = [&](const char* shape) { return Bytes(form).replace(form.find('%'), 1, shape); };
+            QCOMPARE(Layout::parse(with("")).value().withShape("int").value().text(), with(":int"));
+        }
+    }
+
+    void scopesAgreeWithBruteForce() {
+        std::mt19937 random(2);
+        const auto pick = [&](unsigned most) {
+            Bytes text(random() % (most + 1), ' ');
+            std::ranges::generate(text, [&] { return "a11:"[random() % 4]; });
+            return text;
+        };
+        const std::map<char, Bytes> placeholders{{'K', "{key}"}, {'S', "{scope}"}, {'V', "{version:int}"}};
+        int matches = 0;
+        for (int round = 0; round < 4000; ++round) {
+            Bytes order = "SV" + Bytes(random() % 3, 'K');
+            std::ranges::shuffle(order, random);
+            Bytes form = pick(1);
+            Bytes layout = form;
+            for (const char placeholder : order) {
+                const Bytes literal = pick(2);
+                form += placeholder + literal;
+                layout += placeholders.at(placeholder) + literal;
+            }
+            for (int i = 0; i < 20; ++i) {
+                Bytes key;
+                for (const char c : form)
+                    key += isUpper(c) ? pick(3) : Bytes(1, c);
+                const auto match = bruteForce(form, key);
+                matches += match ? 1 : 0;
+                const Bytes expected = match ? Bytes(match->scope) + '/' + Bytes(match->version) : "-";
+                QVERIFY2(scopeAndVersionIn(layout, key) == expected,
+                         qPrintable(printable(layout) + " on " + printable(key)));
+            }
+        }
+        QVERIFY(matches > 20'000);
+    }
+
+    void manyScopesAndPoolsAreNotIds() {
+        const auto preview = [](BytesView layout, int values, int keysEach) {
+            std::vector<SampledKey> sample;
+            sample.reserve(values * keysEach);
+            for (int n = 0; n < values * keysEach; ++n)
+                sample.push_back(
+                    {.name = QString("t%1:%2:%3").arg(n % values / 2).arg(n % values).arg(n).toStdString()});
+            return previewOf({.layouts = {Layout::parse(layout).value()}}, sample);
+        };
+        const Preview scoped = preview("{scope}:{version:int}:{key}", 2400, 1);
+        QCOMPARE(scoped.scopes, 1200U);
+        QCOMPARE(scoped.versions.size(), 2400U);
+        QVERIFY(!scoped.likeIds);
+        QVERIFY(!preview("{key}:{version:int}:{key}", 1200, 10).likeIds);
+        QVERIFY(preview("{key}:{version:int}:{key}", 1200, 1).likeIds);
+    }
+
+    void aVersionInTwoScopesIsTwoCatchesWithOneName() {
+        const std::vector<SampledKey> sample{{.name = "a:v1:x"}, {.name = "b:v1:x"}, {.name = "b:v1:y"}};
+        const Preview preview = previewOf({.layouts = {Layout::parse("{scope}:{version}:{key}").value()}}, sample);
+        QCOMPARE(preview.versions.size(), 2U);
+        QCOMPARE(preview.versions.front().scope, "b");
+        QCOMPARE(printableList(preview.versionNames()), "v1");
     }
 
     void keyNamesAreBytes() {
