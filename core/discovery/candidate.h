@@ -1,46 +1,51 @@
 #pragma once
 
 #include "core/discovery/tokens.h"
-#include "core/layout/layout.h"
 #include "core/layout/sampled_key.h"
 
+#include <functional>
 #include <map>
 
 namespace tidemark {
 
-/// A place in keys where something version-like stands, and the sampled keys that have it there.
+/// A sample's keys that could be in a generation, each once, in order of name.
+using SortedKeys = std::vector<const SampledKey*>;
+
+SortedKeys sortedKeysOf(KeySample sample);
+std::span<const SampledKey* const> keysStartingWith(const SortedKeys& keys, BytesView start);
+
+/// A place in keys where a version could stand, and the sampled keys that have something there.
 struct Candidate {
     struct Place {
-        /// All that comes before the token; or, if `floating`, only the key's first word, with anything after it.
+        /// All that comes before the token; or, if `floating`, only the start of that, with anything after it.
         BytesView head;
         bool floating = false;
-        BytesView before; ///< the separator on each side of the token; empty at an end of the key
+        BytesView before; ///< the character on each side of the token; empty at an end of the key
         BytesView after;
         Token::Look look = Token::Look::Integer;
-        std::size_t hexLength = 0;
+        std::size_t length = 0; ///< for the looks whose values belong together only if they are about as long
 
         auto operator<=>(const Place&) const = default;
     };
     struct Member {
         const SampledKey* key = nullptr;
-        Token token;
+        std::size_t start = 0;
+        std::size_t end = 0;
 
-        [[nodiscard]] BytesView head() const { return BytesView(key->name).substr(0, token.start); }
-        [[nodiscard]] BytesView value() const {
-            return BytesView(key->name).substr(token.start, token.end - token.start);
-        }
-        [[nodiscard]] BytesView tail() const { return BytesView(key->name).substr(token.end); }
+        [[nodiscard]] BytesView head() const { return BytesView(key->name).substr(0, start); }
+        [[nodiscard]] BytesView value() const { return BytesView(key->name).substr(start, end - start); }
+        [[nodiscard]] BytesView tail() const { return BytesView(key->name).substr(end); }
     };
 
     Place place;
-    std::vector<Member> members;
-    std::map<BytesView, std::size_t> values; ///< with how many members have each
+    std::vector<Member> members; ///< in order of name
+    std::vector<BytesView> values;
 
-    /// A layout that catches the members. `strictly` makes the v of v12 literal, so that a bare 12 is not caught.
-    [[nodiscard]] Result<Layout> layout(bool strictly) const;
+    /// What one part of every member starts or ends with, as `shared` is commonStart or commonEnd.
+    [[nodiscard]] BytesView common(BytesView (Member::*part)() const, BytesView (*shared)(BytesView, BytesView)) const;
 };
 
 /// The places at which enough keys have few enough values. The candidates refer to the sample.
-std::vector<Candidate> candidatesIn(KeySample sample);
+std::vector<Candidate> candidatesIn(const SortedKeys& keys);
 
 } // namespace tidemark

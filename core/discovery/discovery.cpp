@@ -1,6 +1,6 @@
 #include "core/discovery/discovery.h"
 
-#include "core/discovery/version_tests.h"
+#include "core/discovery/narrowest.h"
 
 #include <algorithm>
 #include <set>
@@ -10,75 +10,75 @@ namespace tidemark {
 namespace {
 
 constexpr std::size_t mostProposals = 20;
+constexpr std::size_t mostAttempts = 100;
 
-/// Where two readings of the same keys compete, the one with the higher merit is taken.
-double meritOf(const Candidate& candidate) {
+/// Text of several words, such as shop-v12, may hold a narrower version beside the name of an application.
+bool isPhrase(const Candidate& candidate) {
+    return candidate.place.look >= Token::Look::Id && std::ranges::none_of(candidate.values, [](BytesView value) {
+               return std::ranges::all_of(value, isAlphanumeric) || numberedLength(value) > 0 || isUuid(value) ||
+                      looksRandom(value);
+           });
+}
+
+/// Where two readings of the same keys compete, the one that finds the most replaced keys is taken, then the narrower.
+std::pair<int, double> meritOf(const Assessment& assessment) {
+    const Candidate& candidate = *assessment.candidate;
     const Candidate::Place& place = candidate.place;
-    // One layout with a {key} before the version wins only if it replaces more than three literal ones.
-    const double floating = place.floating ? 0.3 : 1;
-    const bool faint = place.look == Token::Look::Integer || (place.look == Token::Look::Hex && place.hexLength < 7);
-    const double varies = candidate.values.size() > 1 ? 1 : 0.4;
-    const double early = 1 - static_cast<double>(place.head.size()) / 1000;
-    return static_cast<double>(candidate.members.size()) * floating * (faint ? 0.8 : 1) * varies * early *
-           (place.look == Token::Look::Integer ? 0.99 : 1);
+    // A {key} before the version, or a {scope} of several fields, wins only if it replaces more than three layouts.
+    const Outline& outline = assessment.outline;
+    const bool loose =
+        outline.gap == Outline::Gap::Name ||
+        (outline.gap == Outline::Gap::Scope && outline.scopeOf(candidate.members.front()).find(':') != BytesView::npos);
+    const double floating = loose ? 0.3 : 1;
+    const double look = 1 - static_cast<double>(place.look) / 100;
+    const double recurs = assessment.recurringNames > 0 ? 1 : 0.8;
+    const double early = 1 - static_cast<double>(outline.lead.size()) / 100'000;
+    const int rank = isPhrase(candidate) ? 1 : 2;
+    return {assessment.varies ? rank : 0, static_cast<double>(candidate.members.size() + 3 * assessment.replacedKeys) *
+                                              floating * look * recurs * early};
 }
 
-bool belongsToAPool(const Candidate& candidate, const std::vector<const Candidate*>& pooled) {
-    return std::ranges::any_of(pooled, [&](const Candidate* pools) {
-        return candidate.place.hexLength == pools->place.hexLength &&
-               candidate.place.head.starts_with(pools->place.head) &&
-               pools->values.contains(candidate.values.begin()->first);
-    });
-}
-
-/// The real matcher has the last word: it must catch the keys that the signs were read from, and few others.
-std::optional<Proposal> proposalFor(const Candidate& candidate, KeySample sample) {
-    double expected = 0;
-    for (const Candidate::Member& member : candidate.members)
-        expected += member.key->weight;
-    std::optional<Proposal> best;
-    for (const bool strictly : {false, true}) {
-        const auto layout = candidate.layout(strictly);
-        if (!layout)
-            continue;
-        Preview preview = previewOf({.layouts = {*layout}}, sample);
-        const bool plausible = !preview.versions.empty() && preview.total().keys <= 2 * expected &&
-                               preview.versions.size() <= 2 * candidate.values.size() + 2;
-        if (plausible && (!best || preview.versions.size() < best->preview.versions.size()))
-            best = Proposal{*layout, std::move(preview)};
-    }
-    return best;
+std::vector<Assessment> bestFirst(const std::vector<Candidate>& candidates, const SortedKeys& keys) {
+    std::multimap<std::pair<int, double>, Assessment, std::greater<>> ranked;
+    for (const Candidate& candidate : candidates)
+        if (const auto assessment = assess(candidate, keys))
+            ranked.emplace(meritOf(*assessment), *assessment);
+    std::vector<Assessment> assessments;
+    std::ranges::transform(ranked, std::back_inserter(assessments), [](const auto& entry) { return entry.second; });
+    return assessments;
 }
 
 } // namespace
 
 std::vector<Proposal> discoverLayouts(KeySample sample) {
-    std::vector<Candidate> candidates = candidatesIn(sample);
-    std::ranges::stable_sort(candidates, std::greater(), meritOf);
-    std::vector<const Candidate*> pooled;
-    for (const Candidate& candidate : candidates)
-        if (candidate.place.floating && candidate.place.look == Token::Look::Hex && isVersionedPerPool(candidate))
-            pooled.push_back(&candidate);
-
-    std::vector<Proposal> proposals;
+    const SortedKeys keys = sortedKeysOf(sample);
+    const std::vector<Candidate> candidates = candidatesIn(keys);
+    std::multimap<std::tuple<bool, bool, double, double>, Proposal, std::greater<>> ranked;
     std::unordered_set<const SampledKey*> taken;
-    for (const Candidate& candidate : candidates) {
-        const auto overlap =
-            std::ranges::count_if(candidate.members, [&](const auto& member) { return taken.contains(member.key); });
-        if (proposals.size() == mostProposals || overlap * 2 > std::ssize(candidate.members) ||
-            belongsToAPool(candidate, pooled) || !looksLikeVersions(candidate, sample))
+    std::size_t attempts = 0;
+    for (const Assessment& assessment : bestFirst(candidates, keys)) {
+        const std::vector<Candidate::Member>& members = assessment.candidate->members;
+        const auto overlap = std::ranges::count_if(members, [&](const auto& one) { return taken.contains(one.key); });
+        // A constant such as v1 says nothing more about keys whose real version was found.
+        if (overlap * 2 > std::ssize(members) || (overlap > 0 && !assessment.latest))
             continue;
-        auto proposal = proposalFor(candidate, sample);
-        if (!proposal)
+        if (ranked.size() == mostProposals || ++attempts > mostAttempts)
+            break;
+        const auto fit = narrowestLayout(assessment, keys);
+        if (!fit)
             continue;
-        proposals.push_back(std::move(*proposal));
-        for (const Candidate::Member& member : candidate.members)
+        Preview preview = previewOf({.layouts = {fit->layout}}, sample);
+        const Preview::Catch total = preview.total();
+        ranked.emplace(std::tuple(overlap == 0 && fit->strangers.empty(), assessment.varies, total.bytes, total.keys),
+                       Proposal{.layout = fit->layout,
+                                .preview = std::move(preview),
+                                .evidence = assessment.evidence(fit->strangers)});
+        for (const Candidate::Member& member : members)
             taken.insert(member.key);
     }
-    std::ranges::stable_sort(proposals, std::greater(), [](const Proposal& proposal) {
-        const Preview::Catch total = proposal.preview.total();
-        return std::tuple(proposal.preview.versions.size() > 1, total.bytes, total.keys);
-    });
+    std::vector<Proposal> proposals;
+    for (auto& [rank, proposal] : ranked)
+        proposals.push_back(std::move(proposal));
     return proposals;
 }
 
@@ -89,10 +89,23 @@ std::vector<Layout> withCompanions(const Proposal& chosen, const std::vector<Pro
     };
     std::vector<Layout> layouts{chosen.layout};
     for (const Proposal& other : all)
-        if (other.layout != chosen.layout && versionsOf(other) == versionsOf(chosen) &&
+        if (other.database == chosen.database && other.layout != chosen.layout &&
+            versionsOf(other) == versionsOf(chosen) &&
             leadingPrefix(other.layout.text()) == leadingPrefix(chosen.layout.text()))
             layouts.push_back(other.layout);
     return layouts;
+}
+
+RulesEdit accepting(std::vector<Layout> layouts) {
+    return [layouts = std::move(layouts)](Rules& rules) {
+        std::vector<Layout>& accepted = rules.scheme.layouts;
+        if (!rules.accepted)
+            accepted.clear();
+        for (const Layout& layout : layouts)
+            if (std::ranges::find(accepted, layout) == accepted.end())
+                accepted.push_back(layout);
+        rules.accepted = true;
+    };
 }
 
 } // namespace tidemark

@@ -1,225 +1,183 @@
-#include "core/discovery/version_tests.h"
-
-#include "core/layout/keep.h"
-
-#include <QDate>
+#include "core/discovery/spelling.h"
 
 #include <algorithm>
-#include <set>
+#include <charconv>
 
 namespace tidemark {
 namespace {
 
-using Look = Token::Look;
-
-QStringList wordsIn(BytesView text) {
-    QStringList words{QString()};
-    for (const char c : text) {
-        if (isLetter(c))
-            words.back() += QChar(c).toLower();
-        else if (!words.back().isEmpty())
-            words.emplace_back();
+/// In lower case. Words that hold a digit are ids, and count as empty.
+std::vector<Bytes> wordsIn(BytesView text) {
+    std::vector<Bytes> words;
+    while (!text.empty()) {
+        const BytesView word = text.substr(0, runOf(text, isAlphanumeric));
+        text.remove_prefix(std::min(text.size(), word.size() + 1));
+        if (word.empty())
+            continue;
+        words.emplace_back(std::ranges::any_of(word, isDigit) ? BytesView() : word);
+        std::ranges::transform(words.back(), words.back().begin(), [](char c) { return static_cast<char>(c | 0x20); });
     }
-    words.removeAll(QString());
     return words;
 }
 
-bool isAmong(const QString& word, const QString& vocabulary) {
-    const QStringList known = vocabulary.split(' ');
-    return known.contains(word) || (word.endsWith('s') && known.contains(word.chopped(1)));
+/// The vocabulary has a space on each side of every word.
+bool isAmong(const Bytes& word, BytesView vocabulary) {
+    const auto has = [&](const Bytes& wanted) { return vocabulary.find(' ' + wanted + ' ') != BytesView::npos; };
+    return has(word) || (word.size() > 2 && word.ends_with('s') && has(word.substr(0, word.size() - 1)));
+}
+
+bool endsWithOneOf(const std::vector<Bytes>& words, BytesView vocabulary) {
+    return !words.empty() && isAmong(words.back(), vocabulary);
 }
 
 /// The word before the token says that what follows is one of several things that exist side by side.
-bool followsAnEntity(const QStringList& words) {
-    static const QString entities =
-        "account bucket cart channel client company customer db device group guild host id instance ip item job "
-        "locale member merchant node order org organization organisation partition player post product project queue "
-        "region room session sess shard school slot store tile stream task team tenant thread token topic uid user "
-        "worker workspace "
-        "zone";
-    return !words.empty() && isAmong(words.back(), entities);
+bool followsAnEntity(const std::vector<Bytes>& words) {
+    return endsWithOneOf(
+        words, " account batch bucket cart channel client company customer db device group guild host id import "
+               "instance ip item job locale member merchant node order org organization organisation partition player "
+               "post product project region room school shard slot store stream task team tenant thread tile token "
+               "topic uid upload user worker workspace zone ");
 }
 
-bool isAboutPeriods(const QStringList& words) {
-    static const QString periods =
-        "analytic attack count counter daily day hourly leaderboard limit limiter log metric "
-        "quota rate ratelimit report stat statistic throttle usage visit window";
-    return std::ranges::any_of(words, [](const QString& word) { return isAmong(word, periods); });
+bool isAboutPeriods(const std::vector<Bytes>& words) {
+    return std::ranges::any_of(words, [](const Bytes& word) {
+        return isAmong(word, " analytic attack count counter daily day hourly leaderboard limit limiter log "
+                             "metric monthly quota rate ratelimit report stat statistic throttle usage visit "
+                             "weekly window ");
+    });
 }
 
-bool announcesAVersion(const QStringList& words) {
-    return !words.empty() && isAmong(words.back(), "build deploy gen generation release rev revision r v ver version");
+/// As in week:52, or an hour after its day.
+bool countsPeriods(const Spelled& spelled, const std::vector<Bytes>& words) {
+    const BytesView head = spelled.example.head();
+    return endsWithOneOf(words, " day hour minute month q quarter w week wk year ") ||
+           (spelled.values.front().size() <= 2 && std::ranges::any_of(tokensOf(head),
+                                                                      [&](const Token& token) {
+                                                                          return token.look == Token::Look::Date &&
+                                                                                 token.end + 1 == head.size();
+                                                                      })) ||
+           std::ranges::all_of(spelled.values, [](BytesView value) {
+               return value.size() == 3 && (value[0] | 0x20) == 'w' && isDigit(value[1]) && isDigit(value[2]);
+           });
 }
 
-/// With numbers and hashes taken out, so that keys of one kind look alike.
-Bytes outlineOf(BytesView text) {
-    Bytes outline;
-    for (std::size_t start = 0; start < text.size();) {
-        const BytesView rest = text.substr(start);
-        const BytesView word =
-            rest.substr(0, std::max<std::size_t>(1, std::ranges::find_if_not(rest, isAlphanumeric) - rest.begin()));
-        outline += std::ranges::any_of(word, isDigit) ? BytesView("#") : word;
-        start += word.size();
-    }
-    return outline;
+Spelling numberedSpelling(BytesView value, bool suspect) {
+    // Two numbers may be a price or a coordinate, and four an address. Versions like that start low.
+    const auto dots = std::ranges::count(value, '.');
+    if (value.starts_with('v') || (dots != 1 && dots != 3))
+        return Spelling::Version;
+    if (suspect)
+        return Spelling::Doubtful;
+    return isDigit(value[1]) && !value.starts_with("202") ? Spelling::Neutral : Spelling::Version;
 }
 
-/// How many members have a part in common with a member that has another value.
-template <typename Part>
-double sharedAcrossValues(const Candidate& candidate, const Part& partOf) {
-    std::map<Bytes, std::pair<std::set<BytesView>, double>> parts;
-    for (const Candidate::Member& member : candidate.members) {
-        const Bytes part = partOf(member);
-        auto& [values, count] = parts[part];
-        values.insert(member.value());
-        ++count;
-    }
-    double shared = 0;
-    for (const auto& [part, seen] : parts)
-        shared += seen.first.size() > 1 ? seen.second : 0;
-    return shared;
-}
-
-bool sameKindsUnderEachValue(const Candidate& candidate) {
-    const auto kind = [](const Candidate::Member& member) {
-        const Bytes outline = outlineOf(member.tail());
-        return outline.substr(0, outline.find_first_of(":/", 1));
-    };
-    return candidate.values.size() == 1 ||
-           sharedAcrossValues(candidate, kind) * 3 >= static_cast<double>(candidate.members.size());
-}
-
-/// A deploy writes the same keys again. With a revision number per record, each key has only one value.
-bool sameKeysUnderEachValue(const Candidate& candidate) {
-    double expected = 0;
-    const auto commonest =
-        std::ranges::max_element(candidate.values, {}, [](const auto& entry) { return entry.second; });
-    for (const Candidate::Member& member : candidate.members)
-        expected += member.value() == commonest->first ? 0 : 1 / member.key->weight;
-    const auto rest = [](const Candidate::Member& member) { return Bytes(member.head()).append(member.tail()); };
-    return candidate.values.size() == 1 || sharedAcrossValues(candidate, rest) >= std::max(1.0, expected / 10);
-}
-
-/// Most keys that start this way have the token, so it is not a chance subset of some ids or words.
-bool isTheRule(const Candidate& candidate, KeySample sample) {
-    const auto alike = std::ranges::count_if(
-        sample, [&](const SampledKey& key) { return key.name.starts_with(candidate.place.head); });
-    return !candidate.place.head.empty() && std::ssize(candidate.members) * 2 > alike;
-}
-
-std::vector<qint64> sortedNumbers(const Candidate& candidate) {
-    std::vector<qint64> numbers;
-    for (const auto& [value, count] : candidate.values) {
-        const QString text = QString::fromLatin1(QByteArrayView(value));
-        const QDate date = QDate::fromString(text, text.contains('-') ? "yyyy-MM-dd" : "yyyyMMdd");
-        numbers.push_back(date.isValid() && text.startsWith("20") ? date.toJulianDay() : text.toLongLong());
-    }
-    std::ranges::sort(numbers);
-    return numbers;
-}
-
-/// Days and limiter windows follow each other at a steady step. Deploys do not.
-bool isSteady(const std::vector<qint64>& numbers) {
-    std::map<qint64, std::size_t> steps;
-    for (std::size_t i = 1; i < numbers.size(); ++i)
-        ++steps[numbers[i] - numbers[i - 1]];
-    return numbers.size() >= 3 &&
-           std::ranges::any_of(steps, [&](const auto& step) { return step.second * 4 >= (numbers.size() - 1) * 3; });
-}
-
-bool integersAreVersions(const Candidate& candidate, const QStringList& words) {
+bool integersAreLikely(const Spelled& spelled, const std::vector<Bytes>& words) {
     constexpr std::size_t mostValues = 12;
     constexpr std::size_t longestCounter = 6;
-    const BytesView head = candidate.place.head;
-    const std::vector<qint64> numbers = sortedNumbers(candidate);
-    if (announcesAVersion(words))
-        return true;
-    const bool underAnId =
-        std::ranges::any_of(tokensOf(head), [](const Token& token) { return token.look == Look::Integer; });
-    if (numbers.size() > mostValues || underAnId ||
-        (!words.empty() && isAmong(words.back(), "blog level site wp year zoom")) ||
-        !sameKindsUnderEachValue(candidate))
+    const BytesView head = spelled.example.head();
+    const BytesView first = spelled.values.front();
+    if (!spelled.isTheRule || spelled.values.size() > mostValues || endsWithOneOf(words, " blog level site wp zoom ") ||
+        std::ranges::any_of(tokensOf(head), [&](const Token& token) {
+            return token.look == Token::Look::Integer && (token.start == 0 || !isLetter(head[token.start - 1]));
+        }))
         return false;
-    const BytesView first = candidate.values.begin()->first;
-    if (first.size() > longestCounter) { // a deploy's time
-        const bool timeLike =
-            first.starts_with("20") || (first.starts_with('1') && (first.size() == 10 || first.size() == 13));
-        const bool round = first.size() == 10 && std::ranges::all_of(numbers, [](qint64 n) { return n % 60 == 0; });
-        return timeLike && !round && numbers.size() >= 2 && !isSteady(numbers);
-    }
+    if (first.size() > longestCounter) // a deploy's time
+        return spelled.values.size() > 1 &&
+               (first.starts_with("20") || (first.starts_with('1') && (first.size() == 10 || first.size() == 13)));
+    std::vector<std::int64_t> numbers;
+    for (const BytesView value : spelled.values)
+        std::from_chars(value.data(), value.data() + value.size(), numbers.emplace_back());
+    const auto [least, most] = std::ranges::minmax(numbers);
     // A counter of deploys comes straight after the application's name, and its live values are close together.
-    const bool afterOneName = words.empty() || head.find_first_of(":/") + 1 >= head.size() ||
-                              isAmong(words.back(), "cache dev prod production staging");
-    return afterOneName && numbers.front() > 0 &&
-           numbers.back() - numbers.front() < std::max<qint64>(4 * std::ssize(numbers), numbers.front() / 8);
+    // Sites and tenants are numbered from 1 too, and none of them expires.
+    const bool afterOneName = words.empty() ? !head.empty()
+                                            : head.find_first_of(":/") + 1 >= head.size() ||
+                                                  endsWithOneOf(words, " cache dev prod production staging ");
+    return afterOneName && least > (numbers.size() > 2 ? 1 : 0) &&
+           most - least < std::max<std::int64_t>(4 * std::ssize(numbers), least / 8);
 }
 
-bool hexesAreVersions(const Candidate& candidate) {
-    const auto count = [&](const auto& test) {
-        return static_cast<std::size_t>(
-            std::ranges::count_if(candidate.values, [&](const auto& entry) { return test(entry.first); }));
-    };
-    const std::size_t withDigit = count([](BytesView value) { return std::ranges::any_of(value, isDigit); });
-    const std::size_t notNumbers =
-        count([](BytesView value) { return value.starts_with('0') || std::ranges::any_of(value, isLetter); });
-    // The first group of a UUID looks like a short hash.
-    const BytesView tail = candidate.members.front().tail();
-    const bool uuid = tail.size() > 10 && tail[0] == '-' && tail[5] == '-' && tail[10] == '-';
-    const bool inUuid = candidate.place.before == "-" && std::ranges::count(candidate.members.front().head(), '-') >= 3;
+bool mostAre(std::span<const BytesView> values, bool (*test)(BytesView)) {
+    return std::ranges::count_if(values, test) * 2 >= std::ssize(values);
+}
+
+bool hasADigit(BytesView value) {
+    return std::ranges::any_of(value, isDigit);
+}
+
+Spelling hexSpelling(const Spelled& spelled) {
     constexpr std::size_t objectId = 24; // a database's, and never a hash
-    return candidate.place.hexLength != objectId && withDigit * 2 >= candidate.values.size() && notNumbers > 0 &&
-           !uuid && !inUuid;
+    if (!mostAre(spelled.values, hasADigit) || spelled.place.length == objectId)
+        return Spelling::Neutral;
+    return spelled.place.length >= 7 || (spelled.values.size() > 1 && spelled.isTheRule && !spelled.place.floating)
+               ? Spelling::Likely
+               : Spelling::Neutral;
+}
+
+Spelling idSpelling(const Spelled& spelled) {
+    constexpr std::size_t longId = 16;
+    const BytesView first = spelled.values.front();
+    if (mostAre(spelled.values, looksRandom))
+        return first.size() >= longId && !isUuid(first) &&
+                       (spelled.values.size() > 1 || spelled.example.tail().starts_with('/'))
+                   ? Spelling::Likely
+                   : Spelling::Neutral;
+    // Words are seldom all equally long.
+    const bool tooEven = first.size() * spelled.values.size() >= 24;
+    return tooEven || mostAre(spelled.values, hasADigit) ? Spelling::Neutral : Spelling::Doubtful;
+}
+
+Spelling spellingOfValues(const Spelled& spelled, const std::vector<Bytes>& words) {
+    switch (spelled.place.look) {
+    case Token::Look::Date:
+        return Spelling::Likely;
+    case Token::Look::Integer:
+        return integersAreLikely(spelled, words) ? Spelling::Likely : Spelling::Neutral;
+    case Token::Look::Hex:
+        return hexSpelling(spelled);
+    case Token::Look::Id:
+    case Token::Look::RunOn:
+        return idSpelling(spelled);
+    case Token::Look::Label:
+        return Spelling::Neutral;
+    default:
+        return Spelling::Doubtful;
+    }
+}
+
+/// The head, and the word that every value starts with, such as "tenant" in tenant42.
+Bytes textBefore(const Spelled& spelled) {
+    constexpr std::size_t longest = 200;
+    BytesView common = spelled.values.front();
+    common = common.substr(0, spelled.values.size() > 1 ? runOf(common, isNotDigit) : 0);
+    for (const BytesView value : spelled.values)
+        common = commonStart(common, value);
+    const BytesView head = spelled.example.head();
+    return Bytes(head.substr(head.size() - std::min(head.size(), longest))).append(common.size() > 2 ? common : "");
 }
 
 } // namespace
 
-bool isVersionedPerPool(const Candidate& candidate) {
-    constexpr std::size_t enoughToTell = 10;
-    std::map<Bytes, std::pair<std::set<BytesView>, std::size_t>> pools;
-    for (const Candidate::Member& member : candidate.members) {
-        auto& [values, count] = pools[outlineOf(member.head())];
-        values.insert(member.value());
-        ++count;
-    }
-    std::size_t apart = 0;
-    for (const auto& [pool, seen] : pools)
-        apart += seen.second >= enoughToTell && seen.first.size() * 2 <= candidate.values.size() ? seen.second : 0;
-    return apart * 2 > candidate.members.size();
-}
-
-bool looksLikeVersions(const Candidate& candidate, KeySample sample) {
-    constexpr std::size_t mostUnmarkedValues = 60;
-    const Candidate::Place& place = candidate.place;
-    const QStringList words = wordsIn(place.head);
-    if (hasKeepWord(place.head)) // sessions, locks and queues are not cache, whatever their version
-        return false;
-    if (place.look == Look::Numbered) {
-        const BytesView value = candidate.values.begin()->first;
-        const bool marked = value.starts_with('v');
-        // Two numbers may be a price or a coordinate, and four an address. Versions like that start low.
-        const auto dots = std::ranges::count(value, '.');
-        if (!marked && (dots == 1 || dots == 3) &&
-            (followsAnEntity(words) || isAboutPeriods(words) || (isDigit(value[1]) && !value.starts_with("202"))))
-            return false;
-        return !place.floating || (sameKeysUnderEachValue(candidate) && !isVersionedPerPool(candidate));
-    }
-    if (candidate.values.size() > mostUnmarkedValues || (isAboutPeriods(words) && place.hexLength != 7) ||
-        followsAnEntity(words))
-        return false;
-    switch (place.look) {
-    case Look::Date:
-        return !isSteady(sortedNumbers(candidate));
-    case Look::Integer:
-        return isTheRule(candidate, sample) && integersAreVersions(candidate, words);
-    case Look::Hex:
-        if (place.floating)
-            return hexesAreVersions(candidate) && !isVersionedPerPool(candidate);
-        return hexesAreVersions(candidate) &&
-               (place.hexLength >= 7 || (candidate.values.size() > 1 && isTheRule(candidate, sample)));
-    default:
-        return candidate.values.begin()->first.size() >= 16 &&
-               (candidate.values.size() > 1 || candidate.members.front().tail().starts_with('/'));
-    }
+Spelling spellingOf(const Spelled& spelled) {
+    const Token::Look look = spelled.place.look;
+    if (look == Token::Look::Hex && std::ranges::all_of(spelled.values, [](BytesView value) {
+            return !value.starts_with('0') && std::ranges::all_of(value, isDigit);
+        }))
+        return Spelling::Never;
+    const std::vector<Bytes> words = wordsIn(textBefore(spelled));
+    if (look != Token::Look::Numbered && countsPeriods(spelled, words))
+        return Spelling::Never;
+    const bool suspect = followsAnEntity(words) || isAboutPeriods(words);
+    if (look == Token::Look::Numbered)
+        return numberedSpelling(spelled.values.front(), suspect);
+    if (look == Token::Look::Integer && spelled.isTheRule &&
+        endsWithOneOf(words, " build deploy gen generation release rev revision r v ver version "))
+        return Spelling::Version;
+    const Spelling spelling = spellingOfValues(spelled, words);
+    if (!suspect)
+        return spelling;
+    // Things are seldom known by a digest, and a template may have any name.
+    return look == Token::Look::Hex && spelling == Spelling::Likely ? Spelling::Neutral : Spelling::Doubtful;
 }
 
 } // namespace tidemark

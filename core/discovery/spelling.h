@@ -2,13 +2,25 @@
 
 #include "core/discovery/candidate.h"
 
-// The signs that tell a version from an id, a tenant, a day or a shard. Each fails somewhere, which is why a person
-// accepts a layout before anything is deleted.
 namespace tidemark {
 
-bool looksLikeVersions(const Candidate& candidate, KeySample sample);
+/// What the values and the words before them suggest, and so how much their use has to prove.
+enum class Spelling {
+    Never,    ///< periods, or values that another look describes
+    Doubtful, ///< plain words, or what follows a word such as "tenant"
+    Neutral,
+    Likely,  ///< a hash, a deploy's time, or a counter straight after the application's name
+    Version, ///< v12, 1.4.2, or what follows a word such as "build"
+};
 
-/// Each pool, template or namespace has values of its own, so no one layout describes them.
-bool isVersionedPerPool(const Candidate& candidate);
+/// The values at one place, in one scope.
+struct Spelled {
+    Candidate::Place place;
+    Candidate::Member example;
+    std::span<const BytesView> values;
+    bool isTheRule = false; ///< most keys that start this way have such a value, so it is not a chance subset of ids
+};
+
+Spelling spellingOf(const Spelled& spelled);
 
 } // namespace tidemark

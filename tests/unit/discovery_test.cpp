@@ -2,13 +2,16 @@
 #include "core/layout/presets.h"
 #include "tests/support/test.h"
 
+#include <QCryptographicHash>
+
+#include <cmath>
 #include <random>
 
 using namespace tidemark;
 
 namespace {
 
-/// In a form, %v is each of the values in turn, %n counts, %w is a word, and %h and %u are a random hash and UUID.
+/// In a form, %v is each of the values in turn, %n counts, %w is a word, and %h is a hash of %n, and %u is a UUID.
 struct Family {
     QStringList forms;
     QStringList values{""};
@@ -21,7 +24,8 @@ const QList<Family>& listedSchemes() {
         {{"frag:{%v}:%w%n"}, {"v42", "v43"}},
         {{"shop:%v:%w:%n"}, {"6", "7"}},
         {{":%v:%w%n"}, {"1"}},
-        {{"views/%v/%w/%n"}, {"a1b2c3d", "9f8e7d6", "0012345"}},
+        {{"views/products/show:%v/%w/%n"}, {"0cc175b9c0f1b6a831c399e269772661", "92eb5ffee6ae2fec3ad71c777531578f"}},
+        {{"cache_production_%v:%w/%n"}, {"1718003417", "1718291113"}},
         {{"shop-%v-%w:%n"}, {"a1b2c3d", "77fe0c1"}},
         {{"app-%v-%w::%n"}, {"1.4.2", "1.5.0", "2.0.0"}},
         {{"Shop_%v_%w%n"}, {"1.4.2", "1.4.10"}},
@@ -37,6 +41,7 @@ const QList<Family>& listedSchemes() {
 
 const QList<Family>& unlistedSchemes() {
     static const QList<Family> all{
+        {{"views/%v/%w/%n"}, {"a1b2c3d", "9f8e7d6", "0012345"}},
         {{"acme.cache.%v.%w.%n"}, {"v7", "v8"}},
         {{"prod|api|%v|%w|%n"}, {"2024.11.3", "2024.12.1"}},
         {{"site_build_%v_%w_%n"}, {"1041", "1187", "1302"}},
@@ -75,11 +80,7 @@ const QList<Family>& notGenerations() {
         {{"session:%v:%h"}, {"v1", "v2"}},
         {{"crm:%v:%w%n"}, {"3f2b8c1e-9a4d-4e7f-b1c2-5d6e7f8a9b0c", "7c1d2e3f-4a5b-4c6d-8e9f-0a1b2c3d4e5f"}},
         {{"frag:stats:%w%n"}},
-        // One live version for each template, pool or namespace.
-        {{"erb/products/show:%v/products/%n"},
-         {"0cc175b9c0f1b6a831c399e269772661", "92eb5ffee6ae2fec3ad71c777531578f"}},
-        {{"erb/users/card:%v/users/%n"}, {"4a8a08f09d37b73795649038408b5f33"}},
-        {{"erb/orders/row:%v/orders/%n"}, {"8277e0910d750195b448797616e091ad"}},
+        // Only their use could show that these are versions.
         {{"Xk3+9aQzLm:%v:%w%n"}, {"AAAAB", "qW3zX"}},
         {{"dc2_9f3a_[%w%n][%v]"}, {"1", "2"}},
     };
@@ -98,12 +99,14 @@ std::vector<SampledKey> keysOf(const QList<Family>& families) {
             for (const QString& value : family.values)
                 for (int n = 0; n < family.keysPerValue; ++n) {
                     const QString uuid = QStringList{hex(8), hex(4), hex(4), hex(4), hex(12)}.join('-');
-                    const QString name = QString(form)
-                                             .replace("%v", value)
-                                             .replace("%n", QString::number(n))
-                                             .replace("%w", words[n % words.size()])
-                                             .replace("%h", hex(32))
-                                             .replace("%u", uuid);
+                    const QString name =
+                        QString(form)
+                            .replace("%v", value)
+                            .replace("%n", QString::number(n))
+                            .replace("%w", words[n % words.size()])
+                            .replace("%h",
+                                     QCryptographicHash::hash(QByteArray::number(n), QCryptographicHash::Md5).toHex())
+                            .replace("%u", uuid);
                     keys.push_back({.name = name.toStdString(), .bytes = 100});
                 }
     return keys;
@@ -129,6 +132,100 @@ bool describes(const std::vector<Layout>& layouts, const Family& family) {
 bool anyDescribes(const std::vector<Proposal>& proposals, const Family& family) {
     return std::ranges::any_of(
         proposals, [&](const Proposal& proposal) { return describes(withCompanions(proposal, proposals), family); });
+}
+
+constexpr double hour = 3600;
+constexpr double day = 24 * hour;
+
+/// Last uses as traffic leaves them, and what each key truly belongs to.
+class Simulation {
+public:
+    explicit Simulation(unsigned seed) : m_random(seed) {}
+
+    double uniform() { return (static_cast<double>(m_random()) + 1) / (static_cast<double>(std::mt19937::max()) + 1); }
+    double between(double low, double high) { return low * std::pow(high / low, uniform()); }
+
+    /// In a recipe, x is a hex digit, l a small letter, z one or a digit, and Z any base-64 character. # counts
+    /// deploys.
+    QString value(const QString& recipe, int deploy) {
+        const QString letters = "abcdefghijklmnopqrstuvwxyz";
+        const QMap<QChar, QString> alphabets{{'x', "0123456789abcdef"},
+                                             {'l', letters},
+                                             {'z', letters + "0123456789"},
+                                             {'Z', letters + letters.toUpper() + "0123456789-_"}};
+        QString text;
+        for (const QChar c : recipe) {
+            const QString alphabet = alphabets.value(c, c);
+            text += alphabet[static_cast<qsizetype>(m_random() % alphabet.size())];
+        }
+        return text.replace('#', QString::number(98 + deploy));
+    }
+
+    /// Requests choose among the keys by Zipf's law, between two moments that are in seconds before now.
+    void serve(const QString& form, double start, double end, double rate, const QString& generation = {}) {
+        constexpr int keys = 200;
+        for (int n = 1; n <= keys; ++n) {
+            const double idle = end - std::log(uniform()) * n * std::log(keys) / rate;
+            if (idle >= start)
+                continue;
+            const Bytes name = QString(form).replace("%n", QString::number(n)).toStdString();
+            m_sample.push_back({.name = name, .bytes = 100, .expires = true, .idle = std::floor(idle)});
+            m_truth.push_back(generation);
+        }
+    }
+
+    /// Rolling deploys. The last of them has gone unused for `quiet` seconds.
+    void deploy(const QString& form, const QString& recipe, int count, double quiet = 0) {
+        const double rate = between(0.2, 100);
+        double end = quiet;
+        for (int number = count; number > 0; --number) {
+            const double start = end + between(hour, 2 * day);
+            const QString filled = QString(form).replace("%v", value(recipe, number));
+            serve(filled, start + between(1, 150), end, rate, filled);
+            end = start;
+        }
+    }
+
+    [[nodiscard]] const std::vector<SampledKey>& sample() const { return m_sample; }
+
+    /// Whether accepting all the proposals makes each true generation one of its own, and catches nothing else.
+    [[nodiscard]] bool isExplainedBy(const std::vector<Proposal>& proposals) const {
+        Scheme scheme{.layouts = {}};
+        std::ranges::transform(proposals, std::back_inserter(scheme.layouts), &Proposal::layout);
+        using Found = std::tuple<std::size_t, BytesView, BytesView>;
+        std::map<QString, Found> found;
+        std::map<Found, QString> truths;
+        for (std::size_t i = 0; i < m_sample.size(); ++i) {
+            const Scheme::Place place = scheme.place(m_sample[i].name);
+            const Found id{place.layout, place.scope, place.name};
+            if ((place.kind == KeyKind::Other) != m_truth[i].isEmpty())
+                return false;
+            if (place.kind == KeyKind::Generation && (found.try_emplace(m_truth[i], id).first->second != id ||
+                                                      truths.try_emplace(id, m_truth[i]).first->second != m_truth[i]))
+                return false;
+        }
+        return true;
+    }
+
+private:
+    std::mt19937 m_random;
+    std::vector<SampledKey> m_sample;
+    std::vector<QString> m_truth;
+};
+
+/// Simulates eight seeds, and says what was proposed for the first that is wrong.
+QString mistakeIn(const std::function<void(Simulation&)>& build, const QString& layouts) {
+    for (unsigned seed = 1; seed <= 8; ++seed) {
+        Simulation simulation(seed);
+        build(simulation);
+        simulation.serve("member:%n:basket", 9 * day, 0, 0.1);
+        const auto proposals = discoverLayouts(simulation.sample());
+        QStringList found = layoutsIn(proposals).split("  ");
+        found.sort();
+        if (found.join("  ") != layouts || !simulation.isExplainedBy(proposals))
+            return QString("seed %1 gave \"%2\"").arg(seed).arg(layoutsIn(proposals));
+    }
+    return {};
 }
 
 } // namespace
@@ -166,8 +263,7 @@ private slots:
     void proposesNothingForIdsTenantsDaysAndShards() {
         QCOMPARE(layoutsIn(discoverLayouts(keysOf(notGenerations()))), "");
         for (const Family& family : notGenerations())
-            if (!family.forms.front().startsWith("erb/")) // one template alone has just one version
-                QCOMPARE(layoutsIn(discoverLayouts(keysOf({family}))), "");
+            QCOMPARE(layoutsIn(discoverLayouts(keysOf({family}))), "");
     }
 
     void aRevisionNumberPerRecordIsNotAVersion() {
@@ -176,6 +272,135 @@ private slots:
         for (int id = 0; id < 600; ++id)
             keys.push_back({.name = "doc:" + std::to_string(id) + ":v" + std::to_string(1 + id % 3)});
         QCOMPARE(layoutsIn(discoverLayouts(keys)), "");
+    }
+
+    void findsVersionsByTheirUse_data() {
+        QTest::addColumn<QString>("form");
+        QTest::addColumn<QString>("recipe");
+        QTest::addColumn<QString>("layout");
+        const QList<QStringList> rows{
+            {"web:%v:p:%n", "xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx", "web:{version:36}:{key}"},
+            {"web_%v_p%n", "zzzzzz1", "web_{version:7}_{key}"},
+            {"web/%v/p/%n", "llllllllllll", "web/{version:12}/{key}"},
+            {"%v/p/%n", "ZZZZZZZZZZZZZZZZZZ", "{version:18}/{key}"},
+            {"site:%v:p:%n", "wave#", "site:wave{version:int}:{key}"},
+            {"api:v1:%v:p:%n", "#", "api:v1:{version:int}:{key}"},
+            {"app:%v:p:%n", "2.#.0:axxxxxx1", "app:{key}:{version:hex8}:{key}"},
+            {"p:%n:body@%v", "axxxxxxxxxx1", "p:{key}:body@{version:hex12}"},
+            {"p/%n.%v.json", "r#", "p/{key}.r{version:int}.json"},
+            {"meta:[q%n][%v]", "#", "meta:[{key}][{version:int}]"},
+        };
+        for (const QStringList& row : rows)
+            QTest::newRow(qPrintable(row[2])) << row[0] << row[1] << row[2];
+    }
+    void findsVersionsByTheirUse() {
+        QFETCH(const QString, form);
+        QFETCH(const QString, recipe);
+        QFETCH(const QString, layout);
+        QCOMPARE(mistakeIn([&](Simulation& simulation) { simulation.deploy(form, recipe, 3); }, layout), "");
+    }
+
+    void findsTheScope() {
+        const auto templates = [](Simulation& simulation) {
+            const QString digest(32, 'x');
+            simulation.deploy("views/shop/_item:%v/items/%n", digest, 3);
+            simulation.deploy("views/shop/list:%v/items/%n", digest, 1);
+            simulation.deploy("views/office/sums/_row:%v/items/%n", digest, 1, 5 * hour);
+        };
+        QCOMPARE(mistakeIn(templates, "views/{scope}:{version:hex32}/{key}"), "");
+        const auto hosts = [](Simulation& simulation) {
+            for (const QString kind : {"data", "tags"}) {
+                simulation.deploy("c:" + kind + ":live_node7a_%v_P%n", "#", 4);
+                simulation.deploy("c:" + kind + ":live_office_%v_P%n", "#", 2, 900);
+            }
+        };
+        QCOMPARE(mistakeIn(hosts, "c:data:live_{scope}_{version:int}_{key}  c:tags:live_{scope}_{version:int}_{key}"),
+                 "");
+        const auto services = [](Simulation& simulation) {
+            simulation.deploy("%v:shop:item:%n", "v#", 2);
+            simulation.deploy("%v:mail:text:%n", "v#", 1, 600);
+        };
+        QCOMPARE(mistakeIn(services, "{version}:{scope}:{key}"), "");
+    }
+
+    void poolsNeedNoScope() {
+        const auto pools = [](Simulation& simulation) {
+            simulation.deploy("%v:item_%n", "ZZZZZZZZZZ", 3);
+            simulation.deploy("%v:class_%n", "ZZZZZZZZZZ", 3, hour);
+        };
+        QCOMPARE(mistakeIn(pools, "{version:10}:{key}"), "");
+    }
+
+    void leavesOutValuesThatAreUsedSideBySide() {
+        for (const char* recipe : {"#", "xxxxxxxx", "ZZZZZZZZZZZZZZZZZZZZ", "llll"}) {
+            const auto tenants = [&](Simulation& simulation) {
+                for (int n = 0; n < 4; ++n)
+                    simulation.serve("crm:" + simulation.value(recipe, n) + ":deal:%n", 30 * day,
+                                     n < 2 ? 0 : simulation.between(600, day), simulation.between(0.005, 5));
+            };
+            QCOMPARE(mistakeIn(tenants, ""), "");
+        }
+    }
+
+    void leavesOutCalendarsThoughTheyTakeTurns() {
+        for (const char* values : {"2026-03-09 2026-03-06 2026-03-05", "20260309 20260308", "2026/03/09 2026/03/08",
+                                   "09-03-2026 08-03-2026", "2026.03.09 2026.03.08", "2026-W11 2026-W10", "w11 w10",
+                                   "202603 202602", "2026 2025", "2026030914 2026030913", "2026-03-09:14 2026-03-09:13",
+                                   "1773064800 1773061200", "20521 20520", "mon sun sat", "7 6 5 4 3"}) {
+            const auto periods = [&](Simulation& simulation) {
+                double end = 0;
+                for (double start = simulation.between(hour, day); const QString& value : QString(values).split(' ')) {
+                    simulation.serve("sold:" + value + ":sku:%n", start, end, 0.1);
+                    end = std::exchange(start, start + day);
+                }
+            };
+            QCOMPARE(mistakeIn(periods, ""), "");
+        }
+    }
+
+    void leavesOutThingsThatAreEachUsedForAMoment() {
+        const auto uploads = [](Simulation& simulation) {
+            for (int n = 0; n < 20; ++n) {
+                const double end = simulation.between(600, 2 * day);
+                simulation.serve("put:" + simulation.value("xxxxxxxxxxxxxxxx", n) + ":part:%n", end + 20, end, 5);
+            }
+        };
+        QCOMPARE(mistakeIn(uploads, ""), "");
+    }
+
+    void saysWhatSpeaksForAProposal() {
+        std::vector<SampledKey> keys = keysOf({{{"shop:%v:%w:%n"}, {"v1", "v2"}}});
+        QCOMPARE(discoverLayouts(keys).at(0).evidence,
+                 "120 sampled names recur under more than one value. The server does not say when keys were used, so "
+                 "this goes by spelling. These keys have no TTL, so they may be data and not cache.");
+        for (SampledKey& key : keys) {
+            key.expires = true;
+            key.idle = key.name.starts_with("shop:v1") ? 3 * hour : 0;
+        }
+        QCOMPARE(
+            discoverLayouts(keys).at(0).evidence,
+            "120 sampled names recur under more than one value. v2 took over from v1, which was last used 3 h ago.");
+    }
+
+    void aLayoutThatCatchesOtherKeysComesLast() {
+        Simulation simulation(1);
+        simulation.deploy("%v:item_%n", "ZZZZZZZZZZ", 4);
+        simulation.deploy("%v:class_%n", "ZZZZZZZZZZ", 2);
+        simulation.deploy("storefront:%v:p:%n", "v#", 2);
+        const auto proposals = discoverLayouts(simulation.sample());
+        QCOMPARE(layoutsIn(proposals), "storefront:{version}:{key}  {version:10}:{key}");
+        QVERIFY(simulation.isExplainedBy(proposals));
+        QCONTAINS(proposals.back().evidence, "It also catches other keys, such as storefront:");
+    }
+
+    void acceptingAddsToWhatWasAccepted() {
+        const Layout shop = Layout::parse("shop:{version}:{key}").value();
+        const Layout blog = Layout::parse("blog:{version}:{key}").value();
+        Rules rules;
+        accepting({shop})(rules);
+        QVERIFY(rules.accepted);
+        accepting({blog, shop})(rules);
+        QCOMPARE(rules.scheme.layoutsText(), "shop:{version}:{key}, blog:{version}:{key}");
     }
 
     void everyListedSchemeHasAPreset() {
