@@ -42,12 +42,21 @@ QLabel* captionFor(QPlainTextEdit* box, const QString& caption, const QString& p
     return label;
 }
 
+QString findsText(const Preview& preview) {
+    const QString versions = countText(static_cast<double>(preview.versions.size()));
+    if (preview.scopes > 1)
+        return LayoutDialog::tr("This finds %1 versions in %2 scopes.")
+            .arg(versions, countText(static_cast<double>(preview.scopes)));
+    return preview.versions.size() == 1 ? LayoutDialog::tr("This finds 1 version.")
+                                        : LayoutDialog::tr("This finds %1 versions.").arg(versions);
+}
+
 } // namespace
 
 LayoutDialog::LayoutDialog(QWidget* parent, Requests& requests, const Dashboard& dashboard)
     : Dialog(parent, tr("Layout"), tr("&Accept layout"), "primary"),
       m_sample(dashboard.picture() != nullptr ? dashboard.picture()->keyspace.sample : KeyspaceFacts().sample),
-      m_scheme(dashboard.rules.scheme) {
+      m_scheme(dashboard.rules.scheme), m_accepted(dashboard.rules.accepted) {
     m_layouts->setObjectName("layouts");
     m_status->setObjectName("layoutStatus");
     m_status->setMinimumHeight(2 * fontMetrics().lineSpacing());
@@ -73,7 +82,8 @@ LayoutDialog::LayoutDialog(QWidget* parent, Requests& requests, const Dashboard&
     body()->addWidget(heading(tr("Where is the version in your keys?")));
     body()->addWidget(
         paragraph(tr("{key} matches anything. {version} matches v42, 1.4.2, a date or a git hash; for other "
-                     "shapes write {version:int}, :hex, :hex32, :semver, :21 or :any."),
+                     "shapes write {version:int}, :hex, :hex32, :semver, :21 or :any. {scope} marks a site, pool or "
+                     "template that has versions of its own."),
                   "muted"));
     body()->addLayout(editors);
     body()->addWidget(m_status);
@@ -100,9 +110,7 @@ QPushButton* LayoutDialog::makeSuggestions(const std::vector<Proposal>& proposal
         const QString caption =
             printable(proposal.layout.text()) + '\t' + versionListText(proposal.preview.versionNames(), 2);
         menu->addAction(plainCaption(caption), this,
-                        [this, text = textOf(withCompanions(proposal, proposals), &Layout::text)] {
-                            m_layouts->setPlainText(text);
-                        });
+                        [this, layouts = withCompanions(proposal, proposals)] { addLayouts(layouts); });
     }
     menu->addSeparator();
     for (const Preset& preset : presets()) {
@@ -114,6 +122,16 @@ QPushButton* LayoutDialog::makeSuggestions(const std::vector<Proposal>& proposal
     }
     opener->setMenu(menu);
     return opener;
+}
+
+void LayoutDialog::addLayouts(const std::vector<Layout>& layouts) {
+    const bool onlyTheDefault = !m_accepted && linesOf(m_layouts) == std::vector{Bytes(Layout::usualText)};
+    std::vector<Bytes> lines = onlyTheDefault ? std::vector<Bytes>() : linesOf(m_layouts);
+    for (const Layout& layout : layouts)
+        if (std::ranges::find(lines, layout.text()) == lines.end())
+            lines.push_back(layout.text());
+    m_layouts->setPlainText(textOf(lines, std::identity()));
+    m_layouts->moveCursor(QTextCursor::End);
 }
 
 Result<Scheme> LayoutDialog::typedScheme() const {
@@ -160,7 +178,9 @@ void LayoutDialog::displayCatch(const Scheme& scheme) {
         item->setToolTip(2, plainToolTip(item->text(2)));
     };
     for (const Preview::Catch& version : preview.versions | std::views::take(mostRows))
-        addRow(printable(version.version), version, true);
+        addRow(version.scope.empty() ? printable(version.version)
+                                     : tr("%1 in %2").arg(versionText(version.version), versionText(version.scope)),
+               version, true);
     if (preview.versions.size() > mostRows)
         new QTreeWidgetItem(m_catch, {tr("and %1 more").arg(preview.versions.size() - mostRows)});
     addRow(tr("Kept"), preview.kept, false);
@@ -182,8 +202,7 @@ void LayoutDialog::displayCatch(const Scheme& scheme) {
             "warning");
     else
         say(m_status,
-            (preview.versions.size() == 1 ? tr("This finds 1 version.") : tr("This finds %1 versions.").arg(count)) +
-                ' ' +
+            findsText(preview) + ' ' +
                 tr("Accept it only if these change with a deploy: a tenant or a user who has left looks just like a "
                    "dead generation."),
             "");

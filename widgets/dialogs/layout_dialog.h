@@ -18,12 +18,14 @@ public:
 
 private:
     QPushButton* makeSuggestions(const std::vector<Proposal>& proposals);
+    void addLayouts(const std::vector<Layout>& layouts);
     [[nodiscard]] Result<Scheme> typedScheme() const;
     void refresh();
     void displayCatch(const Scheme& scheme);
 
     std::shared_ptr<const std::vector<SampledKey>> m_sample;
     Scheme m_scheme;
+    bool m_accepted;
     QPlainTextEdit* m_layouts = new QPlainTextEdit;
     QPlainTextEdit* m_keeps = new QPlainTextEdit;
     QCheckBox* m_keepWords = new QCheckBox(tr("Keep keys with &words such as session, lock or queue"));
