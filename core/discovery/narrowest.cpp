@@ -104,12 +104,12 @@ std::vector<Bytes> tailWordings(const Candidate& candidate, const Outline& outli
 }
 
 /// The matcher has the last word: it must find the versions that the signs were read from, and few others.
-std::optional<Fit> fitOf(const Bytes& text, const Assessment& assessment, const SortedKeys& keys) {
+std::optional<TriedLayout> fitOf(const Bytes& text, const Assessment& assessment, const SortedKeys& keys) {
     const auto layout = Layout::parse(text);
     if (!layout)
         return std::nullopt;
     const Candidate& candidate = *assessment.candidate;
-    Fit fit{.layout = *layout};
+    TriedLayout fit{.layout = *layout};
     std::size_t missed = 0;
     std::set<BytesView> strangeVersions;
     auto member = candidate.members.begin();
@@ -140,9 +140,9 @@ std::optional<Fit> fitOf(const Bytes& text, const Assessment& assessment, const 
 
 } // namespace
 
-std::optional<Fit> narrowestLayout(const Assessment& assessment, const SortedKeys& keys) {
+std::optional<TriedLayout> narrowestLayout(const Assessment& assessment, const SortedKeys& keys) {
     const Candidate& candidate = *assessment.candidate;
-    std::optional<Fit> best;
+    std::optional<TriedLayout> best;
     for (const Bytes& tail : tailWordings(candidate, assessment.outline))
         for (const Bytes& head : headWordings(candidate, assessment.outline))
             for (const Bytes& version : versionWordings(candidate)) {
