@@ -16,6 +16,7 @@ QJsonObject proposalJson(const Proposal& proposal) {
     const auto text = [](const Bytes& bytes) { return printable(bytes); };
     return {{"layout", printable(proposal.layout.text())},
             {"database", proposal.database},
+            {"evidence", proposal.evidence},
             {"versions", arrayOf(proposal.preview.versionNames(), text)},
             {"example_keys", arrayOf(total.examples, text)},
             {"estimated_keys", whole(total.keys)},
@@ -35,8 +36,8 @@ QString proposalText(const Proposal& proposal, bool namesDatabase) {
         rows.push_back(
             {Tr::tr("  (kept)"), catchText(preview.kept, preview.exact), printable(preview.kept.examples.front())});
     return printable(proposal.layout.text()) +
-           (namesDatabase ? Tr::tr("  (database %1)").arg(proposal.database) : QString()) + '\n' +
-           tableText(rows, u"lll");
+           (namesDatabase ? Tr::tr("  (database %1)").arg(proposal.database) : QString()) + "\n  " + proposal.evidence +
+           '\n' + tableText(rows, u"lll");
 }
 
 } // namespace

@@ -40,7 +40,7 @@ void families() {
         run({"status", server.address(), "--layout", layout});
         {
             Desk desk;
-            desk.connectTo(server.target(), accepting(layout));
+            desk.connectTo(server.target(), withLayout(layout));
             print(QString("the window's longest stall, families: %1").arg(count),
                   seconds(longestStall([end = clockNow() + 6] { return clockNow() > end; })));
             desk.snap(QString("families-%1").arg(count));

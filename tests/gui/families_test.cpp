@@ -15,9 +15,9 @@ private slots:
         TestServer server({"maxmemory 16mb"});
         fillThreeDatabases(server);
         Desk desk;
-        desk.connectTo(server.target(), accepting("shop:{version}:{key}"));
+        desk.connectTo(server.target(), withLayout("shop:{version}:{key}"));
         QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v1=Dead v2=Current", patienceMillis);
-        emit desk.window.requests().editRulesIn(2, accepting("blog:{version}:{key}"));
+        emit desk.window.requests().editRulesIn(2, withLayout("blog:{version}:{key}"));
         QTRY_CONTAINS(desk.text("purge"), "Purge 2 dead generations in 2 databases");
         desk.snap("databases");
         desk.chooseInRow("v7", "Pin v7");
@@ -40,7 +40,7 @@ private slots:
             server.fill({.prefix = name + ":v1:", .idle = pool < 3 ? 3600 : 30, .valueBytes = pool < 3 ? 9000 : 500});
         }
         Desk desk;
-        desk.connectTo(server.target(), accepting("{scope}:{version}:{key}"));
+        desk.connectTo(server.target(), withLayout("{scope}:{version}:{key}"));
         QTRY_CONTAINS(desk.text("purge"), "Purge 3 dead generations");
         auto* table = desk.find<QTableView>("generations");
         QTRY_COMPARE_WITH_TIMEOUT(table->model()->rowCount(), 30 + 3 * 2 + 1, patienceMillis);
@@ -53,6 +53,20 @@ private slots:
         table->setCurrentIndex(table->model()->index(0, 0));
         QTest::keyClick(table, Qt::Key_Return);
         QCOMPARE(table->model()->rowCount(), 30 + 2 * 2 + 1);
+    }
+
+    void proposalsOfEveryDatabaseAreAcceptedOneByOne() {
+        TestServer server({"maxmemory 16mb"});
+        fillThreeDatabases(server);
+        Desk desk;
+        desk.connectTo(server.target(), [](Rules&) {});
+        QTRY_COMPARE_WITH_TIMEOUT(desk.controller.dashboard()->proposals.size(), 2U, patienceMillis);
+        desk.snap("proposals");
+        desk.click("acceptProposal");
+        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v1=Dead v2=Current", patienceMillis);
+        desk.click("acceptProposal");
+        QTRY_CONTAINS(desk.text("purge"), "in 2 databases");
+        QVERIFY(!desk.shows("acceptProposal"));
     }
 };
 

@@ -12,7 +12,7 @@ namespace {
 struct Site : ScratchHome {
     Site() {
         fillThreeDatabases(server);
-        QVERIFY(SettingsStore().edit(server.target().inDatabase(2), accepting("blog:{version}:{key}")));
+        QVERIFY(SettingsStore().edit(server.target().inDatabase(2), withLayout("blog:{version}:{key}")));
     }
     std::int64_t keysIn(int database) { return server.info().database(database).keys; }
 
@@ -112,12 +112,20 @@ private slots:
         site.server.fill({.prefix = "wiki:v1:page:", .count = 300, .idle = 3600});
         site.server.fill({.prefix = "wiki:v2:page:"});
         Rules rules;
-        accepting("{scope}:{version}:{key}")(rules);
+        withLayout("{scope}:{version}:{key}")(rules);
         PurgeRequest request{.target = site.server.target(), .rules = [&] { return rules; }};
         request.approve = [&](const Check&) { return !site.server.run({"GET", "shop:v1:page:0"}).isNil(); };
         QCOMPARE(purge(request, {}).end, Report::End::Stopped);
         QCOMPARE(site.server.count("wiki:v1:"), 0);
         QCOMPARE(site.server.count("shop:v1:page:0"), 1);
+    }
+
+    void layoutsAreProposedForEveryDatabase() {
+        const Site site;
+        const QJsonArray found = cli({"layouts", site.server.address() + "/2", "--json"})["layouts"].toArray();
+        QCOMPARE(found.size(), 2);
+        QCOMPARE(found[0].toObject()["database"], 2);
+        QCONTAINS(found[1].toObject()["layout"].toString(), "shop:");
     }
 };
 

@@ -18,7 +18,7 @@ inline void fillThreeDatabases(TestServer& server) {
     server.run({"SELECT", "0"});
 }
 
-inline RulesEdit accepting(const Bytes& layout) {
+inline RulesEdit withLayout(const Bytes& layout) {
     return [layout](Rules& rules) {
         rules.scheme.layouts = {Layout::parse(layout).value()};
         rules.accepted = true;

@@ -73,7 +73,9 @@ LayoutDialog::LayoutDialog(QWidget* parent, Requests& requests, const Dashboard&
     editors->setHorizontalSpacing(16);
     editors->addWidget(captionFor(m_layouts, tr("&Layouts, one to a line"), printable(Layout::usualText)), 0, 0);
     editors->addWidget(m_layouts, 1, 0);
-    editors->addWidget(makeSuggestions(dashboard.proposals), 2, 0, Qt::AlignLeft);
+    std::vector<Proposal> found = dashboard.proposals;
+    std::erase_if(found, [&](const Proposal& proposal) { return proposal.database != dashboard.database; });
+    editors->addWidget(makeSuggestions(found), 2, 0, Qt::AlignLeft);
     editors->addWidget(
         captionFor(m_keeps, tr("Never delete &keys that match"), tr("a glob to a line, such as *:cart:*")), 0, 1);
     editors->addWidget(m_keeps, 1, 1);

@@ -3,6 +3,26 @@
 #include "core/base/format.h"
 
 namespace tidemark {
+namespace {
+
+/// Those whose keys no layout in force catches. Beside generations, one that has a single version is not worth room.
+std::vector<Proposal> openProposals(const Dashboard& dashboard) {
+    std::vector<Proposal> open;
+    const Picture* picture = dashboard.picture();
+    if (picture == nullptr)
+        return open;
+    std::ranges::copy_if(dashboard.proposals, std::back_inserter(open), [&](const Proposal& proposal) {
+        const Picture& there = picture->of(proposal.database);
+        return there.keyspace.database == proposal.database &&
+               (picture->generations.empty() || proposal.preview.versions.size() > 1) &&
+               std::ranges::any_of(proposal.preview.total().examples, [&](const Bytes& key) {
+                   return there.rules.scheme.place(key).kind == KeyKind::Other;
+               });
+    });
+    return open;
+}
+
+} // namespace
 
 OverviewPage::OverviewPage(Requests& requests)
     : m_banner(new Banner(requests)), m_tiles(new Tiles(requests)), m_proposals(new ProposalList(requests)),
@@ -48,6 +68,8 @@ QWidget* OverviewPage::makeChartCard() {
 }
 
 void OverviewPage::display(const Dashboard& dashboard) {
+    if (std::exchange(m_server, dashboard.name) != dashboard.name)
+        m_proposals->forgetDeclined();
     m_dashboard = &dashboard;
     m_banner->display(dashboard);
     m_tiles->display(dashboard);
@@ -56,12 +78,7 @@ void OverviewPage::display(const Dashboard& dashboard) {
     say(m_deploy, deploy ? tr("Deploy watch: %1").arg(deploy->text()) : QString(),
         deploy && deploy->secondsToRefusal ? "critical" : "info");
     displayChart();
-    const bool proposes =
-        dashboard.picture() != nullptr && dashboard.picture()->generations.empty() && !dashboard.proposals.empty();
-    m_proposals->setVisible(proposes);
-    if (proposes)
-        m_proposals->display(dashboard.proposals);
-
+    m_proposals->display(openProposals(dashboard), dashboard.database);
     m_veil->setVisible(dashboard.stale);
 }
 

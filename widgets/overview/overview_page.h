@@ -43,6 +43,7 @@ private:
     ProposalList* m_proposals;
     GenerationTable* m_table;
     const Dashboard* m_dashboard = nullptr;
+    QString m_server;
 };
 
 } // namespace tidemark

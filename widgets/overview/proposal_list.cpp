@@ -15,7 +15,15 @@ ProposalList::ProposalList(Requests& requests) : m_requests(requests) {
     setFixedWidth(400);
     QBoxLayout* layout = column(4, {15, 10, 7, 8});
     QBoxLayout* top = row(10, {0, 0, 8, 0});
-    top->addWidget(heading(tr("Layouts that fit your keys")), 1);
+    top->addWidget(heading(tr("Layouts that fit")), 1);
+    QPushButton* decline = button(tr("Not now"));
+    decline->setObjectName("declineProposals");
+    connect(decline, &QPushButton::clicked, this, [this] {
+        for (const Proposal& proposal : m_shown)
+            m_declined.emplace(proposal.database, proposal.layout.text());
+        hide();
+    });
+    top->addWidget(decline);
     top->addWidget(m_acceptAll);
     m_acceptAll->setObjectName("acceptAllProposals");
     m_acceptAll->setAccessibleName(m_acceptAll->text());
@@ -28,7 +36,11 @@ ProposalList::ProposalList(Requests& requests) : m_requests(requests) {
     setLayout(layout);
 }
 
-void ProposalList::display(const std::vector<Proposal>& proposals, int ownDatabase) {
+void ProposalList::display(std::vector<Proposal> proposals, int ownDatabase) {
+    std::erase_if(proposals, [this](const Proposal& proposal) {
+        return m_declined.contains({proposal.database, proposal.layout.text()});
+    });
+    setVisible(!proposals.empty());
     if (!std::ranges::equal(proposals, m_shown, {}, &Proposal::layout, &Proposal::layout))
         rebuild(proposals);
     m_shown = proposals;

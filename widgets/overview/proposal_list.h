@@ -13,7 +13,9 @@ class ProposalList : public QFrame {
 public:
     explicit ProposalList(Requests& requests);
     /// The proposals that are not accepted yet. Those of other databases than `ownDatabase` say where they are.
-    void display(const std::vector<Proposal>& proposals, int ownDatabase = 0);
+    /// With none, it hides.
+    void display(std::vector<Proposal> proposals, int ownDatabase = 0);
+    void forgetDeclined() { m_declined.clear(); }
 
 private:
     struct Entry {
@@ -30,6 +32,7 @@ private:
     QBoxLayout* m_list = column(14, {0, 0, 8, 0});
     QPushButton* m_acceptAll = button(tr("Accept all"));
     std::vector<Proposal> m_shown;
+    std::set<std::pair<int, Bytes>> m_declined; ///< databases and layouts
     std::vector<Entry> m_entries;
 };
 
