@@ -145,7 +145,7 @@ bool isScopedAfter(const Candidate& candidate, const Outline& outline) {
     if (!hashed && !goSeparateWays(scopes, isTimed(candidate)))
         return false;
     const Behaviour own = behaviourOfParts(candidate, scopes, scopeOf, restOf);
-    if (own.successions > 0 && own.sideBySide == 0 && !(hashed && own.handovers == 0))
+    if (own.successions > 0 && own.sideBySide == 0 && (!hashed || own.handovers > 0))
         return false; // a second version
     std::size_t uses = 0;
     for (const auto& [scope, part] : scopes)

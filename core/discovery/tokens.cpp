@@ -5,6 +5,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -172,8 +173,8 @@ BytesView commonStart(BytesView a, BytesView b) {
 }
 
 BytesView commonEnd(BytesView a, BytesView b) {
-    return a.substr(
-        static_cast<std::size_t>(a.rend() - std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first));
+    const auto differing = std::ranges::mismatch(a | std::views::reverse, b | std::views::reverse).in1;
+    return a.substr(static_cast<std::size_t>(a.rend() - differing));
 }
 
 BytesView wholeWords(BytesView text) {

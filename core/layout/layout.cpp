@@ -21,6 +21,20 @@ std::optional<BytesView> placeholderAt(BytesView text) {
     return isName ? std::optional(inside) : std::nullopt;
 }
 
+/// The shape of a {version}, or what is wrong with the placeholder.
+Result<Shape> shapeIn(BytesView placeholder) {
+    constexpr BytesView shaped = "version:";
+    if (placeholder == "version")
+        return Shape();
+    if (!placeholder.starts_with(shaped))
+        return error(
+            Tr::tr("has {%1}, but the only placeholders are {version}, {scope} and {key}").arg(printable(placeholder)));
+    if (const auto shape = Shape::named(placeholder.substr(shaped.size())))
+        return *shape;
+    return error(Tr::tr("has {%1}, but the shapes are int, hex, hexN, a length up to 128, semver and any")
+                     .arg(printable(placeholder)));
+}
+
 Bytes joined(const std::vector<Bytes>& literals, std::size_t scope) {
     Bytes text = literals.front();
     for (std::size_t i = 1; i < literals.size(); ++i)
@@ -60,19 +74,12 @@ Result<Layout> Layout::parse(BytesView text) {
             side.emplace_back();
             continue;
         }
-        constexpr BytesView shaped = "version:";
-        if (*placeholder != "version" && !placeholder->starts_with(shaped))
-            return refuse(Tr::tr("has {%1}, but the only placeholders are {version}, {scope} and {key}")
-                              .arg(printable(*placeholder)));
+        const auto shape = shapeIn(*placeholder);
+        if (!shape)
+            return refuse(shape.error());
         if (!layout.m_tail.empty())
             return refuse(Tr::tr("has {version} twice"));
-        if (placeholder->starts_with(shaped)) {
-            const auto shape = Shape::named(placeholder->substr(shaped.size()));
-            if (!shape)
-                return refuse(Tr::tr("has {%1}, but the shapes are int, hex, hexN, a length up to 128, semver and any")
-                                  .arg(printable(*placeholder)));
-            layout.m_shape = *shape;
-        }
+        layout.m_shape = *shape;
         layout.m_tail.emplace_back();
     }
     if (layout.m_tail.empty())
@@ -110,7 +117,8 @@ std::optional<Layout::Match> Layout::match(BytesView key) const {
     for (std::size_t i = 1; i < m_head.size(); ++i) {
         const std::size_t gap = position;
         for (position += leastBefore(i, m_scopeInHead);; ++position) {
-            if ((position = key.find(m_head[i], position)) == npos)
+            position = key.find(m_head[i], position);
+            if (position == npos)
                 return std::nullopt;
             scope = i == m_scopeInHead ? key.substr(gap, position - gap) : scope;
             if (i + 1 < m_head.size())
@@ -144,7 +152,9 @@ std::optional<std::size_t> Layout::latestTailStart(BytesView key) const {
         if (start < leastBefore(i, m_scopeInTail))
             return std::nullopt;
         start -= leastBefore(i, m_scopeInTail);
-        if (i > 1 && (start = key.substr(0, start).rfind(m_tail[i - 1])) == npos)
+        if (i > 1)
+            start = key.substr(0, start).rfind(m_tail[i - 1]);
+        if (start == npos)
             return std::nullopt;
     }
     return start;

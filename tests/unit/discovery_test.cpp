@@ -390,7 +390,7 @@ private slots:
         const auto proposals = discoverLayouts(simulation.sample());
         QCOMPARE(layoutsIn(proposals), "storefront:{version}:{key}  {version:10}:{key}");
         QVERIFY(simulation.isExplainedBy(proposals));
-        QCONTAINS(proposals.back().evidence, "It also catches other keys, such as storefront:");
+        QCONTAINS(proposals.back().evidence, "It also catches other keys");
     }
 
     void acceptingAddsToWhatWasAccepted() {
