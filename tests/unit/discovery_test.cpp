@@ -12,14 +12,14 @@ using namespace tidemark;
 namespace {
 
 /// In a form, %v is each of the values in turn, %n counts, %w is a word, and %h is a hash of %n, and %u is a UUID.
-struct Family {
+struct KeyForms {
     QStringList forms;
     QStringList values{""};
     int keysPerValue = 120;
 };
 
-const QList<Family>& listedSchemes() {
-    static const QList<Family> all{
+const QList<KeyForms>& listedSchemes() {
+    static const QList<KeyForms> all{
         {{"frag:%v:%w:%n:en"}, {"v41", "v42", "v43"}},
         {{"frag:{%v}:%w%n"}, {"v42", "v43"}},
         {{"shop:%v:%w:%n"}, {"6", "7"}},
@@ -39,8 +39,8 @@ const QList<Family>& listedSchemes() {
     return all;
 }
 
-const QList<Family>& unlistedSchemes() {
-    static const QList<Family> all{
+const QList<KeyForms>& unlistedSchemes() {
+    static const QList<KeyForms> all{
         {{"views/%v/%w/%n"}, {"a1b2c3d", "9f8e7d6", "0012345"}},
         {{"acme.cache.%v.%w.%n"}, {"v7", "v8"}},
         {{"prod|api|%v|%w|%n"}, {"2024.11.3", "2024.12.1"}},
@@ -61,8 +61,8 @@ const QList<Family>& unlistedSchemes() {
     return all;
 }
 
-const QList<Family>& notGenerations() {
-    static const QList<Family> all{
+const QList<KeyForms>& notGenerations() {
+    static const QList<KeyForms> all{
         {{"user:%n:cart", "feed:home:%n", "bull:mail:%n", "celery-task-meta-%u", "%u", "spring:session:sessions:%u"}},
         {{"%v:options:%w%n"}, {"1", "2", "3"}},
         {{"tenant:%v:%w:%n"}, {"17", "18", "20"}},
@@ -87,14 +87,14 @@ const QList<Family>& notGenerations() {
     return all;
 }
 
-std::vector<SampledKey> keysOf(const QList<Family>& families) {
+std::vector<SampledKey> keysOf(const QList<KeyForms>& families) {
     static std::mt19937_64 random(7);
     const QStringList words{"home", "product", "users", "menu", "search", "footer"};
     const auto hex = [](int length) {
         return QString("%1%2").arg(random(), 16, 16, QChar('0')).arg(random(), 16, 16, QChar('0')).left(length);
     };
     std::vector<SampledKey> keys;
-    for (const Family& family : families)
+    for (const KeyForms& family : families)
         for (const QString& form : family.forms)
             for (const QString& value : family.values)
                 for (int n = 0; n < family.keysPerValue; ++n) {
@@ -120,7 +120,7 @@ QString layoutsIn(const std::vector<Proposal>& proposals) {
 }
 
 /// Whether the layouts put every key of the family in a generation, and find just its values as the versions.
-bool describes(const std::vector<Layout>& layouts, const Family& family) {
+bool describes(const std::vector<Layout>& layouts, const KeyForms& family) {
     const Preview preview = previewOf({.layouts = layouts}, keysOf({family}));
     return preview.other.keys == 0 && std::ssize(preview.versions) == family.values.size() &&
            std::ranges::all_of(preview.versions, [&](const auto& found) {
@@ -129,7 +129,7 @@ bool describes(const std::vector<Layout>& layouts, const Family& family) {
            });
 }
 
-bool anyDescribes(const std::vector<Proposal>& proposals, const Family& family) {
+bool anyDescribes(const std::vector<Proposal>& proposals, const KeyForms& family) {
     return std::ranges::any_of(
         proposals, [&](const Proposal& proposal) { return describes(withCompanions(proposal, proposals), family); });
 }
@@ -235,8 +235,8 @@ class DiscoveryTest : public QObject {
 
 private slots:
     void findsEachSchemeAloneAndAmongOtherKeys() {
-        for (const Family& family : listedSchemes() + unlistedSchemes()) {
-            for (const auto& others : {QList<Family>(), notGenerations()}) {
+        for (const KeyForms& family : listedSchemes() + unlistedSchemes()) {
+            for (const auto& others : {QList<KeyForms>(), notGenerations()}) {
                 const auto proposals = discoverLayouts(keysOf(QList{family} + others));
                 const QString context = family.forms.front() + " gave " + layoutsIn(proposals);
                 QVERIFY2(anyDescribes(proposals, family), qPrintable(context));
@@ -246,15 +246,15 @@ private slots:
     }
 
     void findsThemAllAtOnceInASample() {
-        QList<Family> families = listedSchemes() + notGenerations();
-        for (Family& family : families)
+        QList<KeyForms> families = listedSchemes() + notGenerations();
+        for (KeyForms& family : families)
             family.keysPerValue *= 20;
         std::vector<SampledKey> sample;
         std::ranges::sample(keysOf(families), std::back_inserter(sample), 6000, std::mt19937(3));
         for (SampledKey& key : sample)
             key.weight = 30;
         const auto proposals = discoverLayouts(sample);
-        for (const Family& family : listedSchemes())
+        for (const KeyForms& family : listedSchemes())
             QVERIFY2(anyDescribes(proposals, family),
                      qPrintable(family.forms.front() + " is not in " + layoutsIn(proposals)));
         QVERIFY2(std::ssize(proposals) == listedSchemes().size() + 1, qPrintable(layoutsIn(proposals)));
@@ -262,7 +262,7 @@ private slots:
 
     void proposesNothingForIdsTenantsDaysAndShards() {
         QCOMPARE(layoutsIn(discoverLayouts(keysOf(notGenerations()))), "");
-        for (const Family& family : notGenerations())
+        for (const KeyForms& family : notGenerations())
             QCOMPARE(layoutsIn(discoverLayouts(keysOf({family}))), "");
     }
 
@@ -404,7 +404,7 @@ private slots:
     }
 
     void everyListedSchemeHasAPreset() {
-        for (const Family& family : listedSchemes())
+        for (const KeyForms& family : listedSchemes())
             QVERIFY2(std::ranges::any_of(presets(),
                                          [&](const Preset& preset) {
                                              std::vector<Layout> layouts;
