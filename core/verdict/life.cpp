@@ -31,12 +31,16 @@ double Life::meanGap() const {
 std::vector<Life::Pause> Life::pauses(double least) const {
     // In a glimpse the gaps are longer than they were, and a pause stands out less.
     const double contrast = isGlimpsed() ? std::max(4.0, 20 * static_cast<double>(m_uses.size()) / m_keys) : 20;
-    const auto gap = [this](std::size_t i) { return i > 0 && i < m_uses.size() ? m_uses[i] - m_uses[i - 1] : 0; };
     std::vector<Pause> all;
     // The very first use has nothing before it to be a pause in.
-    for (std::size_t i = 2; i < m_uses.size(); ++i)
-        if (gap(i) > least && gap(i) > contrast * std::max(gap(i - 1), gap(i + 1)))
+    for (std::size_t i = 2; i < m_uses.size(); ++i) {
+        // Among thousands of random gaps some dwarf both their neighbours, so use must resume for a few keys.
+        const std::size_t resumed = std::min<std::size_t>(isGlimpsed() ? 1 : 5, m_uses.size() - 1 - i);
+        const double after = (m_uses[i + resumed] - m_uses[i]) / static_cast<double>(std::max<std::size_t>(1, resumed));
+        if (const double gap = m_uses[i] - m_uses[i - 1];
+            gap > least && gap > contrast * std::max(m_uses[i - 1] - m_uses[i - 2], after))
             all.push_back({m_uses[i - 1], m_uses[i]});
+    }
     return all;
 }
 

@@ -175,7 +175,7 @@ bool mayConcern(const Order& order, const GenerationId& id, const Rules& rules) 
     if (id.isAmong(rules.current) || id.isAmong(rules.pinned) || (order.only && !order.only->contains(id)))
         return false;
     if (order.kind != Kind::Force)
-        return !id.isAmong(order.names);
+        return order.kind == Kind::Dead || !id.isAmong(order.names);
     // Which family it is in is not known until every name has been seen.
     return std::ranges::any_of(
         order.names, [&](const Bytes& name) { return name == id.version || name.ends_with('=' + id.version); });

@@ -49,7 +49,7 @@ private:
     [[nodiscard]] bool wasInUseDuring(const Member& other) const {
         const std::size_t telling = other.life.isGlimpsed() ? 1 : 3;
         if (isBrief())
-            return other.life.first() < m_life.first() - idleResolution && other.life.latest(telling) > m_life.last() ;
+            return other.life.first() < m_life.first() - idleResolution && other.life.latest(telling) > m_life.last();
         return other.life.usesIn(m_life.first() + lifetime() / 4,
                                  m_life.last() - std::min(Life::overlap, lifetime() / 2)) >= telling;
     }
@@ -77,6 +77,11 @@ private:
         if (other.isCurrent && m_circumstances.refusesWrites)
             needed = 1;
         return static_cast<double>(other.life.usesIn(m_circumstances.quietEnd - 0.25)) >= std::floor(needed);
+    }
+
+    /// The other's whole life lies inside its own, as a neighbour's deploys do.
+    [[nodiscard]] bool outlasted(const Member& other) const {
+        return other.life.first() > m_life.first() + Life::overlap && other.life.last() < m_life.last() - Life::overlap;
     }
 
     [[nodiscard]] bool visiblyFollows(const Member& other) const {
@@ -126,8 +131,9 @@ private:
             });
             if (to - from > night && !nightsCount)
                 nightsCount = heir == nullptr || !visiblyFollows(*heir) ||
-                              std::ranges::any_of(
-                                  m_others, [this](const Member* other) { return m_life.ranBeside(other->life); });
+                              std::ranges::any_of(m_others, [this](const Member* other) {
+                                  return m_life.ranBeside(other->life) || outlasted(*other);
+                              });
             if (!isRollback && (to - from <= night || *nightsCount))
                 longest = std::max(longest, to - from);
         }

@@ -148,7 +148,10 @@ private slots:
 
         finishMoving(cluster, slot);
         // Moving a key resets its idle time, as a read would.
-        cluster.fill({.prefix = "frag:v1:", .count = 20'000, .idle = 3600});
+        for (int node = 0; node < 3; ++node)
+            for (const Bytes& key : cluster.node(node).keys("frag:v1:"))
+                if (std::to_string(slotOf(key)) == slot)
+                    cluster.node(node).age(key, 3600);
         QCOMPARE(purge(cluster.node(2).address()).status, 0);
         QCOMPARE(cluster.count("frag:v1:"), 0);
         QCOMPARE(cluster.count(), 200);

@@ -52,11 +52,10 @@ private slots:
     void rollback() {
         TestServer server;
         server.fill({.prefix = "frag:v42:", .idle = 7200});
-        server.fill({.prefix = "frag:v43:", .count = 50, .idle = 3600});
-        for (int key = 50; key < 100; ++key) { // v43 served until ten minutes ago, and v42 ever since
-            server.put("frag:v43:" + std::to_string(key), 550 + key);
-            server.put("frag:v42:" + std::to_string(key), 600 - (key - 50) * 10);
-        }
+        for (int key = 0; key < 100; ++key) // v43 served until ten minutes ago, and v42 ever since
+            server.put("frag:v43:" + std::to_string(key), 600 + key * key / 4);
+        for (int key = 20; key < 90; ++key)
+            server.put("frag:v42:" + std::to_string(key), 600 - (key - 20) * 6);
         const Traffic back(server.target(), "frag:v42:", 20);
         QCOMPARE(purge(server.address()).entry("v43", "purged")["keys"], 100);
         QCOMPARE(server.count("frag:v42:"), 100);
