@@ -56,9 +56,16 @@ QString planText(const Plan& plan) {
 QString sparedText(const std::vector<Spared>& spared) {
     constexpr qsizetype mostRows = 30;
     QList<QStringList> rows;
+    const bool spans = std::ranges::any_of(
+        spared, [&](const Spared& other) { return other.id.family.database != spared.front().id.family.database; });
     for (const Spared& generation : spared)
         if (rows.size() < mostRows)
-            rows.push_back({"  " + generation.name, stateText(generation.state).toLower(), generation.reason});
+            rows.push_back(
+                {"  " + (spans ? Tr::tr("%1 %2 (db %3)")
+                                     .arg(printable(generation.familyName), versionText(generation.id.version),
+                                          QString::number(generation.id.family.database))
+                               : generation.name),
+                 stateText(generation.state).toLower(), generation.reason});
     const QString more =
         std::ssize(spared) > mostRows ? '\n' + Tr::tr("  and %1 more").arg(std::ssize(spared) - mostRows) : QString();
     return spared.empty() ? QString() : Tr::tr("Spared:") + '\n' + tableText(rows, u"lll") + more;
@@ -171,7 +178,8 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
     bool cautioned = false;
     bool declined = false;
     const auto approve = [&](const Check& check) {
-        if (!std::exchange(cautioned, true))
+        // A name that one database lacks may be meant for another.
+        if (!std::exchange(cautioned, true) && !options.allDatabases)
             for (const QString& caution : cautionsAbout(check.picture, *order))
                 console.tell(caution);
         if (options.dryRun)

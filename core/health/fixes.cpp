@@ -108,10 +108,7 @@ QString fixFor(const Finding& finding, const Picture& picture, const std::option
     const BytesView id = finding.id;
     if (picture.server.info.isReplica || picture.server.gap) // the cure is on another node
         return {};
-    const bool elsewhere =
-        id != "cold_generations" && std::ranges::any_of(picture.plan.doomed, [&](const Generation& g) {
-            return g.id.family.database != picture.keyspace.database;
-        });
+    const bool elsewhere = id != "cold_generations" && picture.plan.reachesBeyond(picture.keyspace.database);
     QString purge = "tidemark-cli purge " + targetWords(picture.server.target) + ruleWords(picture.rules, elsewhere);
     if (id == "dead_generations")
         return purge;

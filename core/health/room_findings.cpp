@@ -29,9 +29,11 @@ QString afterPurgeText(const Picture& picture) {
             ratio = std::max(ratio.value_or(0), (node.used - node.deadBytes) / *node.limit);
     const QString left =
         ratio ? percentText(*ratio) : sizeText(std::max(0.0, static_cast<double>(*picture.memory.used) - bytes));
-    return (ratio && picture.memory.nodes.size() > 1 ? Tr::tr("A purge brings the fullest node down to %1.")
-                                                     : Tr::tr("A purge brings memory down to %1."))
-        .arg(left);
+    return (ratio && picture.memory.nodes.size() > 1 ? Tr::tr("%1 brings the fullest node down to %2.")
+                                                     : Tr::tr("%1 brings memory down to %2."))
+        .arg(picture.plan.reachesBeyond(picture.keyspace.database) ? Tr::tr("A purge of all databases")
+                                                                   : Tr::tr("A purge"),
+             left);
 }
 
 /// Completes a finding about a lack of room with the best way to make some.
@@ -51,6 +53,13 @@ Finding withWayOut(Finding finding, const Picture& picture) {
         return add(heldBackText(picture.plan), Remedy::AnswerOnTtl);
     if (picture.plan.refusal && !picture.versions(State::Dead).empty())
         return add(*picture.plan.refusal, Remedy::None);
+    for (const DatabaseLoad& database : picture.databases)
+        if (database.number != picture.keyspace.database && database.picture && !database.picture->rules.accepted &&
+            database.unversioned.byteCount() * 4 > static_cast<double>(picture.memory.used.value_or(0)))
+            return add(Tr::tr("Database %1 holds %2 and has no accepted layout: look for dead generations there, or "
+                              "raise the limit.")
+                           .arg(QString::number(database.number), sizeText(database.unversioned.byteCount())),
+                       Remedy::OpenSizing);
     if (picture.generations.empty() || picture.keyspace.evidence.catchesIds())
         return add(Tr::tr("The layout finds no generations to purge. Correct it, or raise the limit."),
                    Remedy::EditLayout);

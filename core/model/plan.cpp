@@ -34,6 +34,10 @@ std::set<GenerationId> Plan::ids() const {
     return all;
 }
 
+bool Plan::reachesBeyond(int database) const {
+    return std::ranges::any_of(doomed, [database](const Generation& g) { return g.id.family.database != database; });
+}
+
 double Plan::keys() const {
     double keys = 0;
     for (const Generation& generation : doomed)

@@ -86,6 +86,7 @@ struct Plan {
     /// Adds that of another database.
     Plan& operator+=(const Plan& other);
     [[nodiscard]] std::set<GenerationId> ids() const;
+    [[nodiscard]] bool reachesBeyond(int database) const;
     [[nodiscard]] double keys() const;
     /// What will be freed, if sizes are known.
     [[nodiscard]] std::optional<double> bytes() const;

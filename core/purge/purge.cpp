@@ -185,10 +185,16 @@ Report purge(const PurgeRequest& request, const std::stop_token& stop) {
 }
 
 Report purgeEach(const std::vector<PurgeRequest>& requests, const std::stop_token& stop) {
-    Report total = purge(requests.front(), stop);
+    const auto purgeOne = [&](const PurgeRequest& request) {
+        Report report = purge(request, stop);
+        if (requests.size() > 1 && !report.why.isEmpty())
+            report.why = Tr::tr("In database %1: %2").arg(QString::number(request.target.database), report.why);
+        return report;
+    };
+    Report total = purgeOne(requests.front());
     for (const PurgeRequest& request : std::span(requests).subspan(1))
         if (total.end != Report::End::Cancelled)
-            total.addDatabase(purge(request, stop));
+            total.addDatabase(purgeOne(request));
     return total;
 }
 

@@ -96,6 +96,11 @@ void describeBasis(const Picture& picture, const Demand& main, std::size_t famil
             Tr::tr("the largest generation of each of %1 families").arg(countText(static_cast<double>(families)));
     if (picture.server.primaries.size() > 1)
         live.basis += Tr::tr(", for a node that holds %1 of it").arg(percentText(live.nodeShare));
+    if (std::ranges::any_of(picture.databases, [&](const DatabaseLoad& database) {
+            return database.number != picture.keyspace.database &&
+                   !(database.picture && database.picture->rules.accepted);
+        }))
+        live.basis += Tr::tr(" (databases with no accepted layout count as other memory)");
     live.input.atLeast = picture.server.gap.has_value();
     if (main.fromHistory || main.largestPresent->verdict.isQuiet())
         return;

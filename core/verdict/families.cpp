@@ -5,6 +5,8 @@
 
 #include <numeric>
 
+#include <QRegularExpression>
+
 namespace tidemark {
 namespace {
 
@@ -67,6 +69,14 @@ Partition kinAmong(std::span<Generation* const> members, const Evidence& evidenc
     return kin;
 }
 
+/// A placeholder for a random id of some length also catches names such as "creditnote", which are no version.
+bool isAWord(const GenerationId& id) {
+    static const QRegularExpression anyCharacters(R"(\{version:([6-9]|\d\d+)\})");
+    static const QRegularExpression words(R"(^(?:(?:[A-Z]?[a-z]{3,}+[-_.]?)+|[a-z_.-]+|[A-Z_.-]+)\d*$)");
+    return QString::fromStdString(id.version).contains(words) &&
+           QString::fromStdString(id.family.layout).contains(anyCharacters);
+}
+
 /// The commonest, with a star for the version.
 Bytes patternOfNames(const Generation& generation) {
     const std::vector<Bytes> patterns = generation.measure.names
@@ -95,7 +105,9 @@ public:
         std::map<std::size_t, std::vector<std::size_t>> families;
         std::vector<std::size_t> strays;
         for (std::size_t i = 0; i < m_members.size(); ++i) {
-            m_members[i]->isStray = m_members.size() > 1 && isAlone(i) && m_members[i]->measure.keys.value < fewestKeys;
+            m_members[i]->isStray =
+                m_members.size() > 1 &&
+                ((isAlone(i) && m_members[i]->measure.keys.value < fewestKeys) || isAWord(m_members[i]->id));
             (m_members[i]->isStray ? strays : families[m_families.rootOf(i)]).push_back(i);
         }
         // The deployed version may have been able to store only a key or two.

@@ -35,16 +35,21 @@ Reason refusalByDoubts(const Picture& picture, const Order& order) {
 }
 
 /// A bare version may be that of several families, which need not be at the same deploy.
-Reason ambiguityOf(const Picture& picture, const Bytes& name) {
+Reason ambiguityOf(const Picture& picture, const Bytes& name, Kind kind) {
     std::map<std::size_t, Bytes> currents;
     std::vector<Bytes> choices;
-    for (const Generation& generation : picture.generations)
-        if (generation.id.version == name && currents.try_emplace(generation.family).second)
+    std::set<bool> inUse;
+    for (const Generation& generation : picture.generations) {
+        if (generation.id.version == name && currents.try_emplace(generation.family).second) {
             choices.push_back(generation.familyName + '=' + name);
+            inUse.insert(kind == Kind::Force && generation.verdict.isInUse());
+        }
+    }
     for (const Generation& generation : picture.generations)
         if (generation.verdict.state == State::Current && currents.contains(generation.family))
             currents[generation.family] = generation.id.version;
-    if (std::ranges::all_of(currents, [&](const auto& family) { return family.second == currents.begin()->second; }))
+    if (inUse.size() <= 1 &&
+        std::ranges::all_of(currents, [&](const auto& family) { return family.second == currents.begin()->second; }))
         return std::nullopt;
     std::ranges::sort(choices);
     return Tr::tr("Several families have %1, and they are not at the same version. Say which: %2.")
@@ -76,7 +81,7 @@ Reason refusalOf(const Picture& picture, const Order& order) {
         if (order.kind == Kind::AllBut && picture.named(name) == nullptr)
             return Tr::tr("%1 has no keys, so all but it would be everything. Versions seen: %2.")
                 .arg(printable(name), picture.generations.empty() ? Tr::tr("none") : printableList(picture.versions()));
-        if (Reason ambiguous = order.only ? std::nullopt : ambiguityOf(picture, name))
+        if (Reason ambiguous = order.only ? std::nullopt : ambiguityOf(picture, name, order.kind))
             return ambiguous;
     }
     for (const Generation& generation : picture.generations)
@@ -149,9 +154,10 @@ Reason whySpare(const Picture& picture, const Order& order, const Generation& ge
     if (deployed == nullptr && !order.names.empty())
         return Tr::tr("its family has no %1").arg(printable(*order.names.begin()));
     const Reason sign = order.vouched ? std::nullopt : signOfUse(picture, generation, deployed);
-    return sign && deployed != nullptr ? Tr::tr("%1; add --current %2 only if you know that nothing uses it")
-                                             .arg(*sign, printable(deployed->id.version))
-                                       : sign;
+    return sign && deployed != nullptr
+               ? Tr::tr("%1; add --current %2 only if you know that nothing uses %3")
+                     .arg(*sign, printable(deployed->id.version), versionText(generation.id.version))
+               : sign;
 }
 
 } // namespace

@@ -199,8 +199,10 @@ private:
         if (!verdict.idle)
             return as(State::Unsure, Tr::tr("none of its keys has a usable idle time"));
         if (member.generation->isStray && verdict.isQuiet())
-            return as(State::Unsure,
-                      Tr::tr("a few keys that share no names with another version, so nothing replaces them"));
+            return as(
+                State::Unsure,
+                Tr::tr(
+                    "a stray, which nothing replaces: a few keys on their own, or a word in the place of a version"));
         if (leads && !member.generation->isStray)
             return as(State::Current, Tr::tr("most recently used"));
         if (warm)

@@ -127,6 +127,15 @@ private slots:
         QCOMPARE(found[0].toObject()["database"], 2);
         QCONTAINS(found[1].toObject()["layout"].toString(), "shop:");
     }
+
+    void aBareVersionThatOnlySomeFamiliesStillUseIsNotForced() {
+        Site site;
+        site.server.fill({.prefix = "api:v1:page:", .idle = 20});
+        site.server.fill({.prefix = "api:v2:page:"});
+        QCONTAINS(purge(site.server.address(), {"--layout", "{scope}:{version}:{key}", "--force", "v1"}).err,
+                  "api=v1, shop=v1");
+        QCOMPARE(site.keysIn(0), 700);
+    }
 };
 
 QTEST_GUILESS_MAIN(WholeServerTest)

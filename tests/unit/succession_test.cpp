@@ -176,6 +176,18 @@ private slots:
             QCOMPARE(compose(picture, picture.rules).named("v1")->verdict.state, state);
         }
     }
+
+    void wordsThatALayoutForRandomIdsCatchesAreNoVersions() {
+        for (const auto& [older, newer] :
+             {std::pair<Bytes, Bytes>{"creditnote:", "subscriber:"}, {"CreditNote:", "user_token:"}}) {
+            World world(4);
+            world.deploys({"hZ3-kQ9aLx:", "Pm0+vB7tRe:"}, 5);
+            world.deploys({older, newer}, 5);
+            const Picture picture = pictureOf(world.keys, rulesFor("{version:10}:{key}"));
+            QCOMPARE(picture.plan.doomed.size(), 1U);
+            QCOMPARE(picture.plan.doomed.front().id.version, "hZ3-kQ9aLx");
+        }
+    }
 };
 
 QTEST_GUILESS_MAIN(SuccessionTest)

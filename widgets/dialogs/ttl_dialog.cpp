@@ -60,10 +60,11 @@ TtlDialog::TtlDialog(QWidget* parent, Requests& requests, const Picture& picture
         tr("&Yes, they are only a cache. If they are deleted, my application rebuilds them and nothing is lost."));
     isCache->setObjectName("isCache");
     body()->addWidget(heading(tr("Can your application rebuild these keys?")));
-    body()->addWidget(paragraph(tr("%1 %3under %2 have no TTL. They may be cache, or they may be the only copy of real "
-                                   "data, such as user records. Tidemark cannot tell, and a deletion cannot be undone.")
-                                    .arg(keysText(keys), printable(family.layout),
-                                         plan.doomed.empty() ? QString() : tr("of dead generations "))));
+    body()->addWidget(paragraph(
+        tr("%1 %3under %2 in database %4 have no TTL. They may be cache, or they may be the only copy of real "
+           "data, such as user records. Tidemark cannot tell, and a deletion cannot be undone.")
+            .arg(keysText(keys), printable(family.layout), plan.doomed.empty() ? QString() : tr("of dead generations "),
+                 QString::number(family.database))));
     body()->addWidget(list, 1);
     body()->addWidget(isCache);
     body()->addWidget(

@@ -3,6 +3,8 @@
 #include "core/base/format.h"
 #include "core/model/wording.h"
 
+#include <QApplication>
+
 #include <ranges>
 
 namespace tidemark {
@@ -29,7 +31,11 @@ Banner::Banner(Requests& requests) : m_requests(requests) {
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
 
     // The actions are copied, because carrying one out replaces it.
-    connect(m_offer, &QPushButton::clicked, this, [this] { std::invoke(std::function(m_offered)); });
+    connect(m_offer, &QPushButton::clicked, this, [this] {
+        // The purge button can appear under the pointer, in time for the second half of a double click.
+        m_unarmed.setRemainingTime(QApplication::doubleClickInterval());
+        std::invoke(std::function(m_offered));
+    });
     connect(m_purge, &QPushButton::clicked, this, [this] { std::invoke(std::function(m_purgeAction)); });
     connect(m_more, &QPushButton::clicked, &requests, &Requests::openFindings);
 }
@@ -114,7 +120,7 @@ void Banner::displayPurgeButton(const Dashboard& dashboard) {
     m_purge->setVisible(offers && !dashboard.purging && !dashboard.stale && !outdated);
     if (!offers)
         return;
-    m_purge->setEnabled(dashboard.canChangeServer());
+    m_purge->setEnabled(dashboard.canChangeServer() && m_unarmed.hasExpired());
     if (picture->plan.hold == Plan::Hold::Acceptance && !dashboard.readOnly) {
         m_purge->setText(tr("Review the layout to purge…"));
         m_purge->setToolTip(

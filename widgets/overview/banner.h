@@ -4,6 +4,7 @@
 #include "widgets/parts/parts.h"
 #include "widgets/requests.h"
 
+#include <QDeadlineTimer>
 #include <QProgressBar>
 
 namespace tidemark {
@@ -36,6 +37,7 @@ private:
     QPushButton* m_purge = button({}, "danger");
     std::function<void()> m_offered;
     std::function<void()> m_purgeAction;
+    QDeadlineTimer m_unarmed;
     std::ptrdiff_t m_others = 0; ///< findings that the banner does not cover
 };
 
