@@ -14,6 +14,8 @@ void RecentUse::note(BytesView key, double usedAt, NameHash hash) {
         usedAt = std::max(usedAt, known->usedAt);
         m_witnesses.erase(known);
     }
+    if (m_witnesses.size() > 1)
+        m_witnesses.reserve(kept + 1);
     const auto place = std::ranges::upper_bound(m_witnesses, usedAt, std::greater(), &Witness::usedAt);
     m_witnesses.insert(place, {.key = Bytes(key), .usedAt = usedAt, .hash = hash});
     if (m_witnesses.size() > kept)

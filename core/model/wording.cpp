@@ -52,7 +52,7 @@ QString familySummary(const Picture& picture, std::size_t family) {
     double deadBytes = 0;
     for (const Generation& generation : picture.membersOf(family)) {
         versions[generation.verdict.state].push_back(generation.id.version);
-        deadBytes += generation.verdict.state == State::Dead ? generation.footprint : 0;
+        deadBytes += generation.verdict.state == State::Dead ? generation.measure.byteCount() : 0;
     }
     QStringList parts;
     for (const auto& [state, all] : versions)

@@ -97,7 +97,8 @@ Check checkKeys(Server& server, const Rules& rules, const Order& order, const Re
         tally = walk({.sizes = Depth::check().sizes}); // with every TTL of the one to keep
         stirs.markIn(evidence);
     }
-    check.picture = compose(observationOf(server, rules, before, std::move(tally), std::move(evidence)), rules);
+    Observation seen = observationOf(server, rules, before, std::move(tally), std::move(evidence));
+    check.picture = compose(std::move(seen), rules);
     check.plan = std::exchange(check.picture.plan, {});
     if (order.kind != Order::Kind::Dead || order.only) {
         check.plan = {};

@@ -13,9 +13,12 @@ using Length = std::uint32_t;
 
 void NameSpool::append(List& list, BytesView name) {
     constexpr std::size_t blockBytes = 24 << 10;
+    constexpr std::size_t smallBlockBytes = 512; // among thousands of lists
+    constexpr std::size_t mostHeld = 4 << 20;
     const auto length = std::bit_cast<std::array<char, sizeof(Length)>>(static_cast<Length>(name.size()));
     list.m_tail.append(length.data(), length.size()).append(name);
-    if (list.m_tail.size() < blockBytes)
+    m_held += sizeof(Length) + name.size();
+    if (list.m_tail.size() < (m_held < mostHeld ? blockBytes : smallBlockBytes))
         return;
     const auto size = static_cast<qint64>(list.m_tail.size());
     if ((!m_file.isOpen() && !m_file.open()) || !m_file.seek(m_end) || m_file.write(list.m_tail.data(), size) != size ||
@@ -23,7 +26,8 @@ void NameSpool::append(List& list, BytesView name) {
         fail();
     list.m_blocks.emplace_back(m_end, size);
     m_end += size;
-    list.m_tail.clear();
+    m_held -= list.m_tail.size();
+    Bytes().swap(list.m_tail);
 }
 
 std::vector<Bytes> NameSpool::takeBlock(List& list) {

@@ -32,6 +32,7 @@ private:
 
     QTemporaryFile m_file;
     qint64 m_end = 0;
+    std::size_t m_held = 0; ///< bytes appended and not written
 };
 
 } // namespace tidemark

@@ -181,6 +181,7 @@ Picture compose(Observation observation, const Rules& rules) {
                   [&](const auto& entry) { return !picture.keyspace.census.contains(GroupId::of(entry.first)); });
     const double perKey = overheadPerKey(picture.server.info, picture.keyspace.database, picture.keyspace.census);
     picture.kept = picture.other = {.bytes = Figure()};
+    picture.generations.reserve(picture.keyspace.census.size());
     double accounted = 0;
     bool anySized = picture.keyspace.census.empty();
     for (const auto& [id, measure] : picture.keyspace.census) {
