@@ -148,9 +148,10 @@ private slots:
         server.fill({.prefix = "frag:v1:invoice:", .count = 25, .idle = 7200, .ttl = 0});
         server.fill({.prefix = "frag:v2:page:"});
         const QString plan = cli({"purge", server.address(), "--layout", "frag:{version}:{key}", "--dry-run"}).out;
-        QCONTAINS(plan,
-                  QRegularExpression(
-                      R"(frag +v1 +75 .* 2 h ago +25% +dead: replaced by v2 +frag:v1:page:\* \(75%\), frag:v1:invoice:\* )"));
+        QCONTAINS(
+            plan,
+            QRegularExpression(
+                R"(frag +v1 +75 .* 2 h ago +25% +dead: replaced by v2 +frag:v1:page:\* \(75%\), frag:v1:invoice:\* )"));
         QCONTAINS(plan, "Left, with no TTL: 25 keys");
     }
 };

@@ -57,7 +57,8 @@ private slots:
                 site.replica.fill(old);
         };
         const Report report = purge(request, {});
-        QVERIFY2(checksAfterwards > 0, qPrintable(report.why + (report.spared.empty() ? QString() : report.spared.back().reason)));
+        QVERIFY2(checksAfterwards > 0,
+                 qPrintable(report.why + (report.spared.empty() ? QString() : report.spared.back().reason)));
         QCOMPARE(report.end, forced ? Report::End::Done : Report::End::Stopped);
         QCOMPARE(report.removedKeys(), 30'000 - site.replica.count("frag:v1:"));
         if (forced)

@@ -96,7 +96,10 @@ private slots:
         Watcher watcher(server.target());
         for (int i = 0; i < 100; ++i) {
             const Bytes connections = server.infoField("total_connections_received");
-            QVERIFY(watcher.shelf.home().edit([i](Rules& rules) { rules.ignoreReplicas = i % 2 == 0; rules.scheme.keepGlobs = {std::to_string(i)}; }));
+            QVERIFY(watcher.shelf.home().edit([i](Rules& rules) {
+                rules.ignoreReplicas = i % 2 == 0;
+                rules.scheme.keepGlobs = {std::to_string(i)};
+            }));
             watcher.watch.wake(); // reconnects
             waitFor([&] { return server.infoField("total_connections_received") != connections; });
         }

@@ -1,7 +1,7 @@
+#include "core/base/wait.h"
 #include "core/history/purge_log.h"
 #include "core/settings/store.h"
 #include "tests/support/test.h"
-#include "core/base/wait.h"
 
 using namespace tidemark;
 
@@ -11,7 +11,7 @@ Report reportOf(const Bytes& version, std::int64_t keys, Report::End end = Repor
     return {.end = end,
             .purged = {{{version}, {}, keys, static_cast<double>(keys) * 1024, end == Report::End::Done ? keys : 1348}},
             .usedBefore = 1 << 20,
-.unixTime = unixNow(),
+            .unixTime = unixNow(),
             .layouts = Scheme().layoutsText()};
 }
 
