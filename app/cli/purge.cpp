@@ -153,6 +153,14 @@ void printReport(Console& console, const Subject& subject, const Report& report,
         console.tell(report.why);
 }
 
+QString howToAnswer(const Subject& subject, const PurgeOptions& options) {
+    QString text = Tr::tr("They stay. Only if your application can rebuild them, add --without-ttl.");
+    if (subject.rules.scheme.layouts.size() > 1 || options.allDatabases)
+        text +=
+            ' ' + Tr::tr("It answers for every layout in the address's database, so give only the one it is true of.");
+    return text;
+}
+
 /// Those with an accepted layout, the address's first.
 std::vector<int> databasesToPurge(Console& console, const Subject& subject, const PurgeOptions& options) {
     std::vector<int> databases{subject.target.database};
@@ -183,7 +191,7 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
             for (const QString& caution : cautionsAbout(check.picture, *order))
                 console.tell(caution);
         if (options.dryRun)
-            (dryRun ? *dryRun : dryRun.emplace()) += check.plan;
+            dryRun = dryRun.value_or(Plan()) += check.plan;
         else if (!options.yes && !declined && !check.plan.doomed.empty())
             declined = !console.confirm((planText(check.plan) + '\n' + sparedText(check.plan.spared)).trimmed() + '\n' +
                                         Tr::tr("Delete these keys from %1?").arg(subject.target.label()));
@@ -213,13 +221,7 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
         console.tell(logged.error());
     if (report.end == Report::End::Done && !report.heldBack.isEmpty()) {
         report.end = Report::End::Refused;
-        report.why =
-            report.heldBack + ' ' + Tr::tr("They stay. Only if your application can rebuild them, add --without-ttl.");
-        if (subject.rules.scheme.layouts.size() > 1 || options.allDatabases)
-            report.why +=
-                ' ' +
-                Tr::tr(
-                    "It answers for every layout in the address's database, so give only the one that it is true of.");
+        report.why = report.heldBack + ' ' + howToAnswer(subject, options);
     }
     printReport(console, subject, report, dryRun);
     if (report.end == Report::End::Refused)

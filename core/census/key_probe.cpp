@@ -126,16 +126,13 @@ void KeyProbe::takeAnswers(Keys& keys, const Asked& asked, const Replies& replie
         const Reply& reply = replies[i];
         const auto number = reply.integer();
         if (reply.isNil() || number == noKey || reply.text() == "none") {
-            key.isGone = key.isGone || isPrimary;
-            if (isPrimary && question != Question::Size)
-                m_server.ownReads().noteVanishedKey();
+            takeAbsence(key, question, isPrimary);
         } else if (reply.isError() || (!number && question != Question::Type)) {
             takeError(key, question, reply);
         } else if (question == Question::Size) {
             key.bytes = number;
         } else if (question == Question::Ttl) {
-            key.traits = {.expires = number >= 0};
-            key.secondsLeft = number >= 0 ? std::optional(static_cast<double>(*number) / 1000) : std::nullopt;
+            takeTtl(key, *number);
         } else if (question == Question::Type && key.traits) {
             key.traits->type = reply.text();
         } else if (question == Question::Sharing && number == sharedObject) {
@@ -149,6 +146,17 @@ void KeyProbe::takeAnswers(Keys& keys, const Asked& asked, const Replies& replie
         if (shared == &key && key.traits)
             key.traits->isShared = true;
     }
+}
+
+void KeyProbe::takeTtl(ProbedKey& key, std::int64_t millis) {
+    key.traits = {.expires = millis >= 0};
+    key.secondsLeft = millis >= 0 ? std::optional(static_cast<double>(millis) / 1000) : std::nullopt;
+}
+
+void KeyProbe::takeAbsence(ProbedKey& key, Question question, bool isPrimary) {
+    key.isGone = key.isGone || isPrimary;
+    if (isPrimary && question != Question::Size)
+        m_server.ownReads().noteVanishedKey();
 }
 
 void KeyProbe::takeError(ProbedKey& key, Question question, const Reply& reply) {

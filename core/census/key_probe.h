@@ -54,6 +54,8 @@ private:
     static void askAbout(const ProbedKey& key, std::size_t index, const ServerInfo& node, bool isPrimary, Asked& asked);
     void send(Shard& shard, Keys keys, const Done& done);
     void takeAnswers(Keys& keys, const Asked& asked, const Replies& replies, const ServerInfo& node, bool isPrimary);
+    static void takeTtl(ProbedKey& key, std::int64_t millis);
+    void takeAbsence(ProbedKey& key, Question question, bool isPrimary);
     void takeError(ProbedKey& key, Question question, const Reply& reply);
 
     Server& m_server;

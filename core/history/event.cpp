@@ -96,7 +96,7 @@ void EventSpotter::noteReturn(const Picture& picture, const Generation& current,
     const Generation* before = known == current.id.version ? nullptr : picture.find({known, current.id.family});
     const bool older = before != nullptr && born(current.id) < born(before->id);
     if (older &&
-        !(before->verdict.state != State::Current && before->verdict.idle >= leftAlone && current.verdict.isInUse()))
+        (before->verdict.state == State::Current || before->verdict.idle < leftAlone || !current.verdict.isInUse()))
         return;
     if (older)
         changes.push_back(eventOf(current, Event::Kind::Rollback,

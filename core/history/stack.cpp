@@ -59,6 +59,19 @@ std::vector<Timeline::LayerId> chooseLayers(const Stack& stack, const Timeline& 
     return ids;
 }
 
+/// Of the layer for the generations that have none of their own.
+LayerLook lookOfOlder(const std::vector<Timeline::LayerId>& shown, const Timeline& timeline, const Picture& picture) {
+    if (sumsDead(picture))
+        return {.fill = LayerLook::Fill::Older, .name = Tr::tr("more, not dead")};
+    const bool allDead = std::ranges::all_of(picture.generations, [&](const Generation& generation) {
+        return generation.verdict.state == State::Dead ||
+               std::ranges::find(shown, timeline.idOf(GroupId::of(generation.id))) != shown.end();
+    });
+    return {.fill = allDead ? LayerLook::Fill::OlderDead : LayerLook::Fill::Older,
+            .name = Tr::tr("older"),
+            .note = allDead ? Tr::tr("dead") : QString()};
+}
+
 } // namespace
 
 LayerLook lookOf(const GroupId& group, const Timeline& timeline, const Picture& picture) {
@@ -88,15 +101,8 @@ Stack stackOf(const Timeline& timeline, const Picture& picture, double since) {
     const std::vector<double> zeros(stack.points.size());
     stack.layers.push_back({{.fill = LayerLook::Fill::Rest, .name = Tr::tr("other")}, zeros});
     const bool many = sumsDead(picture);
-    const bool allDead = !many && std::ranges::all_of(picture.generations, [&](const Generation& generation) {
-        return generation.verdict.state == State::Dead ||
-               std::ranges::find(ids, timeline.idOf(GroupId::of(generation.id))) != ids.end();
-    });
     if (needsOlder)
-        stack.layers.push_back({{.fill = allDead ? LayerLook::Fill::OlderDead : LayerLook::Fill::Older,
-                                 .name = many ? Tr::tr("more, not dead") : Tr::tr("older"),
-                                 .note = allDead ? Tr::tr("dead") : QString()},
-                                zeros});
+        stack.layers.push_back({lookOfOlder(ids, timeline, picture), zeros});
     const std::size_t first = stack.layers.size();
     for (const Timeline::LayerId id : ids)
         stack.layers.push_back({lookOf(timeline.group(id), timeline, picture), zeros});

@@ -36,17 +36,17 @@ Result<QJsonObject> readFile(const QString& path) {
     QJsonParseError problem;
     const QByteArray text = file.readAll();
     const QJsonDocument document = QJsonDocument::fromJson(text, &problem);
-    const QJsonObject root = document.object();
+    QJsonObject root = document.object();
     if (problem.error != QJsonParseError::NoError)
         return error(damaged(
             path, Tr::tr("%1 on line %2").arg(problem.errorString()).arg(text.left(problem.offset).count('\n') + 1)));
     if (fieldsIn(text) != fieldsIn(document.toJson())) // the parser keeps only the last, which could drop a pin
         return error(damaged(path, Tr::tr("a setting is given twice")));
-    if (root["format"].toInt() > SettingsStore::format)
+    if (root.value("format").toInt() > SettingsStore::format)
         return error(
             Tr::tr("The settings in %1 are from a newer Tidemark: upgrade, or move that file away.").arg(path));
-    if (root["format"].toInt() < 1 ||
-        std::ranges::any_of(std::array{root["rules"], root["connections"]},
+    if (root.value("format").toInt() < 1 ||
+        std::ranges::any_of(std::array{root.value("rules"), root.value("connections")},
                             [](const QJsonValue& part) { return !part.isObject() && !part.isUndefined(); }))
         return error(damaged(path, Tr::tr("it is not a Tidemark settings file")));
     for (const QString& field : root.keys())

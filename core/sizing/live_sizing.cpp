@@ -132,6 +132,7 @@ std::optional<std::int64_t> limitPerNode(const Picture& picture) {
 
 std::optional<LiveSizing> sizeFromServer(const Picture& picture, const Past& past) {
     std::vector<Demand> demands;
+    demands.reserve(picture.families.size());
     for (std::size_t family = 0; family < picture.families.size(); ++family)
         demands.push_back(demandOf(picture.membersOf(family), past));
     if (demands.empty())

@@ -69,8 +69,10 @@ void fitToUsedMemory(Census& census, double used) {
 /// Keys that stay in any case count as kept, once they are known one by one.
 void setKeptKeysApart(Census& census, const Rules& rules) {
     Measure kept{.bytes = Figure()};
-    for (auto& [id, measure] : census) {
-        std::erase_if(measure.portions, [&, &measure = measure, &id = id](const auto& entry) {
+    for (auto& group : census) {
+        const GroupId& id = group.first;
+        Measure& measure = group.second;
+        std::erase_if(measure.portions, [&](const auto& entry) {
             const auto& [traits, portion] = entry;
             if (!portion.keys.isExact() || fateOf(traits, id.family, rules) != KeyFate::Kept)
                 return false;
@@ -162,6 +164,17 @@ void arrange(Picture& picture) {
                       [&](std::size_t place) -> const GenerationId& { return generations[place].id; });
 }
 
+/// Adds the generations of another database, whose keys are no longer overhead.
+void takeIn(Picture& whole, const Picture& other) {
+    for (const Generation& generation : other.generations) {
+        whole.generations.emplace_back(generation).family += whole.families.size();
+        spreadOverNodes(generation, whole.memory.nodes);
+    }
+    whole.families.resize(whole.families.size() + other.families.size());
+    if (const auto& bytes = other.databases.front().bytes; whole.overhead && bytes)
+        whole.overhead = std::max(0.0, *whole.overhead - std::round(bytes->value));
+}
+
 } // namespace
 
 Picture compose(Observation observation, const Rules& rules) {
@@ -235,15 +248,8 @@ Picture withOtherDatabases(Picture own, std::vector<Picture> others) {
         if (other.databases.empty())
             continue;
         DatabaseLoad& load = whole.databases.emplace_back(other.databases.front());
-        if (load.number != whole.keyspace.database) {
-            for (const Generation& generation : other.generations) {
-                whole.generations.emplace_back(generation).family += whole.families.size();
-                spreadOverNodes(generation, whole.memory.nodes);
-            }
-            whole.families.resize(whole.families.size() + other.families.size());
-            if (whole.overhead && load.bytes)
-                whole.overhead = std::max(0.0, *whole.overhead - std::round(load.bytes->value));
-        }
+        if (load.number != whole.keyspace.database)
+            takeIn(whole, other);
         load.picture =
             load.number == whole.keyspace.database ? whole.home : std::make_shared<const Picture>(std::move(other));
     }

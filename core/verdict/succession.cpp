@@ -124,8 +124,10 @@ private:
         constexpr double night = 2 * 3600;
         std::optional<bool> nightsCount; // a laptop's do not
         double longest = 0;
-        for (const auto& [from, to] : m_life.pauses(m_circumstances.quiet)) {
-            const bool isRollback = std::ranges::any_of(m_others, [from = from, to = to](const Member* other) {
+        for (const Life::Pause& pause : m_life.pauses(m_circumstances.quiet)) {
+            const double from = pause.from;
+            const double to = pause.to;
+            const bool isRollback = std::ranges::any_of(m_others, [from, to](const Member* other) {
                 const double slack = std::min(Life::overlap, (to - from) / 4);
                 return std::abs(other->life.last() - to) < slack && other->life.first() > from - Life::overlap;
             });

@@ -5,6 +5,7 @@
 #include "core/verdict/succession.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -101,15 +102,15 @@ private:
         for (const Member& spared : m_members) {
             if (!spared.generation->verdict.deadIn)
                 continue;
-            for (auto witness = m_byLastUse.rbegin(); witness != m_byLastUse.rend(); ++witness) {
-                if (!isDead(*witness) || (*witness)->life.last() < spared.life.first())
+            for (const Member* witness : m_byLastUse | std::views::reverse) {
+                if (!isDead(witness) || witness->life.last() < spared.life.first())
                     continue;
                 std::vector<const Member*> left = m_byLastUse;
                 std::erase_if(left, isDead);
                 if (const Succession then = successionAmong(left, spared);
                     then.successor == nullptr || deadIn(spared, then) > 0)
                     break;
-                Verdict& verdict = (*witness)->generation->verdict;
+                Verdict& verdict = witness->generation->verdict;
                 verdict.state = State::Unsure;
                 verdict.awaitsFork = false;
                 verdict.reason = Tr::tr("%1, but it is what shows that %2 may be in use; pin or purge that one")

@@ -5,15 +5,15 @@
 namespace tidemark::bench {
 namespace {
 
-constexpr int keys = 1'000'000;
-constexpr auto layout = "app:{scope}:{version}:{key}";
+constexpr int allKeys = 1'000'000;
+constexpr auto scopedLayout = "app:{scope}:{version}:{key}";
 
 /// Half of the keys, in one generation of each family.
 void loadGenerations(TestServer& server, int families, const Bytes& version, int idle) {
     constexpr int batch = 5000;
     server.put("sample", 0, Bytes(100, 'x'));
     const Bytes value(server.run({"DUMP", "sample"}).text());
-    for (int start = 0; start < keys / 2; start += batch) {
+    for (int start = 0; start < allKeys / 2; start += batch) {
         Commands commands;
         for (int i = start; i < start + batch; ++i)
             commands.add(
@@ -37,16 +37,16 @@ void families() {
             print(QString("%1, a million keys, families: %2").arg(arguments.front()).arg(count),
                   QString("%1; %2 MB").arg(seconds(time)).arg(peak, 0, 'f', 0));
         };
-        run({"status", server.address(), "--layout", layout});
+        run({"status", server.address(), "--layout", scopedLayout});
         {
             Desk desk;
-            desk.connectTo(server.target(), withLayout(layout));
+            desk.connectTo(server.target(), withLayout(scopedLayout));
             print(QString("the window's longest stall, families: %1").arg(count),
                   seconds(longestStall([end = clockNow() + 6] { return clockNow() > end; })));
             desk.snap(QString("families-%1").arg(count));
         }
-        run({"purge", server.address(), "--layout", layout, "--yes"});
-        if (server.info().database(0).keys > keys / 2 + 1)
+        run({"purge", server.address(), "--layout", scopedLayout, "--yes"});
+        if (server.info().database(0).keys > allKeys / 2 + 1)
             throw std::runtime_error("the purge left dead keys");
     }
 }

@@ -56,6 +56,15 @@ private slots:
         }
     }
 
+    void upgradesWhatTheFirstReleasesWindowWrote() {
+        const ScratchHome home;
+        writeFile(SettingsStore::usualPath(), readFile(TIDEMARK_TESTS_DIR "/fixtures/settings-format-1-window.json"));
+        const Target target{.port = 17393};
+        QVERIFY(SettingsStore().edit(target, [](Rules& rules) { rules.pinned = {"v1"}; }));
+        QCOMPARE(SettingsStore().load(target).value(), (Rules{.accepted = true, .pinned = {"v1"}, .limit = 1 << 29}));
+        QCONTAINS(readFile(SettingsStore::usualPath()), R"("format": 2)");
+    }
+
     void aDamagedOrNewerFileIsLeftAlone() {
         const ScratchHome home;
         const QByteArray rules = R"({"format": 1, "rules": {"redis://127.0.0.1:6379/0": {%}}})";

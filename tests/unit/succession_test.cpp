@@ -3,6 +3,7 @@
 #include "tests/support/test.h"
 
 #include <random>
+#include <ranges>
 
 using namespace tidemark;
 
@@ -46,9 +47,9 @@ public:
     /// Each replaces the one before, and the last is in use.
     void deploys(const std::vector<Bytes>& prefixes, double rate, const Bytes& topic = "page") {
         double to = 0;
-        for (auto prefix = prefixes.rbegin(); prefix != prefixes.rend(); ++prefix) {
+        for (const Bytes& prefix : prefixes | std::views::reverse) {
             const double from = to + between(hour, 2 * day);
-            add(*prefix, {{from, to, rate}}, to > 0, topic);
+            add(prefix, {{from, to, rate}}, to > 0, topic);
             to = from - between(0, 20);
         }
     }

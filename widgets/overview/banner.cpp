@@ -65,16 +65,7 @@ Banner::Offer Banner::displayText(const Dashboard& dashboard) {
         return {tr("Cancel"), [this] { emit m_requests.cancelPurge(); }};
     }
     if (const auto& report = dashboard.report) {
-        QStringList detail{report->why, report->detail()};
-        if (report->end == Report::End::Done && !report->spared.empty())
-            detail << tr("Spared %1: %2.").arg(report->spared.front().name, report->spared.front().reason);
-        detail << report->heldBack;
-        detail.removeAll(QString());
-        const bool failed = report->end == Report::End::Failed;
-        const bool clean = report->end == Report::End::Done && report->spared.empty() && report->heldBack.isEmpty();
-        const Severity severity = clean ? Severity::Ok : Severity::Warning;
-        setText(failed ? Severity::Critical : severity, report->title(),
-                detail.empty() ? tr("The server is as it was.") : detail.join(' '));
+        displayReport(*report);
         return {tr("Dismiss"), [this] { emit m_requests.dismissReport(); }};
     }
     if (dashboard.picture() == nullptr) {
@@ -98,6 +89,19 @@ Banner::Offer Banner::displayText(const Dashboard& dashboard) {
         dashboard.picture()->plan.hold != Plan::Hold::Acceptance)
         return offerFor(Remedy::AnswerOnTtl);
     return offerFor(headline.remedy, headline.version);
+}
+
+void Banner::displayReport(const Report& report) {
+    QStringList detail{report.why, report.detail()};
+    if (report.end == Report::End::Done && !report.spared.empty())
+        detail << tr("Spared %1: %2.").arg(report.spared.front().name, report.spared.front().reason);
+    detail << report.heldBack;
+    detail.removeAll(QString());
+    const bool failed = report.end == Report::End::Failed;
+    const bool clean = report.end == Report::End::Done && report.spared.empty() && report.heldBack.isEmpty();
+    const Severity severity = clean ? Severity::Ok : Severity::Warning;
+    setText(failed ? Severity::Critical : severity, report.title(),
+            detail.empty() ? tr("The server is as it was.") : detail.join(' '));
 }
 
 void Banner::setText(Severity severity, const QString& title, const QString& detail) {

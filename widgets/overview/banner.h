@@ -24,6 +24,7 @@ private:
     };
 
     Offer displayText(const Dashboard& dashboard);
+    void displayReport(const Report& report);
     void setText(Severity severity, const QString& title, const QString& detail);
     void displayPurgeButton(const Dashboard& dashboard);
     Offer offerFor(Remedy remedy, const Bytes& version = {});

@@ -48,10 +48,10 @@ void paintCrosshair(QPainter& painter, const ChartScale& scale, double unixTime)
 
 void paintEvents(QPainter& painter, const ChartScale& scale, std::span<const Event> events, double labelTop,
                  QString (Event::*label)() const) {
-    constexpr double gap = 8;
+    constexpr double space = 8;
     painter.setFont(scaledFont(0.88));
     const QFontMetricsF metrics(painter.font());
-    double labelsStart = painter.window().width() + gap;
+    double labelsStart = painter.window().width() + space;
     double lastLine = std::numeric_limits<double>::max();
     // Newest first. A label moves aside for a newer one for as long as it still reaches its line.
     for (const Event& event : events | std::views::reverse) {
@@ -63,11 +63,11 @@ void paintEvents(QPainter& painter, const ChartScale& scale, std::span<const Eve
             painter.setPen(QPen(theme().muted, 1, Qt::DotLine));
             painter.drawLine(QPointF(x, scale.plot.top()), QPointF(x, scale.plot.bottom()));
         }
-        if (x - 2 * gap > labelsStart)
+        if (x - 2 * space > labelsStart)
             continue;
         const QString text = (event.*label)();
         const double width = std::min(170.0, metrics.horizontalAdvance(text) + 2);
-        const double left = std::min(std::max(x - width / 2, scale.plot.left()), labelsStart - gap - width);
+        const double left = std::min(std::max(x - width / 2, scale.plot.left()), labelsStart - space - width);
         if (left < scale.plot.left())
             continue;
         paintText(painter, {left, labelTop, width, metrics.height()}, Qt::AlignHCenter, theme().muted, text);
