@@ -33,6 +33,7 @@ Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules,
     // A write that changes a key's traits shows in its idle time too.
     m_questions = {.use = seesUse, .traits = !seesUse || m_order.kind != Order::Kind::Dead, .trustsUse = true};
     m_order.only = check.plan.ids();
+    m_picture.keyspace.census.clear(); // the generations have their own copies, and thousands take room
     for (std::size_t i = 0; i < check.plan.doomed.size(); ++i) {
         const GenerationId& id = check.plan.doomed[i].id;
         for (auto& [shard, list] : check.names[GroupId::of(id)])

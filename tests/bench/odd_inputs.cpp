@@ -1,5 +1,7 @@
 #include "tests/bench/bench.h"
 
+#include <ranges>
+
 namespace tidemark::bench {
 namespace {
 
@@ -7,8 +9,11 @@ namespace {
 void timeEverything(const QString& what, const std::function<void(TestServer&)>& fill, double roundTrip = 0) {
     TestServer server;
     fill(server);
+    const std::vector<Bytes> names = server.keys("frag:");
     QTest::qSleep(3200);
-    load(to(server), "frag:v3:page:", 100);
+    // The successor holds some of the same names.
+    for (const Bytes& key : names | std::views::take(1000))
+        server.run({"SET", "frag:v3" + key.substr(key.find(':', 5)), "x"});
     const Relay distant(server.port(), {.roundTrip = roundTrip});
     const QString address = roundTrip > 0 ? distant.address() : server.address();
     QStringList figures{"window " + seconds(WindowProcess({address}).secondsUntilPainted("figures"))};
@@ -42,10 +47,11 @@ void oddInputs() {
     timeEverything("1,000 generations of 500 keys", [](TestServer& server) {
         load(
             to(server), 499'500,
-            [](int i) { return "frag:v" + std::to_string(100 + i % 999) + ':' + std::to_string(i); }, 400);
+            [](int i) { return "frag:v" + std::to_string(100 + i % 999) + ':' + std::to_string(i / 999); }, 400);
     });
     timeEverything("a set of 3 million members", [](TestServer& server) {
         server.run({"EVAL", "for i = 1, 3000000 do redis.call('SADD', KEYS[1], 'm' .. i) end", "1", "frag:v1:giant"});
+        server.run({"EXPIRE", "frag:v1:giant", "86400"});
     });
     timeEverything("300,000 keys at 150 ms", [](TestServer& server) { load(to(server), "frag:v1:", 300'000); }, 0.15);
 }

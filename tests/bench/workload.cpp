@@ -41,7 +41,7 @@ void loadDead(const Route& route, int keys, double meanBytes) {
     for (const char* prefix : {"frag:v1:page:", "frag:v2:page:"})
         load(route, prefix, keys / 100 * 35, meanBytes);
     QTest::qSleep(3200);
-    load(route, "frag:v3:page:", std::min(keys / 5, 20'000), meanBytes);
+    load(route, "frag:v3:page:", keys / 5, meanBytes);
 }
 
 QStringList purgeOf(const QString& address) {
