@@ -105,9 +105,8 @@ public:
         std::map<std::size_t, std::vector<std::size_t>> families;
         std::vector<std::size_t> strays;
         for (std::size_t i = 0; i < m_members.size(); ++i) {
-            m_members[i]->isStray =
-                m_members.size() > 1 &&
-                ((isAlone(i) && m_members[i]->measure.keys.value < fewestKeys) || isAWord(m_members[i]->id));
+            m_members[i]->isStray = m_members.size() > 1 &&
+                                    ((isAlone(i) && m_members[i]->measure.keys.value < fewestKeys) || isNoVersion(i));
             (m_members[i]->isStray ? strays : families[m_families.rootOf(i)]).push_back(i);
         }
         // The deployed version may have been able to store only a key or two.
@@ -132,6 +131,15 @@ public:
 
 private:
     [[nodiscard]] bool isAlone(std::size_t member) const { return m_kinSizes[m_members[member]->kin] == 1; }
+
+    /// A random id can spell a word too. It then shares names with other ids, and not just bare numbers.
+    bool isNoVersion(std::size_t member) {
+        return isAWord(m_members[member]->id) && (std::ranges::none_of(patternOf(member), isLetter) ||
+                                                  std::ranges::none_of(m_members, [&](const Generation* other) {
+                                                      return other->kin == m_members[member]->kin &&
+                                                             !isAWord(other->id);
+                                                  }));
+    }
 
     const Bytes& patternOf(std::size_t member) {
         return m_patterns[member].empty() ? m_patterns[member] = patternOfNames(*m_members[member])

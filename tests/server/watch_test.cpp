@@ -9,7 +9,7 @@ class WatchTest : public QObject {
 private slots:
     void followsADeployAndARollback() {
         TestServer server;
-        server.fill({.prefix = "frag:v1:", .count = 20'000});
+        server.fill({.prefix = "frag:v1:", .count = 20'000, .idle = 30});
         Watcher watcher(server.target(), {.quietSeconds = 2});
         QTRY_VERIFY_WITH_TIMEOUT(watcher.picture().keyspace.walked, patienceMillis);
         server.fill({.prefix = "frag:v2:", .count = 2000});

@@ -179,14 +179,14 @@ private slots:
     }
 
     void wordsThatALayoutForRandomIdsCatchesAreNoVersions() {
-        for (const auto& [older, newer] :
-             {std::pair<Bytes, Bytes>{"creditnote:", "subscriber:"}, {"CreditNote:", "user_token:"}}) {
+        for (const auto& [older, newer, topic] :
+             {std::array<Bytes, 3>{"creditnote:", "subscriber:", "id"}, {"CreditNote:", "user_token:", "7"}}) {
             World world(4);
-            world.deploys({"hZ3-kQ9aLx:", "Pm0+vB7tRe:"}, 5);
-            world.deploys({older, newer}, 5);
+            world.deploys({"Qwerty-uio:", "Pm0+vB7tRe:"}, 5); // a random id can spell a word
+            world.deploys({older, newer}, 5, topic);
             const Picture picture = pictureOf(world.keys, rulesFor("{version:10}:{key}"));
             QCOMPARE(picture.plan.doomed.size(), 1U);
-            QCOMPARE(picture.plan.doomed.front().id.version, "hZ3-kQ9aLx");
+            QCOMPARE(picture.plan.doomed.front().id.version, "Qwerty-uio");
         }
     }
 };
