@@ -259,7 +259,7 @@ private slots:
     void aPolicySwitchThatNobodySaw() {
         TestServer server({"maxmemory-policy allkeys-lfu"});
         server.fill({.prefix = "frag:v1:"});
-        server.run({"CONFIG", "SET", "maxmemory-policy", "allkeys-lru"});
+        server.run({"CONFIG", "SET", "maxmemory-policy", "noeviction"});
         server.fill({.prefix = "frag:v2:"});
         const CliResult result = purge(server.address());
         QCOMPARE(result["removed_keys"], 0);

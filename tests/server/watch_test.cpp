@@ -46,6 +46,13 @@ private slots:
         server.run({"CONFIG", "SET", "maxmemory-policy", "allkeys-lfu"});
         QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=unsure v2=unsure v3=unsure", patienceMillis);
         server.run({"CONFIG", "SET", "maxmemory-policy", "noeviction"});
+        // Valkey 9 overwrites a key's idle time when its counter is asked for, and it is then not to be believed.
+        if (server.run({"OBJECT", "IDLETIME", "frag:v1:0"}).integer().value() / 1000 !=
+            usualKeys().front().idle / 1000) {
+            QTRY_VERIFY_WITH_TIMEOUT(watcher.picture().named("v1")->verdict.reason.contains("cannot be true"),
+                                     patienceMillis);
+            return;
+        }
         QTRY_VERIFY_WITH_TIMEOUT(watcher.picture().named("v1")->verdict.reason.contains("policy switch"),
                                  patienceMillis);
         QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=dead v2=dead v3=current", patienceMillis);
