@@ -45,10 +45,6 @@ ArchivedPoint pointIn(const QSqlQuery& row, Family family = {}) {
     return archived;
 }
 
-Family usualFamily(const Scheme& scheme, int databaseNumber) {
-    return {databaseNumber, scheme.layouts.front().text()};
-}
-
 std::vector<Event> eventsIn(Database& database, const Scheme& scheme, const Family& usual) {
     std::vector<Event> events;
     for (QSqlQuery rows = database.run("SELECT time, kind, subject, family FROM event WHERE layouts = ? AND "
@@ -62,8 +58,8 @@ std::vector<Event> eventsIn(Database& database, const Scheme& scheme, const Fami
     return events;
 }
 
-Past pastIn(Database& database, const Scheme& scheme, const Family& usual) {
-    Past past{.deploys = deploysAmong(eventsIn(database, scheme, usual))};
+Past pastIn(Database& database, const Scheme& scheme, const Family& usual, const std::vector<Event>& events) {
+    Past past{.deploys = deploysAmong(events)};
     for (QSqlQuery rows =
              database.run("SELECT family, version, keys, bytes FROM largest WHERE layouts = ? AND time > ?",
                           {scheme.layoutsText(), unixNow() - Timeline::keptSeconds});
@@ -92,17 +88,19 @@ Result<Archive> readArchive(const QString& path, const Scheme& scheme, int datab
                         rows.next();)
                        archive.points.push_back(pointIn(rows, usual));
                    archive.events = eventsIn(database, scheme, usual);
-                   archive.past = pastIn(database, scheme, usual);
+                   archive.past = pastIn(database, scheme, usual, archive.events);
                })
         .map([&] { return std::move(archive); });
 }
 
 Result<Past> readPast(const QString& path, const Scheme& scheme, int databaseNumber) {
+    const Family usual = usualFamily(scheme, databaseNumber);
     Past past;
     if (!QFileInfo::exists(path))
         return past;
     return withDatabase(
-               path, [&](Database& database) { past = pastIn(database, scheme, usualFamily(scheme, databaseNumber)); })
+               path,
+               [&](Database& database) { past = pastIn(database, scheme, usual, eventsIn(database, scheme, usual)); })
         .map([&] { return past; });
 }
 

@@ -88,6 +88,10 @@ QCborValue cborOf(const Family& family, const Bytes& name) {
                       QByteArray::fromStdString(family.scope), QByteArray::fromStdString(name)};
 }
 
+Family usualFamily(const Scheme& scheme, int databaseNumber) {
+    return {databaseNumber, scheme.layouts.front().text()};
+}
+
 Family familyIn(const QCborValue& stored, const Family& usual) {
     return stored.isArray() ? Family{static_cast<int>(stored[0].toInteger()), stored[1].toByteArray().toStdString(),
                                      stored[2].toByteArray().toStdString()}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/layout/scheme.h"
 #include "core/model/generation_id.h"
 
 #include <QCborArray>
@@ -50,6 +51,8 @@ std::optional<T> optionalOf(const QVariant& value) {
 /// A family as it is stored: a CBOR array of its database, layout, scope and name.
 QCborValue cborOf(const Family& family, const Bytes& name = {});
 Bytes familyNameIn(const QCborValue& stored);
+/// The one that format 1's rows belong to.
+Family usualFamily(const Scheme& scheme, int databaseNumber);
 /// Format 1 stored no families, so where there is none it is the `usual` one.
 Family familyIn(const QCborValue& stored, const Family& usual);
 

@@ -20,7 +20,7 @@ void PurgeLog::add(const Report& report) {
 
 void PurgeLog::addLargestTo(Past& past, const Scheme& scheme, int database) const {
     const QString layouts = scheme.layoutsText();
-    const Family usual{database, scheme.layouts.front().text()};
+    const Family usual = usualFamily(scheme, database);
     for (const Report& entry : entries) {
         if (entry.layouts != layouts || entry.unixTime < unixNow() - Timeline::keptSeconds)
             continue;
