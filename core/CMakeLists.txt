@@ -18,7 +18,7 @@ endfunction()
 
 add_layer(base USES spdlog::spdlog fmt::fmt)
 add_layer(layout ON base)
-add_layer(connection ON base USES Qt6::Network PkgConfig::hiredis)
+add_layer(connection ON base USES Qt6::Network PkgConfig::hiredis fmt::fmt)
 add_layer(model ON layout connection)
 add_layer(settings ON model)
 add_layer(discovery ON model)

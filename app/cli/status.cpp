@@ -8,6 +8,7 @@
 #include "core/health/metrics.h"
 #include "core/model/wording.h"
 
+#include <list>
 #include <ranges>
 
 namespace tidemark {
@@ -189,11 +190,11 @@ QString statusText(const Target& target, const Picture& picture, const std::vect
 
 int runStatus(Console& console, const Subject& subject, Effort effort, StatusFormat format) {
     Server server(subject.target, console.stop());
-    const Picture picture = subject.wholeServer(console, server,
-                                                format == StatusFormat::Markdown && effort == Effort::Full
-                                                    ? observeFor(1, server, subject.rules, console.progress())
-                                                    : observe(server, subject.rules, effort, console.progress()),
-                                                effort);
+    Picture picture = subject.wholeServer(console, server,
+                                          format == StatusFormat::Markdown && effort == Effort::Full
+                                              ? observeFor(1, server, subject.rules, console.progress())
+                                              : observe(server, subject.rules, effort, console.progress()),
+                                          effort);
     const auto forecast = forecastDeploy(picture, subject.past(console));
     const auto findings = findingsOf(picture, forecast);
     if (format == StatusFormat::Prometheus)
@@ -204,7 +205,9 @@ int runStatus(Console& console, const Subject& subject, Effort effort, StatusFor
         console.print(statusJson(picture, findings));
     else
         console.print(statusText(subject.target, picture, findings));
-    return picture.server.gap ? exitFailed : exitDone;
+    // Freeing thousands of families piece by piece takes a tenth of the run, and the process is about to end.
+    static auto* const unfreed = new std::list<Picture>;
+    return unfreed->emplace_back(std::move(picture)).server.gap ? exitFailed : exitDone;
 }
 
 } // namespace tidemark

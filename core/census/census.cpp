@@ -132,16 +132,23 @@ Measure totalOf(const Census& census) {
 
 } // namespace
 
-Census censusOf(const Tally& tally, std::int64_t totalKeys) {
+Census amountsOf(const Tally& tally, std::int64_t totalKeys) {
     Census census;
     for (const auto& [id, group] : tally.groups) {
-        Measure& measure = census[id];
+        Measure& measure = census.try_emplace(census.end(), id)->second;
         measure.keys = tally.whole ? Figure{.value = static_cast<double>(group.keys)}
                                    : shareOf(static_cast<double>(totalKeys), group.keys, tally.keys, true);
         if (const auto mean = meanSize(group, tally.whole))
             measure.bytes = measure.keys * *mean;
-        addShares(measure, group, !tally.whole);
     }
+    return census;
+}
+
+Census censusOf(const Tally& tally, std::int64_t totalKeys) {
+    Census census = amountsOf(tally, totalKeys);
+    auto entry = census.begin();
+    for (const auto& [id, group] : tally.groups)
+        addShares(entry++->second, group, !tally.whole);
     return census;
 }
 

@@ -8,6 +8,8 @@ namespace tidemark {
 
 /// `totalKeys` scales up a random draw; a walk needs no scaling.
 Census censusOf(const Tally& tally, std::int64_t totalKeys);
+/// The same with only the keys and bytes.
+Census amountsOf(const Tally& tally, std::int64_t totalKeys);
 
 /// What the server's counters say has happened to the keyspace since a walk began.
 struct Drift {

@@ -9,14 +9,16 @@
 namespace tidemark {
 namespace {
 
-constexpr std::size_t mostPrefixes = 500;
+constexpr qsizetype mostPrefixes = 500;
 constexpr std::int64_t dataTtls = 10;
 constexpr std::size_t longestExample = 300;
 /// A generation that is plainly in use is still asked this often, for its past is evidence about the others.
 constexpr std::int64_t usesToKnowItsPast = 5000;
 constexpr double justNow = 5;
 constexpr std::size_t crowd = 2000;
-constexpr std::int64_t probesOfAMinorGroup = 3;
+constexpr std::int64_t probesOfAMinorGroup = 2;
+/// With a further 4% of its keys, which is the share that is asked of a generation of half a million.
+constexpr std::int64_t usesOfAMinorGroup = 10;
 
 } // namespace
 
@@ -33,22 +35,34 @@ void Survey::take(Shard& shard, Names names) {
     KeyProbe::Keys keys;
     const auto all = std::make_shared<std::vector<Asked>>();
     const auto shardIndex = static_cast<std::size_t>(&shard - m_server.shards().data());
-    for (const BytesView name : names) {
-        const Scheme::Place place = m_rules.scheme.place(name);
-        const std::size_t index = groupOf(place);
+    keys.reserve(names.size());
+    all->reserve(names.size());
+    // In passes, so that the processor fetches many groups from memory at once and not one after another.
+    std::vector<Scheme::Place> places(names.size());
+    std::ranges::transform(names, places.begin(), [this](BytesView name) { return m_rules.scheme.place(name); });
+    std::vector<std::size_t> indices(names.size());
+    std::ranges::transform(places, indices.begin(), [this](const Scheme::Place& place) { return groupOf(place); });
+    std::vector<NameHash> hashes(names.size());
+    for (std::size_t i = 0; i < names.size(); ++i)
+        hashes[i] = places[i].kind == KeyKind::Generation ? nameHashOf(names[i], places[i].name) : 0;
+    for (std::size_t i = 0; i < names.size(); ++i)
+        if (Usage* usage = m_groups[indices[i]].usage)
+            usage->names.note(hashes[i]);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const BytesView name = names[i];
+        const std::size_t index = indices[i];
         Group& group = m_groups[index];
-        const NameHash hash = group.usage != nullptr ? nameHashOf(name, place.name) : 0;
-        if (group.usage != nullptr)
-            group.usage->names.note(hash);
         ++m_tally.keys;
         ++group.tally.keys;
-        ++group.keysByShard[shardIndex];
-        if (place.kind != KeyKind::Other) // what a rule matches out there was never at risk
+        if (!group.keysByShard.empty())
+            ++group.keysByShard[shardIndex];
+        if (places[i].kind != KeyKind::Other) // what a rule matches out there was never at risk
             m_audit.see(name, group.usage != nullptr ? std::optional(index) : std::nullopt);
         keepName(group, name);
         Asked asked{.group = index, .part = choosePart(group, name), .placeInSample = addToSample(index, name)};
         if (const auto asks = questionsFor(group, asked); asks.size || asks.use || asks.traits) {
-            keys.push_back({.name = Bytes(name), .asks = asks, .tag = all->size(), .hash = hash, .usage = group.usage});
+            keys.push_back(
+                {.name = Bytes(name), .asks = asks, .tag = all->size(), .hash = hashes[i], .usage = group.usage});
             all->push_back(asked);
         }
     }
@@ -85,11 +99,11 @@ ProbedKey::Questions Survey::questionsFor(Group& group, Asked& asked) {
             group.isListed && (m_listing->evenInUse || group.usedJustNow == 0 || m_rules.quietSeconds < justNow);
         asks.traits =
             asked.isListed || group.ttlsAsked < (minor ? std::min(m_depth.ttls, probesOfAMinorGroup) : m_depth.ttls);
-        asks.trustsUse = minor && !m_listing && std::ranges::none_of(group.tally.portions, [](const auto& portion) {
-                             return portion.first.isShared;
-                         });
-        const bool known = group.usesAsked >= usesToKnowItsPast &&
-                           std::cmp_greater_equal(group.usedJustNow, LastUses::latestKept) && !asked.isListed;
+        asks.trustsUse = minor && !m_listing && !group.sharesIntegers;
+        const bool known = minor && !m_listing
+                               ? group.usesAsked >= usesOfAMinorGroup + group.tally.keys / 25
+                               : group.usesAsked >= usesToKnowItsPast &&
+                                     std::cmp_greater_equal(group.usedJustNow, LastUses::latestKept) && !asked.isListed;
         // One answer is enough to learn that a server has none to give.
         const bool silent = doubts.has(Doubt::Kind::Unrecorded) && group.tally.usesRead > 0 && !group.usage->warm;
         asks.use = group.usesAsked < m_depth.uses && !silent && (m_depth.everyUse || !known);
@@ -117,11 +131,10 @@ std::size_t Survey::groupOf(Scheme::Place place) {
     Index& others = place.kind == KeyKind::Kept ? m_kept : m_prefixes;
     Index& index = versioned ? m_versions[place.layout] : others;
     // A version never holds a colon.
-    const BytesView key = place.scope.empty()
-                              ? place.name
-                              : BytesView(m_scopedVersion.assign(place.name).append(":").append(place.scope));
-    if (const auto known = index.find(key); known != index.end())
-        return known->second;
+    m_lookup.assign(place.name).append(":").append(place.scope);
+    if (const auto known = index.constFind(m_lookup); known != index.cend())
+        return *known;
+
     if ((versioned ? m_groups.size() >= Scheme::mostGenerations : index.size() >= mostPrefixes) &&
         !place.name.empty()) {
         if (versioned && !m_evidence.catchesIds())
@@ -129,14 +142,16 @@ std::size_t Survey::groupOf(Scheme::Place place) {
                 {Doubt::Kind::Ids, Tr::tr("the layouts find over 60,000 generations, so one is catching ids")});
         return groupOf({});
     }
-    Group& group = m_groups.emplace_back(Group{.id = {.kind = place.kind, .name = Bytes(place.name)},
-                                               .keysByShard = std::vector<std::int64_t>(m_server.shards().size())});
+    Group& group = m_groups.emplace_back(
+        Group{.id = {.kind = place.kind, .name = Bytes(place.name)},
+              .keysByShard = std::vector<std::int64_t>(
+                  m_server.topology().shards.front().primary->info().isCluster ? m_server.shards().size() : 0)});
     if (versioned) {
         group.id.family = {m_server.target().database, m_rules.scheme.layouts[place.layout].text(), Bytes(place.scope)};
         group.usage = &m_evidence.generations[group.id.generation()];
         group.isListed = m_listing && m_listing->wants(group.id.generation());
     }
-    return index.emplace(key, m_groups.size() - 1).first->second;
+    return *index.insert(m_lookup, m_groups.size() - 1);
 }
 
 Survey::Part Survey::choosePart(Group& group, BytesView name) {
@@ -226,6 +241,7 @@ void Survey::takeTraits(const Asked& asked, const ProbedKey& key) {
         m_tally.sample[*asked.placeInSample].expires = key.traits->expires;
     if (key.usage == nullptr)
         return;
+    m_groups[asked.group].sharesIntegers |= key.traits->isShared;
     PortionTally& portion = tally.portions[*key.traits];
     ++portion.keys;
     if (key.bytes)
@@ -251,7 +267,7 @@ Tally Survey::finish(bool whole) {
     for (const KeepAudit::Miss& miss : m_audit.misses())
         m_tally.missedKeepRules.emplace(m_groups[miss.group].id.generation(), miss);
     for (Group& group : m_groups) {
-        for (std::size_t i = 0; group.id.kind == KeyKind::Generation && i < group.keysByShard.size(); ++i)
+        for (std::size_t i = 0; group.usage != nullptr && i < group.keysByShard.size(); ++i)
             group.tally.keysByNode[m_server.shards()[i].primary->info().address] = group.keysByShard[i];
         m_tally.groups.emplace(std::move(group.id), std::move(group.tally));
     }
@@ -267,7 +283,7 @@ Tally surveyAll(Server& server, Depth depth, const std::function<std::unique_ptr
             continue;
         }
         Tally tally = survey->finish(true);
-        const Census census = censusOf(tally, 0);
+        const Census census = amountsOf(tally, 0);
         if (depth.sizes == Depth::all || tally.sizesDenied || tally.groups.size() >= Scheme::mostGenerations ||
             server.gap() || !(isTooVague(census) || missesGiants(server.info(), server.target().database, census)))
             return tally;

@@ -5,7 +5,7 @@
 #include "core/census/walk.h"
 #include "core/model/rules.h"
 
-#include <unordered_map>
+#include <QHash>
 
 namespace tidemark {
 
@@ -48,18 +48,20 @@ public:
     Tally finish(bool whole);
 
 private:
+    /// What every key needs comes first, so that among thousands of groups it costs few reads of memory.
     struct Group {
-        GroupId id;
-        GroupTally tally;
-        std::vector<std::int64_t> keysByShard;
+        Usage* usage = nullptr;
         std::int64_t inSample = 0;
         std::int64_t ttlsAsked = 0;
-        std::optional<double> laterShare; ///< once the first keys are measured: how many of the rest will be
-        bool sizesDenied = false;
-        Usage* usage = nullptr;
         std::int64_t usesAsked = 0;
         std::int64_t usedJustNow = 0;
+        bool sizesDenied = false;
         bool isListed = false;
+        bool sharesIntegers = false;
+        std::optional<double> laterShare; ///< once the first keys are measured: how many of the rest will be
+        GroupTally tally;
+        GroupId id;
+        std::vector<std::int64_t> keysByShard;
     };
     enum class Part { First, Later, Neither };
     struct Asked {
@@ -68,15 +70,11 @@ private:
         std::optional<std::size_t> placeInSample;
         bool isListed = false;
     };
-    struct Hash {
-        using is_transparent = void;
-        std::size_t operator()(BytesView name) const { return std::hash<BytesView>()(name); }
-    };
-    using Index = std::unordered_map<Bytes, std::size_t, Hash, std::equal_to<>>;
+    using Index = QHash<Bytes, std::size_t>;
 
     std::size_t groupOf(Scheme::Place place);
     Part choosePart(Group& group, BytesView name);
-    /// Among thousands of generations, a small one gets few probes beyond its idle times.
+    /// Among thousands of generations, a small one gets few probes, except in a purge's check.
     [[nodiscard]] bool isMinor(const Group& group) const;
     ProbedKey::Questions questionsFor(Group& group, Asked& asked);
     std::optional<std::size_t> addToSample(std::size_t group, BytesView name);
@@ -99,7 +97,7 @@ private:
     std::vector<Layout> m_dataLayouts;
     std::vector<Group> m_groups;
     std::vector<Index> m_versions; ///< by layout
-    Bytes m_scopedVersion;         ///< a buffer for looking one up
+    Bytes m_lookup;                ///< a buffer for a key into an index
     Index m_kept;
     Index m_prefixes;
     Tally m_tally;

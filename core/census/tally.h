@@ -16,7 +16,7 @@ struct PortionTally {
 /// What was counted and probed in one group.
 struct GroupTally {
     std::int64_t keys = 0;
-    std::map<QString, std::int64_t> keysByNode; ///< for a generation, by the primary's address
+    std::map<QString, std::int64_t> keysByNode; ///< for a generation in a cluster, by the primary's address
     /// The first keys are all measured, and the later ones at random. A walk's order can follow size, as in a cluster
     /// with hash tags, so the first cannot stand for the rest.
     SizeSample sizes;

@@ -5,7 +5,7 @@
 #include "core/connection/write_fault.h"
 
 #include <QRegularExpression>
-#include <QVarLengthArray>
+#include <fmt/compile.h>
 #include <hiredis.h>
 
 #include <algorithm>
@@ -75,18 +75,12 @@ std::vector<BytesView> stringsOf(const redisReply* array) {
 } // namespace
 
 void Commands::add(std::span<const BytesView> words) {
-    QVarLengthArray<const char*, 8> starts;
-    QVarLengthArray<std::size_t, 8> lengths;
-    for (const BytesView word : words) {
-        starts.append(word.empty() ? "" : word.data());
-        lengths.append(word.size());
-    }
-    char* encoded = nullptr;
-    const auto length = redisFormatCommandArgv(&encoded, static_cast<int>(words.size()), starts.data(), lengths.data());
-    if (length < 0)
-        throw std::bad_alloc();
-    m_wire.append(encoded, static_cast<std::size_t>(length));
-    redisFreeCommand(encoded);
+    // redisFormatCommandArgv goes through printf, which took a sixth of a walk's time.
+    fmt::memory_buffer encoded;
+    fmt::format_to(fmt::appender(encoded), FMT_COMPILE("*{}\r\n"), words.size());
+    for (const BytesView word : words)
+        fmt::format_to(fmt::appender(encoded), FMT_COMPILE("${}\r\n{}\r\n"), word.size(), word);
+    m_wire.append(encoded.data(), encoded.size());
     ++m_count;
     m_writes = m_writes || !changesNothing(words);
 }

@@ -6,7 +6,7 @@ namespace tidemark {
 
 void RecentUse::note(BytesView key, double usedAt, NameHash hash) {
     // A use too close to the known ones to rank can only make the latest use later.
-    if (m_witnesses.size() == kept && usedAt <= steady() + idleResolution) {
+    if (usedAt <= m_leastToRank) {
         m_latestUnranked = std::max(m_latestUnranked, usedAt);
         return;
     }
@@ -20,6 +20,8 @@ void RecentUse::note(BytesView key, double usedAt, NameHash hash) {
     m_witnesses.insert(place, {.key = Bytes(key), .usedAt = usedAt, .hash = hash});
     if (m_witnesses.size() > kept)
         m_witnesses.pop_back();
+    if (m_witnesses.size() == kept)
+        m_leastToRank = steady() + idleResolution;
 }
 
 void RecentUse::noteGone(BytesView key) {

@@ -39,6 +39,7 @@ public:
 private:
     std::vector<Witness> m_witnesses;
     double m_latestUnranked = never;
+    double m_leastToRank = never; ///< saves most uses a look at the witnesses
 };
 
 /// What is known of one generation's use.

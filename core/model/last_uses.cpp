@@ -53,16 +53,26 @@ std::vector<double> LastUses::moments() const {
 }
 
 void NameSketch::note(NameHash name) {
-    if (m_hashes.size() == most && name >= m_hashes.back())
+    if (name > m_limit)
         return;
-    if (const auto place = std::ranges::lower_bound(m_hashes, name); place == m_hashes.end() || *place != name)
-        m_hashes.insert(place, name);
-    m_hashes.resize(std::min(m_hashes.size(), most));
+    m_hashes.push_back(name);
+    if (m_hashes.size() < 2 * most)
+        return;
+    m_hashes = hashes();
+    m_limit = m_hashes.size() == most ? m_hashes.back() : m_limit;
+}
+
+std::vector<NameHash> NameSketch::hashes() const {
+    std::vector<NameHash> lowest = m_hashes;
+    std::ranges::sort(lowest);
+    lowest.resize(std::min<std::size_t>(std::ranges::unique(lowest).begin() - lowest.begin(), most));
+    return lowest;
 }
 
 void NameSketch::merge(const NameSketch& other) {
     for (const NameHash name : other.m_hashes)
         note(name);
+    m_hashes = hashes();
 }
 
 } // namespace tidemark

@@ -42,10 +42,11 @@ public:
     void note(NameHash name);
     void merge(const NameSketch& other);
     /// In rising order.
-    [[nodiscard]] const std::vector<NameHash>& hashes() const { return m_hashes; }
+    [[nodiscard]] std::vector<NameHash> hashes() const;
 
 private:
-    std::vector<NameHash> m_hashes;
+    std::vector<NameHash> m_hashes; ///< in no order, and up to twice as many as are needed
+    NameHash m_limit = ~NameHash();
 };
 
 } // namespace tidemark

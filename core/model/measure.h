@@ -54,7 +54,7 @@ struct Measure {
     std::optional<Figure> inUse;
     std::optional<double> lastExpiry; ///< when the last of the keys that have a TTL expires
     TtlHistogram ttlShares{};
-    std::map<QString, double> shareByNode;
+    std::map<QString, double> shareByNode;           ///< empty unless it is a cluster
     std::map<KeyTraits, Portion> portions;           ///< of a generation; empty if no key's traits were read
     std::shared_ptr<const std::vector<Bytes>> names; ///< a few of a generation's
 

@@ -37,7 +37,9 @@ Memory memoryOf(const Observation& seen, const Rules& rules) {
 void spreadOverNodes(const Generation& generation, std::vector<NodeLoad>& nodes) {
     for (NodeLoad& node : nodes) {
         const auto share = generation.measure.shareByNode.find(node.address);
-        const double part = share == generation.measure.shareByNode.end() ? 0 : share->second;
+        const double part = share == generation.measure.shareByNode.end()
+                                ? static_cast<double>(generation.measure.shareByNode.empty())
+                                : share->second;
         node.generationBytes += generation.footprint * part;
         node.deadBytes += generation.verdict.state == State::Dead || generation.verdict.awaitsFork
                               ? generation.removable.bytes * part

@@ -44,12 +44,13 @@ bool sharesNames(const std::vector<NameHash>& a, const std::vector<NameHash>& b,
 Partition kinAmong(std::span<Generation* const> members, const Evidence& evidence) {
     // Each is compared with a few of the others that have a name of its own, which is enough to link them all.
     constexpr std::size_t neighbours = 4;
-    const auto sketchOf = [&](std::size_t member) -> const std::vector<NameHash>& {
-        return evidence.generations.at(members[member]->id).names.hashes();
-    };
+    std::vector<std::vector<NameHash>> sketches;
+    std::ranges::transform(members, std::back_inserter(sketches), [&](const Generation* member) {
+        return evidence.generations.at(member->id).names.hashes();
+    });
     std::vector<std::pair<NameHash, std::uint32_t>> holders;
     for (std::uint32_t member = 0; member < members.size(); ++member)
-        for (const NameHash name : sketchOf(member))
+        for (const NameHash name : sketches[member])
             holders.emplace_back(name, member);
     std::ranges::sort(holders);
     std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
@@ -62,7 +63,7 @@ Partition kinAmong(std::span<Generation* const> members, const Evidence& evidenc
     for (auto run = pairs.begin(); run != pairs.end();) {
         const auto end = std::ranges::upper_bound(run, pairs.end(), *run);
         if (kin.rootOf(run->first) != kin.rootOf(run->second) &&
-            sharesNames(sketchOf(run->first), sketchOf(run->second), end - run))
+            sharesNames(sketches[run->first], sketches[run->second], end - run))
             kin.join(run->first, run->second);
         run = end;
     }

@@ -31,13 +31,17 @@ void families() {
         TestServer server({"maxmemory 8gb"});
         loadGenerations(server, count, "v1", 3600);
         loadGenerations(server, count, "v2", 0);
-        const auto run = [&](const QStringList& arguments) {
-            double time = 0;
-            const double peak = peakOfCli(arguments, time);
+        const auto run = [&](const QStringList& arguments, int runs = 1) {
+            double peak = 0;
+            const double time = medianOf(runs, [&] {
+                double once = 0;
+                peak = std::max(peak, peakOfCli(arguments, once));
+                return once;
+            });
             print(QString("%1, a million keys, families: %2").arg(arguments.front()).arg(count),
                   QString("%1; %2 MB").arg(seconds(time)).arg(peak, 0, 'f', 0));
         };
-        run({"status", server.address(), "--layout", scopedLayout});
+        run({"status", server.address(), "--layout", scopedLayout}, 5);
         {
             Desk desk;
             desk.connectTo(server.target(), withLayout(scopedLayout));

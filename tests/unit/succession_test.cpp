@@ -189,6 +189,25 @@ private slots:
             QCOMPARE(picture.plan.doomed.front().id.version, "Qwerty-uio");
         }
     }
+
+    void aSampleIsNeverBolderThanTheFullCheck() {
+        const Rules rules = rulesFor("c:{version}:{key}");
+        std::size_t calledDead = 0;
+        for (const auto& [name, scene] : scenes()) {
+            for (unsigned seed = 1; seed <= 20; ++seed) {
+                World world(seed);
+                scene(world);
+                const std::set<GenerationId> checked = pictureOf(world.keys, rules).plan.ids();
+                for (const std::size_t every : {2, 5, 20}) {
+                    const std::set<GenerationId> sampled = pictureOf(world.keys, rules, every).plan.ids();
+                    QVERIFY2(std::ranges::includes(checked, sampled),
+                             qPrintable(QString("%1, seed %2, 1 in %3").arg(name).arg(seed).arg(every)));
+                    calledDead += sampled.size();
+                }
+            }
+        }
+        QVERIFY(calledDead > 100);
+    }
 };
 
 QTEST_GUILESS_MAIN(SuccessionTest)
