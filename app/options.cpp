@@ -11,10 +11,6 @@
 namespace tidemark {
 namespace {
 
-QString emptyValue(const char* option) {
-    return Tr::tr("%1 is empty: check that the shell variable in it is set.").arg(option);
-}
-
 /// A .env file saved on Windows leaves a carriage return in each value.
 Bytes passwordIn(const char* variable) {
     const QByteArray value = qgetenv(variable);
@@ -48,13 +44,13 @@ Result<void> readScheme(const SharedOptions& options, Rules& rules) {
     }
     for (const Bytes& glob : options.keeps) {
         if (trimmed(glob).empty())
-            return error(emptyValue("--keep"));
+            return error(emptyValueText("--keep"));
         rules.scheme.keepGlobs.emplace_back(trimmed(glob));
     }
     if (options.currentKey) {
         rules.scheme.setPointerKey(Bytes(trimmed(*options.currentKey)));
         if (rules.scheme.pointerKeys.empty())
-            return error(emptyValue("--current-key"));
+            return error(emptyValueText("--current-key"));
     }
     for (const Layout& layout : options.withoutTtl ? rules.scheme.layouts : std::vector<Layout>())
         rules.cacheWithoutTtl.insert(layout.text());
@@ -75,11 +71,15 @@ Result<void> readVersions(const SharedOptions& options, Rules& rules) {
 
 } // namespace
 
+QString emptyValueText(const char* option) {
+    return Tr::tr("%1 is empty: check that the shell variable in it is set.").arg(option);
+}
+
 Result<std::set<Bytes>> versionsFrom(const char* option, const std::vector<Bytes>& typed) {
     std::set<Bytes> versions;
     for (const Bytes& text : typed) {
         if (trimmed(text).empty())
-            return error(emptyValue(option));
+            return error(emptyValueText(option));
         versions.emplace(trimmed(text));
     }
     return versions;
@@ -93,7 +93,7 @@ Result<SavedConnection> SharedOptions::connection() const {
                                         {"--fingerprint", fingerprint},
                                         {"--password-command", passwordCommand}})
         if (value && trimmed(*value).empty())
-            return error(emptyValue(option));
+            return error(emptyValueText(option));
     const auto text = [](const std::optional<Bytes>& value) { return QString::fromStdString(value.value_or("")); };
     const auto saved = SettingsStore().connections();
     // A bare word may be a name in the unreadable file, and must not be dialled as a host.
@@ -146,7 +146,7 @@ void addSharedOptions(CLI::App& command, SharedOptions& options, bool needsTarge
                  "REDISCLI_AUTH gives the password"))
         ->required(needsTarget);
     addListOption(command, "--layout", options.layouts, "PATTERN",
-                  Help::tr("Where the version sits in a key (default frag:{version}:{key}); repeatable"));
+                  Help::tr("Where the version sits in a key (by default, a proposal); repeatable"));
     addListOption(command, "--keep", options.keeps, "GLOB", Help::tr("Never delete keys that match; repeatable"));
     command.add_flag("--no-keep-words", options.noKeepWords,
                      Help::tr("Do not keep keys that have words such as session, lock or queue"));

@@ -47,6 +47,8 @@ CLI::Option* addListOption(CLI::App& command, const char* name, std::vector<Byte
 /// Empty if the program should go on, and otherwise its exit status, after help or an error has been printed.
 std::optional<int> parseArguments(CLI::App& program, int argc, char** argv);
 
+QString emptyValueText(const char* option);
+
 /// Version names as typed. An empty one, as from an unset shell variable, is an error.
 Result<std::set<Bytes>> versionsFrom(const char* option, const std::vector<Bytes>& typed);
 

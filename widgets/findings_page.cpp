@@ -4,7 +4,7 @@
 
 namespace tidemark {
 
-FindingsPage::FindingsPage() {
+FindingsPage::FindingsPage(Requests& requests) : m_requests(requests) {
     m_list->addStretch();
     setWidget(centred(m_list, {1400, QWIDGETSIZE_MAX}));
     setAccessibleName(tr("Findings"));
@@ -26,7 +26,11 @@ void FindingsPage::addCard() {
     card.fixRow = frame("well", fix);
     QBoxLayout* layout = column(5, {16, 11, 16, 12});
     layout->addLayout(header);
-    layout->addWidget(card.detail);
+    QBoxLayout* body = row(12);
+    body->addWidget(card.detail, 1, Qt::AlignTop);
+    body->addWidget(card.offer, 0, Qt::AlignTop);
+    body->addWidget(card.purge, 0, Qt::AlignTop);
+    layout->addLayout(body);
     layout->addWidget(card.fixRow);
     card.frame = frame("card", layout);
     m_list->insertWidget(m_list->count() - 1, card.frame);
@@ -34,23 +38,40 @@ void FindingsPage::addCard() {
     tabAsLaidOut(window());
 }
 
-void FindingsPage::display(const std::vector<Finding>& findings) {
-    while (m_cards.size() < findings.size())
+void FindingsPage::display(const Dashboard& dashboard) {
+    const std::vector<Topic> topics =
+        topicsOf(dashboard.findings.empty() ? std::vector{headlineOf(*dashboard.picture(), {})} : dashboard.findings);
+    while (m_cards.size() < topics.size())
         addCard();
     for (std::size_t i = 0; i < m_cards.size(); ++i) {
-        const Card& card = m_cards[i];
-        card.frame->setVisible(i < findings.size());
-        if (i >= findings.size())
-            continue;
-        const Finding& finding = findings[i];
-        say(card.title, finding.title, severityId(finding.severity));
-        card.id->setText(std::array{tr("ok"), tr("info"), tr("warning"), tr("critical")}.at(
-                             static_cast<std::size_t>(finding.severity)) +
-                         " · " + finding.id);
-        card.detail->setText(finding.detail);
-        card.fix->setText(finding.fix);
-        card.fixRow->setVisible(!finding.fix.isEmpty());
+        m_cards[i].frame->setVisible(i < topics.size());
+        if (i < topics.size())
+            displayCard(m_cards[i], topics[i], dashboard);
     }
+}
+
+void FindingsPage::displayCard(const Card& card, const Topic& topic, const Dashboard& dashboard) {
+    const Finding& lead = topic.lead;
+    QStringList ids{lead.id};
+    QString fix = lead.fix;
+    for (const Finding& other : topic.others) {
+        ids << other.id;
+        fix = fix.isEmpty() ? other.fix : fix;
+    }
+    say(card.title, lead.title, severityId(lead.severity));
+    card.id->setText(
+        std::array{tr("ok"), tr("info"), tr("warning"), tr("critical")}.at(static_cast<std::size_t>(lead.severity)) +
+        " · " + lead.id);
+    card.id->setToolTip(ids.join(", "));
+    card.detail->setText(topic.detail());
+    card.fix->setText(fix);
+    card.fixRow->setVisible(!fix.isEmpty());
+    card.offer->display(offerFor(lead, dashboard, m_requests));
+    const bool purges =
+        lead.remedy == Remedy::Purge || lead.remedy == Remedy::PurgeAllBut ||
+        (lead.remedy == Remedy::AnswerOnTtl && dashboard.picture()->plan.hold == Plan::Hold::Acceptance);
+    card.purge->display(purges ? purgeOffer(dashboard, m_requests) : Offer());
+    card.purge->setEnabled(dashboard.canChangeServer());
 }
 
 } // namespace tidemark

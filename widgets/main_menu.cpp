@@ -18,7 +18,7 @@ MainMenu::MainMenu(Requests& requests, QTabBar& pages) : m_pages(pages) {
 void MainMenu::addFileMenu(Requests& requests) {
     QMenu* menu = addMenu(tr("&File"));
     m_needConnection << menu->addAction(tr("&Connect to another server…"), QKeySequence::Open, &requests,
-                                        &Requests::leave);
+                                        &Requests::chooseServer);
     menu->addAction(tr("Start the &demo"), &requests, &Requests::startDemo);
     m_waysOut = menu->actions();
     menu->addSeparator();

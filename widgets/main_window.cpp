@@ -1,10 +1,13 @@
 #include "widgets/main_window.h"
 
 #include "core/base/log.h"
+#include "core/health/keyspace_findings.h"
 #include "core/health/markdown.h"
 #include "widgets/dialogs/force_dialog.h"
 #include "widgets/dialogs/layout_dialog.h"
+#include "widgets/dialogs/review_dialog.h"
 #include "widgets/dialogs/rules_dialog.h"
+#include "widgets/dialogs/sweep_dialog.h"
 #include "widgets/dialogs/ttl_dialog.h"
 #include "widgets/manual_window.h"
 #include "widgets/parts/tab_order.h"
@@ -15,17 +18,18 @@
 #include <QDateTime>
 #include <QFileDialog>
 #include <QMenu>
+#include <QShortcut>
 
 namespace tidemark {
 
 MainWindow::MainWindow()
-    : m_topBar(new TopBar(
-          m_requests, makeSwitcher(),
-          {tr("Overview"), tr("Sizing"), tr("TTL and eviction"), tr("Findings"), tr("Purges"), tr("Nodes")})),
+    : m_topBar(new TopBar(m_requests, makeSwitcher(),
+                          {tr("Overview"), tr("Keyspace"), tr("Sizing"), tr("TTL and eviction"), tr("Findings"),
+                           tr("Purges"), tr("Nodes")})),
       m_menu(new MainMenu(m_requests, *m_topBar->tabs())) {
     setWindowIcon(applicationIcon());
-    for (QWidget* page :
-         std::initializer_list<QWidget*>{m_start, m_overview, m_sizing, m_eviction, m_findings, m_purges, m_nodes}) {
+    for (QWidget* page : std::initializer_list<QWidget*>{m_start, m_overview, m_keyspace, m_sizing, m_eviction,
+                                                         m_findings, m_purges, m_nodes}) {
         page->setFocusPolicy(Qt::ClickFocus);
         m_pages->addWidget(page);
     }
@@ -43,7 +47,18 @@ MainWindow::MainWindow()
         resize(1280, 800);
 
     QTabBar* tabs = m_topBar->tabs();
+    connect(tabs, &QTabBar::tabBarClicked, this, [this] { chooseServer(false); });
+    connect(&m_requests, &Requests::chooseServer, this, [this] { chooseServer(true); });
+    new QShortcut(QKeySequence::Cancel, m_start, this, [this] { chooseServer(false); });
+    connect(m_start, &StartPage::left, this, [this] { chooseServer(false); });
+    connect(&m_requests, &Requests::openKeyspace, tabs, [tabs] { tabs->setCurrentIndex(Keyspace); });
+    // Its progress and its report are told in a banner.
+    const auto toBanner = [tabs] { tabs->setCurrentIndex(tabs->currentIndex() == Keyspace ? Keyspace : Overview); };
+    connect(&m_requests, &Requests::purge, tabs, toBanner);
+    connect(&m_requests, &Requests::acceptAndPurge, tabs, toBanner);
     connect(tabs, &QTabBar::currentChanged, this, [this, tabs] {
+        m_isChoosing = false;
+        m_hasTurned = true;
         refresh();
         if (!tabs->hasFocus())
             focusPage();
@@ -89,6 +104,11 @@ void MainWindow::connectDialogs() {
         manual->show();
         manual->activateWindow();
     });
+    connect(&m_requests, &Requests::reviewLayouts, this, &MainWindow::openReview);
+    connect(&m_requests, &Requests::confirmSweep, this, [this](const Order& order) {
+        if (m_dashboard->picture() != nullptr && !m_dashboard->purging)
+            (new SweepDialog(this, m_requests, order, m_dashboard->canChangeServer()))->open();
+    });
     connect(&m_requests, &Requests::confirmPurge, this, &MainWindow::openForceDialog);
     connect(&m_requests, &Requests::askAboutTtl, this, [this](const std::optional<Family>& family) {
         const Picture* picture = m_dashboard->picture();
@@ -101,12 +121,41 @@ void MainWindow::connectDialogs() {
     connect(&m_requests, &Requests::askWhichIsDeployed, this, [this] { openForceDialog(std::nullopt); });
 }
 
-bool MainWindow::mayDeleteIn(int database) {
-    // Another database has no generations until a layout is accepted there.
-    const bool accepted = database != m_dashboard->database || m_dashboard->rules.accepted;
-    if (m_dashboard->canChangeServer() && !accepted)
-        emit m_requests.openLayoutEditor();
-    return m_dashboard->canChangeServer() && accepted;
+bool MainWindow::mayDeleteIn(int database, const Order& order) {
+    if (!m_dashboard->canChangeServer())
+        return false;
+    const bool accepted = m_dashboard->picture()->of(database).rules.accepted;
+    if (!accepted)
+        openReview(order);
+    return accepted;
+}
+
+void MainWindow::openReview(const Order& order) {
+    if (m_dashboard->picture() != nullptr && m_dashboard->picture()->restsOnProposals())
+        (new ReviewDialog(this, m_requests, *m_dashboard, order))->open();
+}
+
+void MainWindow::displayPlan(const Plan& plan) {
+    for (SweepDialog* dialog : findChildren<SweepDialog*>())
+        dialog->displayPlan(plan);
+}
+
+void MainWindow::chooseServer(bool choosing) {
+    choosing = choosing && m_dashboard != &m_nothing;
+    if (std::exchange(m_isChoosing, choosing) == choosing)
+        return;
+    refresh();
+    focusPage();
+}
+
+/// On a server with no versions, the keyspace is the story.
+void MainWindow::turnToTheNews() {
+    const Picture* picture = m_dashboard->picture();
+    if (picture == nullptr || !m_dashboard->inventory || m_isChoosing || std::exchange(m_hasTurned, true))
+        return;
+    if (picture->generations.empty() && !picture->rules.accepted &&
+        std::ranges::any_of(m_dashboard->findings, isAboutKeyspace))
+        m_topBar->tabs()->setCurrentIndex(Keyspace);
 }
 
 void MainWindow::openForceDialog(const std::optional<Order>& order) {
@@ -116,7 +165,7 @@ void MainWindow::openForceDialog(const std::optional<Order>& order) {
     const bool onlyElsewhere = !whole->generations.empty() && whole->of(m_dashboard->database).generations.empty();
     const int database = order.value_or(Order()).database.value_or(
         onlyElsewhere ? whole->generations.front().id.family.database : m_dashboard->database);
-    if (mayDeleteIn(database))
+    if (mayDeleteIn(database, order && order->kind == Order::Kind::AllBut ? *order : Order()))
         (new ForceDialog(this, m_requests, {whole, &whole->of(database)}, order))->open();
 }
 
@@ -126,10 +175,12 @@ void MainWindow::attach(const Dashboard* dashboard) {
         dialog->reject();
     m_dashboard = dashboard != nullptr ? dashboard : &m_nothing;
     m_overview->display(*m_dashboard);
+    m_keyspace->display(*m_dashboard);
     m_sizing->reset();
     m_topBar->tabs()->setCurrentIndex(Overview);
     m_topBar->tabs()->setTabText(Overview, dashboard != nullptr ? tr("Overview") : tr("Start"));
-    for (const Tab tab : {Eviction, Findings, Purges})
+    m_isChoosing = m_hasTurned = false;
+    for (const Tab tab : {Keyspace, Eviction, Findings, Purges})
         m_topBar->showTab(tab, dashboard != nullptr);
     setWindowTitle(dashboard != nullptr ? tr("%1 – Tidemark").arg(dashboard->name) : "Tidemark");
     refresh();
@@ -145,6 +196,8 @@ void MainWindow::focusPage() {
 }
 
 void MainWindow::refresh() {
+    turnToTheNews();
+    m_start->offerWayBack(m_isChoosing ? m_dashboard->name : QString());
     m_topBar->display(*m_dashboard);
     m_footer->display(*m_dashboard);
     const Picture* picture = m_dashboard->picture();
@@ -152,12 +205,15 @@ void MainWindow::refresh() {
         cluster != m_topBar->tabs()->isTabVisible(Nodes))
         m_topBar->showTab(Nodes, cluster);
     m_pages->setCurrentWidget(displayPage(m_topBar->tabs()->currentIndex()));
+    emit m_requests.showKeyspace(m_pages->currentWidget() == m_keyspace);
     m_menu->display(*m_dashboard);
     m_tray->display(*m_dashboard);
 }
 
 QWidget* MainWindow::displayPage(int tab) {
     const Picture* picture = m_dashboard->picture();
+    if (m_isChoosing)
+        return m_start;
     if (tab == Sizing) {
         m_sizing->display(*m_dashboard);
         return m_sizing;
@@ -172,13 +228,16 @@ QWidget* MainWindow::displayPage(int tab) {
         m_overview->display(*m_dashboard);
         return m_overview;
     }
+    if (tab == Keyspace) {
+        m_keyspace->display(*m_dashboard);
+        return m_keyspace;
+    }
     if (tab == Eviction) {
         m_eviction->display(*m_dashboard);
         return m_eviction;
     }
     if (tab == Findings) {
-        m_findings->display(m_dashboard->findings.empty() ? std::vector{headlineOf(*picture, {})}
-                                                          : m_dashboard->findings);
+        m_findings->display(*m_dashboard);
         return m_findings;
     }
     m_nodes->display(*picture);
@@ -205,6 +264,7 @@ void MainWindow::saveChart() {
 
 void MainWindow::refreshProgress() {
     m_overview->displayBanner(*m_dashboard);
+    m_keyspace->displayBanner(*m_dashboard);
 }
 
 void MainWindow::displayDemo(const std::optional<DemoState>& state) {

@@ -4,6 +4,7 @@
 #include "widgets/eviction/eviction_page.h"
 #include "widgets/findings_page.h"
 #include "widgets/footer.h"
+#include "widgets/keyspace/keyspace_page.h"
 #include "widgets/main_menu.h"
 #include "widgets/nodes_page.h"
 #include "widgets/overview/overview_page.h"
@@ -31,6 +32,7 @@ public:
     void refresh();
     void refreshProgress();
     void displayDemo(const std::optional<DemoState>& state);
+    void displayPlan(const Plan& plan);
     void displayLimitChange(const LimitChange& change) { m_sizing->displayOutcome(change); }
     void announce(const Finding& finding) { m_tray->announce(m_dashboard->name, finding); }
     [[nodiscard]] StartPage& startPage() const { return *m_start; }
@@ -41,12 +43,15 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    enum Tab : std::uint8_t { Overview, Sizing, Eviction, Findings, Purges, Nodes };
+    enum Tab : std::uint8_t { Overview, Keyspace, Sizing, Eviction, Findings, Purges, Nodes };
 
     QMenu* makeSwitcher();
     void connectDialogs();
-    /// Opens the layout editor if the layout has yet to be accepted.
-    bool mayDeleteIn(int database);
+    /// Opens the review, with this order to follow it, if the layout has yet to be accepted.
+    bool mayDeleteIn(int database, const Order& order = {});
+    void openReview(const Order& order);
+    void chooseServer(bool choosing);
+    void turnToTheNews();
     void openForceDialog(const std::optional<Order>& order);
     QWidget* displayPage(int tab);
     void focusPage();
@@ -55,15 +60,18 @@ private:
     Requests m_requests;
     const Dashboard m_nothing;
     const Dashboard* m_dashboard = &m_nothing;
+    bool m_isChoosing = false; ///< another server, while still connected to this one
+    bool m_hasTurned = false;  ///< to the first page that is worth seeing
     TopBar* m_topBar;
     MainMenu* m_menu;
     DemoBar* m_demoBar = new DemoBar(m_requests);
     StartPage* m_start = new StartPage(m_requests);
     OverviewPage* m_overview = new OverviewPage(m_requests);
+    KeyspacePage* m_keyspace = new KeyspacePage(m_requests);
     SizingPage* m_sizing = new SizingPage(m_requests);
     PurgesPage* m_purges = new PurgesPage;
     EvictionPage* m_eviction = new EvictionPage;
-    FindingsPage* m_findings = new FindingsPage;
+    FindingsPage* m_findings = new FindingsPage(m_requests);
     Tray* m_tray = new Tray(this);
     NodesPage* m_nodes = new NodesPage;
     QStackedWidget* m_pages = new QStackedWidget;

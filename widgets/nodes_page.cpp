@@ -71,7 +71,7 @@ void NodeBars::paintBar(QPainter& painter, const QRectF& track, const NodeLoad& 
     fill(0, node.limit.value_or(0), theme().well);
     fill(0, other, theme().colourOf({}));
     fill(other, other + node.deadBytes, theme().brushOf({.fill = LayerLook::Fill::Dead}, devicePixelRatioF()));
-    fill(other + node.deadBytes, node.used, theme().colourOf({.fill = LayerLook::Fill::Coloured, .id = 2}));
+    fill(other + node.deadBytes, node.used, theme().colourOf({.fill = LayerLook::Fill::Coloured, .shade = 2}));
     if (node.limit)
         painter.fillRect(QRectF(*node.limit * m_memory.redLine * scale - 1, track.top() - 3, 2, track.height() + 6),
                          theme().danger);

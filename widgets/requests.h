@@ -22,6 +22,9 @@ signals:
     void editRules(const tidemark::RulesEdit& edit);
     void editRulesIn(int database, const tidemark::RulesEdit& edit);
     void purge(const tidemark::Order& order);
+    void acceptAndPurge(const std::map<int, tidemark::RulesEdit>& edits, const tidemark::Order& order);
+    void plan(const tidemark::Order& order);
+    void showKeyspace(bool shown);
     void cancelPurge();
     void dismissReport();
     void applyLimit(std::int64_t bytes, bool save);
@@ -40,6 +43,11 @@ signals:
     void openRules();
     void openSizing();
     void openFindings();
+    void openKeyspace();
+    void chooseServer();
+    /// With an order of another kind than the plain purge, that is what follows the acceptance.
+    void reviewLayouts(const tidemark::Order& order);
+    void confirmSweep(const tidemark::Order& order);
     void confirmPurge(const tidemark::Order& order);
     void askWhichIsDeployed();
     /// With no family, about the first whose keys are waiting.

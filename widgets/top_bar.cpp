@@ -65,15 +65,22 @@ void TopBar::display(const Dashboard& dashboard) {
         m_connection->setIcon(dot(light));
 
     const std::vector<Layout>& layouts = dashboard.rules.scheme.layouts;
-    const QString first = m_layout->fontMetrics().elidedText(printable(layouts.front().text()), Qt::ElideMiddle,
-                                                             std::clamp(width() - m_tabs->sizeHint().width() -
-                                                                            m_connection->sizeHint().width() -
-                                                                            (width() < 1200 ? 200 : 260),
-                                                                        80, 420));
-    m_layout->setText(plainCaption(layouts.size() == 1 ? first : first + QString(" +%1").arg(layouts.size() - 1)));
+    const Picture* picture = dashboard.picture();
+    const bool hasLayout =
+        dashboard.rules.accepted || (picture != nullptr && !picture->of(dashboard.database).generations.empty());
+    const int room =
+        width() - m_tabs->sizeHint().width() - m_connection->sizeHint().width() - (width() < 1200 ? 200 : 320);
+    const QString first =
+        m_layout->fontMetrics().elidedText(printable(layouts.front().text()), Qt::ElideMiddle, std::min(room, 420));
+    const bool spelt = hasLayout && room >= 130;
+    m_layout->setFont(spelt ? codeFont() : scaledFont(1));
+    m_layout->setText(
+        spelt ? plainCaption(first + (layouts.size() == 1 ? QString() : QString(" +%1").arg(layouts.size() - 1)))
+              : tr("Layouts…"));
+    m_layoutCaption->setText(dashboard.rules.accepted ? tr("Layout") : tr("Proposed layout"));
     m_layout->setToolTip(plainToolTip(tr("Edit the layout: %1").arg(dashboard.rules.scheme.layoutsText())));
     m_rules->setVisible(connected);
-    m_layoutCaption->setVisible(width() >= 1200);
+    m_layoutCaption->setVisible(spelt && width() >= 1200);
     m_colour = Theme::connectionColour(dashboard.colour);
     update();
 }

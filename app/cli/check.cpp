@@ -22,9 +22,9 @@ QString performanceData(const Picture& picture) {
 int runCheck(Console& console, const Subject& subject) {
     constexpr double rateSeconds = 1;
     Server server(subject.target, console.stop());
-    const Picture picture =
-        subject.wholeServer(console, server, observeFor(rateSeconds, server, subject.rules, console.progress()));
-    const auto findings = findingsOf(picture, forecastDeploy(picture, subject.past(console)));
+    const Picture picture = subject.wholeServer(console, server, Effort::Full, rateSeconds);
+    const auto findings = subject.findings(console, server, picture,
+                                           forecastDeploy(picture, subject.past(console, picture.rules.scheme)));
     const Finding headline = headlineOf(picture, findings);
 
     int status = std::max(0, static_cast<int>(headline.severity) - static_cast<int>(Severity::Info));
@@ -42,8 +42,9 @@ int runCheck(Console& console, const Subject& subject) {
     }
 
     QStringList lines{QString("TIDEMARK %1: %2").arg(word, headline.message())};
-    for (std::size_t i = 1; i < findings.size(); ++i)
-        lines << QString("%1 %2: %3").arg(severityId(findings[i].severity), findings[i].id, findings[i].message());
+    for (const Finding& finding : findings)
+        if (BytesView(finding.id) != headline.id)
+            lines << QString("%1 %2: %3").arg(severityId(finding.severity), finding.id, finding.message());
     // In a plugin's output, a bar starts the performance data.
     lines.replaceInStrings("|", "\\x7c");
     if (picture.memory.used)

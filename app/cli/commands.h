@@ -16,6 +16,10 @@ struct PurgeOptions {
     std::optional<Bytes> wait, allBut;
     std::vector<Bytes> force;
     std::vector<Bytes> currents; ///< as given on this command line
+    // With a glob it is a sweep.
+    std::optional<Bytes> match, unusedFor;
+    std::vector<Bytes> except;
+    bool withoutTtl = false;
 };
 
 struct SizeOptions {
@@ -30,6 +34,7 @@ int runCheck(Console& console, const Subject& subject);
 int runPurge(Console& console, const Subject& subject, const PurgeOptions& options);
 /// Works without a server if `live` is false.
 int runSize(Console& console, const Subject& subject, bool live, const SizeOptions& options);
+int runKeys(Console& console, const Subject& subject, Effort effort, const std::optional<Bytes>& glob);
 int runLayouts(Console& console, const Subject& subject);
 int runDemo(Console& console);
 

@@ -43,7 +43,8 @@ void watchItFill(Console& console, const Demo& demo) {
                                    (hitRatio ? percentText(*hitRatio) : "–").rightJustified(4),
                                    rateText(picture.server.rates.refusedWrites.value_or(0))));
         }
-        if (picture.memory.refusing && picture.versions(State::Dead).size() + 1 == picture.generations.size())
+        if (picture.memory.refusing &&
+            picture.versions(State::Dead).size() + picture.familyCount() == picture.generations.size())
             return;
     }
 }

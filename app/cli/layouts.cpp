@@ -44,8 +44,7 @@ QString proposalText(const Proposal& proposal, bool namesDatabase) {
 
 int runLayouts(Console& console, const Subject& subject) {
     Server server(subject.target, console.stop());
-    const Picture picture = subject.wholeServer(
-        console, server, observe(server, subject.rules, Effort::Layouts, console.progress()), Effort::Layouts);
+    const Picture picture = subject.wholeServer(console, server, Effort::Layouts);
     std::vector<Proposal> proposals;
     for (const DatabaseLoad& database : picture.databases)
         if (const KeyspaceFacts& keyspace = picture.of(database.number).keyspace; keyspace.database == database.number)

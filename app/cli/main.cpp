@@ -27,10 +27,40 @@ CLI::App& addCommand(CLI::App& program, Arguments& arguments, const char* name, 
     return command;
 }
 
+void addEffort(CLI::App& command, Arguments& arguments) {
+    CLI::Option* quick = command.add_flag("--quick", arguments.quick, Help::tr("Estimate from a small sample"));
+    command.add_flag("--exact", arguments.exact, Help::tr("Ask every key everything"))->excludes(quick);
+}
+
+/// Returns --dry-run.
+CLI::Option* addConsent(CLI::App& command, PurgeOptions& options) {
+    CLI::Option* dryRun = command.add_flag("--dry-run", options.dryRun, Help::tr("Show the plan and delete nothing"));
+    command.add_flag("-y,--yes", options.yes, Help::tr("Do not ask"))->excludes(dryRun);
+    return dryRun;
+}
+
+void addKeys(CLI::App& program, Arguments& arguments) {
+    CLI::App& command =
+        addCommand(program, arguments, "keys", Help::tr("Show where the memory is, by pattern, with no layout"));
+    addEffort(command, arguments);
+    addTextOption(command, "--match", arguments.purge.match, "GLOB", Help::tr("Only the keys that match"));
+}
+
+void addSweep(CLI::App& program, Arguments& arguments) {
+    CLI::App& command = addCommand(program, arguments, "sweep",
+                                   Help::tr("Delete the keys that match and have each gone unused for long"));
+    PurgeOptions& options = arguments.purge;
+    addTextOption(command, "--match", options.match, "GLOB", Help::tr("The keys to consider"))->required();
+    addListOption(command, "--except", options.except, "GLOB", Help::tr("Leave these out; repeatable"));
+    addTextOption(command, "--unused-for", options.unusedFor, "DURATION",
+                  Help::tr("How long each must have gone unused; an hour or more"))
+        ->required();
+    addConsent(command, options);
+}
+
 void addStatus(CLI::App& program, Arguments& arguments) {
     CLI::App& command = addCommand(program, arguments, "status", Help::tr("Show memory and each generation's state"));
-    CLI::Option* quick = command.add_flag("--quick", arguments.quick, Help::tr("Estimate from a small sample"));
-    command.add_flag("--exact", arguments.exact, Help::tr("Measure every key"))->excludes(quick);
+    addEffort(command, arguments);
     CLI::Option* metrics =
         command
             .add_flag_callback(
@@ -48,8 +78,7 @@ void addPurge(CLI::App& program, Arguments& arguments) {
     CLI::App& command =
         addCommand(program, arguments, "purge", Help::tr("Check every key, then delete the dead generations"));
     PurgeOptions& options = arguments.purge;
-    CLI::Option* dryRun = command.add_flag("--dry-run", options.dryRun, Help::tr("Show the plan and delete nothing"));
-    command.add_flag("-y,--yes", options.yes, Help::tr("Do not ask"))->excludes(dryRun);
+    CLI::Option* dryRun = addConsent(command, options);
     CLI::Option* force = addListOption(command, "--force", options.force, "VERSION",
                                        Help::tr("Delete this generation without the idle check; repeatable"));
     CLI::Option* allBut =
@@ -102,13 +131,15 @@ int dispatch(Console& console, const std::string& verb, const Arguments& argumen
     subject.shelf = std::make_shared<RuleShelf>(
         subject.target, subject.stored, [&](Rules& rules) { rules = arguments.shared.over(rules).value(); },
         RuleBook::Follows::Protections);
-    if (const auto read = subject.shelf->home().refresh(); !read && verb != "purge")
+    const bool deletes = verb == "purge" || verb == "sweep";
+    if (const auto read = subject.shelf->home().refresh(); !read && !deletes)
         console.tell(read.error());
-    subject.rules = verb == "purge" ? subject.shelf->home().require() : subject.shelf->home().rules();
+    subject.rules = deletes ? subject.shelf->home().require() : subject.shelf->home().rules();
 
-    if (verb == "purge") {
+    if (deletes) {
         PurgeOptions options = arguments.purge;
         options.currents = arguments.shared.currents;
+        options.withoutTtl = arguments.shared.withoutTtl;
         return runPurge(console, subject, options);
     }
     if (verb == "check")
@@ -117,9 +148,10 @@ int dispatch(Console& console, const std::string& verb, const Arguments& argumen
         return runLayouts(console, subject);
     if (verb == "size")
         return runSize(console, subject, arguments.shared.target.has_value(), arguments.size);
-    if (arguments.quick)
-        return runStatus(console, subject, Effort::Quick, arguments.format);
-    return runStatus(console, subject, arguments.exact ? Effort::Exact : Effort::Full, arguments.format);
+    const Effort thorough = arguments.exact ? Effort::Exact : Effort::Full;
+    const Effort effort = arguments.quick ? Effort::Quick : thorough;
+    return verb == "keys" ? runKeys(console, subject, effort, arguments.purge.match)
+                          : runStatus(console, subject, effort, arguments.format);
 }
 
 int run(int argc, char** argv) {
@@ -131,6 +163,8 @@ int run(int argc, char** argv) {
     Arguments arguments;
     addStatus(program, arguments);
     addPurge(program, arguments);
+    addKeys(program, arguments);
+    addSweep(program, arguments);
     addSize(program, arguments);
     addCommand(program, arguments, "layouts", Help::tr("Propose layouts from a sample of the keys"));
     addCommand(program, arguments, "check", Help::tr("Report findings to monitoring"))

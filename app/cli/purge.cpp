@@ -14,7 +14,20 @@
 namespace tidemark {
 namespace {
 
+Result<Order> sweepFrom(const PurgeOptions& options) {
+    Order order{
+        .kind = Order::Kind::Sweep,
+        .sweep = {.glob = Bytes(trimmed(*options.match)), .except = options.except, .withoutTtl = options.withoutTtl}};
+    if (order.sweep.glob.empty() || std::ranges::any_of(options.except, &Bytes::empty))
+        return error(emptyValueText(order.sweep.glob.empty() ? "--match" : "--except"));
+    return readOption("--unused-for", options.unusedFor, parseUnusedFor, order.sweep.unusedFor).map([&] {
+        return order;
+    });
+}
+
 Result<Order> orderFrom(const PurgeOptions& options) {
+    if (options.match)
+        return sweepFrom(options);
     if (options.allBut)
         return versionsFrom("--all-but", {*options.allBut}).map([&](const auto& names) {
             return Order{Order::Kind::AllBut, names,
@@ -26,8 +39,9 @@ Result<Order> orderFrom(const PurgeOptions& options) {
 }
 
 std::optional<QString> usageProblem(const Subject& subject, const PurgeOptions& options) {
-    if (!subject.rules.accepted && !options.allDatabases)
-        return Tr::tr("A purge needs a layout: give one, as in --layout '%1', or accept one in the window.")
+    if (!subject.rules.accepted && !options.allDatabases && !options.match)
+        return Tr::tr("A purge needs a layout: give one, as in --layout '%1', or accept one in the window. "
+                      "tidemark-cli layouts proposes some.")
             .arg(printable(Layout::usualText));
     if (!options.dryRun && subject.target.readOnly)
         return Tr::tr("A read-only connection cannot purge: add --dry-run. If this address is saved as read-only, that "
@@ -37,11 +51,11 @@ std::optional<QString> usageProblem(const Subject& subject, const PurgeOptions& 
     return std::nullopt;
 }
 
-QString planText(const Plan& plan) {
+QString planText(const Plan& plan, bool sweeps) {
     constexpr std::size_t mostRows = 50;
-    QList<QStringList> rows{planHeadings()};
+    QList<QStringList> rows{sweeps ? sweepHeadings() : planHeadings()};
     for (const Generation& generation : plan.doomed | std::views::take(mostRows))
-        rows.push_back(planRow(generation));
+        rows.push_back(sweeps ? sweepRow(generation) : planRow(generation));
     for (QStringList& row : rows)
         row.front().prepend("  ");
     const QString more = plan.doomed.size() > mostRows
@@ -50,7 +64,7 @@ QString planText(const Plan& plan) {
     const auto bytes = plan.bytes();
     return (bytes ? Tr::tr("To remove: %1, which frees about %2").arg(keysText(plan.keys()), sizeText(*bytes))
                   : Tr::tr("To remove: %1").arg(keysText(plan.keys()))) +
-           '\n' + tableText(rows, u"llrrlrll") + more;
+           '\n' + tableText(rows, sweeps ? u"rrlrl" : u"llrrlrll") + more;
 }
 
 QString sparedText(const std::vector<Spared>& spared) {
@@ -132,14 +146,16 @@ void printReport(Console& console, const Subject& subject, const Report& report,
     const bool failed = report.end == Report::End::Failed || report.end == Report::End::Refused;
     QStringList lines;
     if (dryRun)
-        lines << (dryRun->doomed.empty() ? Tr::tr("Nothing to remove.") : planText(*dryRun));
+        lines << (dryRun->doomed.empty() ? Tr::tr("Nothing to remove.") : planText(*dryRun, report.isSweep()));
     else if (!failed || !report.purged.empty())
         lines << report.title() << report.detail();
     if (dryRun)
         lines << report.detail();
     lines << sparedText(report.spared);
-    if (report.keptKeys > 0 && (dryRun || !report.purged.empty()))
-        lines << Tr::tr("Kept, because they are not cache: %1.").arg(keysText(static_cast<double>(report.keptKeys)));
+    if (report.keptKeys > 0 && (dryRun || !report.purged.empty() || report.isSweep()))
+        lines << (report.isSweep() ? Tr::tr("Kept, because they are not cache or are protected: %1.")
+                                   : Tr::tr("Kept, because they are not cache: %1."))
+                     .arg(keysText(static_cast<double>(report.keptKeys)));
     if (dryRun)
         lines << Tr::tr("This was a dry run: nothing was deleted.");
     if (const PurgeLog log = report.purged.empty() ? PurgeLog() : subject.purgeLog(console); log.entries.size() > 1)
@@ -155,7 +171,7 @@ void printReport(Console& console, const Subject& subject, const Report& report,
 
 QString howToAnswer(const Subject& subject, const PurgeOptions& options) {
     QString text = Tr::tr("They stay. Only if your application can rebuild them, add --without-ttl.");
-    if (subject.rules.scheme.layouts.size() > 1 || options.allDatabases)
+    if ((subject.rules.scheme.layouts.size() > 1 && !options.match) || options.allDatabases)
         text +=
             ' ' + Tr::tr("It answers for every layout in the address's database, so give only the one it is true of.");
     return text;
@@ -166,7 +182,8 @@ std::vector<int> databasesToPurge(Console& console, const Subject& subject, cons
     std::vector<int> databases{subject.target.database};
     if (options.allDatabases)
         std::ranges::copy(Server(subject.target, console.stop()).otherDatabases(), std::back_inserter(databases));
-    std::erase_if(databases, [&](int database) { return !subject.shelf->require(database).accepted; });
+    std::erase_if(databases,
+                  [&](int database) { return !subject.shelf->require(database).accepted && !options.match; });
     return databases;
 }
 
@@ -183,7 +200,8 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
         return console.fail(*problem, exitUsage);
 
     std::optional<Plan> dryRun;
-    bool cautioned = false;
+    const bool sweeps = order->kind == Order::Kind::Sweep;
+    bool cautioned = sweeps;
     bool declined = false;
     const auto approve = [&](const Check& check) {
         // A name that one database lacks may be meant for another.
@@ -193,10 +211,11 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
         if (options.dryRun)
             dryRun = dryRun.value_or(Plan()) += check.plan;
         else if (!options.yes && !declined && !check.plan.doomed.empty())
-            declined = !console.confirm((planText(check.plan) + '\n' + sparedText(check.plan.spared)).trimmed() + '\n' +
-                                        Tr::tr("Delete these keys from %1?").arg(subject.target.label()));
+            declined =
+                !console.confirm((planText(check.plan, sweeps) + '\n' + sparedText(check.plan.spared)).trimmed() +
+                                 '\n' + Tr::tr("Delete these keys from %1?").arg(subject.target.label()));
         else if (!check.plan.doomed.empty() && !declined && !console.wantsJson())
-            console.tell(planText(check.plan));
+            console.tell(planText(check.plan, sweeps));
         return !options.dryRun && !declined;
     };
     std::vector<PurgeRequest> requests;
@@ -211,7 +230,8 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
             Tr::tr("No database has an accepted layout: give one with --layout, or accept one in the window."),
             exitUsage);
     Report report = wait ? purgeAndWait(requests, *wait, console.stop()) : purgeEach(requests, console.stop());
-    report.layouts = subject.rules.scheme.layoutsText();
+    if (!sweeps)
+        report.layouts = subject.rules.scheme.layoutsText();
     if (declined) {
         report.end = Report::End::Cancelled;
         report.spared.clear();

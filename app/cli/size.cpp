@@ -32,11 +32,10 @@ Result<void> readInputs(const SizeOptions& options, SizingInput& input) {
 /// With `typed` figures, a server with no generation still gives its limit and other memory.
 LiveSizing measure(Console& console, Server& server, const Subject& subject, bool typed) {
     constexpr double longEnoughToSeeGrowth = 0.3;
-    const Picture picture = subject.wholeServer(
-        console, server, observeFor(longEnoughToSeeGrowth, server, subject.rules, console.progress()));
+    const Picture picture = subject.wholeServer(console, server, Effort::Full, longEnoughToSeeGrowth);
     if (picture.server.gap)
         throw Failure(Tr::tr("The server cannot be sized now, because %1.").arg(*picture.server.gap));
-    if (auto measured = sizeFromServer(picture, subject.past(console)))
+    if (auto measured = sizeFromServer(picture, subject.past(console, picture.rules.scheme)))
         return std::move(*measured);
     if (!typed)
         throw Failure(

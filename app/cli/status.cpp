@@ -35,6 +35,26 @@ QJsonObject generationJson(const Generation& generation) {
     return json;
 }
 
+QJsonArray layoutsJson(const Picture& picture) {
+    QJsonArray all;
+    for (const DatabaseLoad& database : picture.databases)
+        if (const Picture& there = picture.of(database.number);
+            there.keyspace.database == database.number && (there.rules.accepted || !there.generations.empty()))
+            for (const Layout& layout : there.rules.scheme.layouts)
+                all.append(QJsonObject{{"layout", printable(layout.text())},
+                                       {"database", database.number},
+                                       {"proposed", !there.rules.accepted}});
+    return all;
+}
+
+QString layoutsText(const Picture& picture) {
+    if (picture.rules.accepted)
+        return picture.rules.scheme.layoutsText();
+    return picture.of(picture.keyspace.database).generations.empty()
+               ? Tr::tr("none found in this database")
+               : Tr::tr("%1 (proposed)").arg(picture.rules.scheme.layoutsText());
+}
+
 QJsonObject statusJson(const Picture& picture, const std::vector<Finding>& findings) {
     const Memory& memory = picture.memory;
     const auto ratio = memory.ratio();
@@ -65,6 +85,7 @@ QJsonObject statusJson(const Picture& picture, const std::vector<Finding>& findi
                                                          {"keys", static_cast<qint64>(database.keys)},
                                                          {"bytes", whole(database.bytes)}};
                                   })},
+            {"layouts", layoutsJson(picture)},
             {"generations", arrayOf(picture.generations, generationJson)},
             {"kept", measureJson(picture.kept)},
             {"other", other},
@@ -160,29 +181,30 @@ QString statusText(const Target& target, const Picture& picture, const std::vect
     if (picture.memory.ratio())
         memory = Tr::tr("%1 · %2 · red line at %3")
                      .arg(picture.memory.ratioText(), memory, percentText(picture.memory.redLine));
-    QStringList lines{headline.title,
-                      headline.detail,
-                      {},
-                      tableText({{Tr::tr("Server"), (target.name.isEmpty() ? target.address() : target.label()) +
-                                                        " · " + serverText(picture)},
-                                 {Tr::tr("Memory"), memory},
-                                 {Tr::tr("Layout"), Tr::tr("%1 · quiet period %2")
-                                                        .arg(picture.rules.scheme.layoutsText(),
-                                                             durationText(picture.rules.quietSeconds))}},
-                                u"ll"),
-                      {},
-                      generationTable(picture)};
+    QStringList lines{
+        headline.title,
+        headline.detail,
+        {},
+        tableText(
+            {{Tr::tr("Server"),
+              (target.name.isEmpty() ? target.address() : target.label()) + " · " + serverText(picture)},
+             {Tr::tr("Memory"), memory},
+             {Tr::tr("Layout"),
+              Tr::tr("%1 · quiet period %2").arg(layoutsText(picture), durationText(picture.rules.quietSeconds))}},
+            u"ll"),
+        {},
+        generationTable(picture)};
     if (picture.server.info.isCluster)
         lines << QString() << nodeTable(picture);
-    // Findings that share a remedy share their explanation too.
-    Remedy explained = headline.remedy;
-    for (std::size_t i = 1; i < findings.size(); ++i) {
-        if (i == 1)
-            lines << QString();
-        const bool repeats =
-            findings[i].remedy != Remedy::None && std::exchange(explained, findings[i].remedy) == findings[i].remedy;
-        lines << Tr::tr("Also: %1").arg(repeats ? findings[i].title : findings[i].message());
+    QStringList also{QString()};
+    for (const Topic& topic : topicsOf(findings)) {
+        if (BytesView(topic.lead.id) == headline.id)
+            lines[1] = topic.detail();
+        else
+            also << Tr::tr("Also: %1").arg(topic.lead.title + ' ' + topic.detail());
     }
+    if (also.size() > 1)
+        lines << also;
     return lines.join('\n');
 }
 
@@ -190,13 +212,10 @@ QString statusText(const Target& target, const Picture& picture, const std::vect
 
 int runStatus(Console& console, const Subject& subject, Effort effort, StatusFormat format) {
     Server server(subject.target, console.stop());
-    Picture picture = subject.wholeServer(console, server,
-                                          format == StatusFormat::Markdown && effort == Effort::Full
-                                              ? observeFor(1, server, subject.rules, console.progress())
-                                              : observe(server, subject.rules, effort, console.progress()),
-                                          effort);
-    const auto forecast = forecastDeploy(picture, subject.past(console));
-    const auto findings = findingsOf(picture, forecast);
+    Picture picture = subject.wholeServer(console, server, effort,
+                                          format == StatusFormat::Markdown && effort == Effort::Full ? 1 : 0);
+    const auto forecast = forecastDeploy(picture, subject.past(console, picture.rules.scheme));
+    const auto findings = subject.findings(console, server, picture, forecast, effort);
     if (format == StatusFormat::Prometheus)
         console.print(metricsOf(picture, findings, forecast));
     else if (format == StatusFormat::Markdown)

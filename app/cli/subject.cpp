@@ -1,8 +1,11 @@
 #include "app/cli/subject.h"
 
 #include "core/base/wait.h"
+#include "core/census/stocktake.h"
 #include "core/connection/diagnosis.h"
 #include "core/history/archive.h"
+#include "core/history/reconstruction.h"
+#include "core/monitor/looking.h"
 #include "core/settings/keychain.h"
 #include "core/settings/store.h"
 #include "core/verdict/compose.h"
@@ -17,25 +20,53 @@ PurgeLog Subject::purgeLog(Console& console) const {
         .value_or(PurgeLog());
 }
 
-Past Subject::past(Console& console) const {
-    Past known = stored ? readPast(historyPath(target), rules.scheme, target.database).value_or(Past()) : Past();
-    purgeLog(console).addLargestTo(known, rules.scheme, target.database);
+Past Subject::past(Console& console, const Scheme& scheme) const {
+    Past known = stored ? readPast(historyPath(target), scheme, target.database).value_or(Past()) : Past();
+    purgeLog(console).addLargestTo(known, scheme, target.database);
     return known;
 }
 
-Picture Subject::wholeServer(Console& console, Server& server, Observation home, Effort effort) const {
+Picture Subject::wholeServer(Console& console, Server& server, Effort effort, double seconds) const {
+    const auto lookingBy = [&](const Rules& saved) {
+        Looking looking;
+        if (!rules.accepted && effort != Effort::Layouts)
+            looking.glance(server, saved);
+        return looking.applyTo(saved);
+    };
+    const Rules own = lookingBy(rules);
+    Observation home = seconds > 0 ? observeFor(seconds, server, own, console.progress())
+                                   : observe(server, own, effort, console.progress());
     std::vector<Picture> others;
     for (const int database : server.otherDatabases()) {
         if (!server.select(database))
             continue;
-        const Rules there = shelf->rules(database);
-        others.push_back(
-            compose(observe(server, there, effort == Effort::Full && !there.accepted ? Effort::Quick : effort,
-                            console.progress()),
-                    there));
+        const Rules there = lookingBy(shelf->rules(database));
+        others.push_back(compose(
+            observe(server, there, effort == Effort::Full && there.scheme.layouts.empty() ? Effort::Quick : effort,
+                    console.progress()),
+            there));
     }
     server.select(target.database);
-    return withOtherDatabases(compose(std::move(home), rules), std::move(others));
+    Picture whole = withOtherDatabases(compose(std::move(home), own), std::move(others));
+    if (whole.heldByStragglers() != nullptr)
+        whole.server.clients = std::make_shared<const std::vector<Client>>(listClients(server));
+    return whole;
+}
+
+std::vector<Finding> Subject::findings(Console& console, Server& server, const Picture& picture,
+                                       const std::optional<Forecast>& forecast, Effort effort) const {
+    constexpr double least = 5 << 20; // for an inventory to have any findings
+    const RulesByDatabase rulesIn = [&](int database) { return picture.of(database).rules; };
+    Inventory inventory;
+    if (static_cast<double>(picture.memory.used.value_or(0)) > least && !picture.server.gap)
+        inventory = effort == Effort::Quick ? takeStock(server, rulesIn, effort)
+                                            : takeEnoughStock(server, rulesIn, console.progress());
+    Timeline timeline;
+    if (picture.memory.overRedLine()) {
+        timeline.setReconstruction(reconstruct(picture, unixNow()));
+        timeline.add(picture, unixNow());
+    }
+    return findingsOf(picture, forecast, {&inventory, timeline.secondsOver(picture.memory.redLine)});
 }
 
 Target withPasswords(Console& console, const SavedConnection& connection) {

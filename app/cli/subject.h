@@ -3,6 +3,7 @@
 #include "app/cli/console.h"
 #include "app/options.h"
 #include "core/census/observe.h"
+#include "core/health/findings.h"
 #include "core/history/purge_log.h"
 #include "core/settings/rule_shelf.h"
 
@@ -17,10 +18,14 @@ struct Subject {
 
     /// An unreadable log is told about, and stops nothing.
     [[nodiscard]] PurgeLog purgeLog(Console& console) const;
-    [[nodiscard]] Past past(Console& console) const;
-    /// Adds the other databases to what was seen of the address's. One that has no accepted layout is only sampled.
-    [[nodiscard]] Picture wholeServer(Console& console, Server& server, Observation home,
-                                      Effort effort = Effort::Full) const;
+    [[nodiscard]] Past past(Console& console, const Scheme& scheme) const;
+    /// Looks at the address's database, for at least `seconds`, and then at the others. One of those that has no
+    /// layout is only sampled.
+    [[nodiscard]] Picture wholeServer(Console& console, Server& server, Effort effort = Effort::Full,
+                                      double seconds = 0) const;
+    [[nodiscard]] std::vector<Finding> findings(Console& console, Server& server, const Picture& picture,
+                                                const std::optional<Forecast>& forecast,
+                                                Effort effort = Effort::Full) const;
 };
 
 /// Fills in passwords that were not given: from the keychain, and on a terminal by asking if the server wants one.

@@ -34,7 +34,9 @@ Demo::Demo()
 }
 
 Rules Demo::rules() {
-    return {.accepted = true, .quietSeconds = 5};
+    return {.scheme = {.layouts = {Layout::usual(), Layout::parse("pricing:{version}:{key}").value()}},
+            .accepted = true,
+            .quietSeconds = 5};
 }
 
 void Demo::deploy() {
@@ -85,6 +87,7 @@ Bytes Demo::version() const {
 void Demo::run(const std::stop_token& stop) {
     try {
         const auto site = openSite(target(), stop);
+        site->abandonReports();
         m_up = true;
         std::deque<double> deploysAt{8, 16}; // seconds of traffic
         double served = 0;

@@ -7,10 +7,13 @@
 namespace tidemark {
 namespace {
 
-constexpr int pages = 7900;
+constexpr int pages = 7400;
 constexpr double medianFragmentBytes = 4900;
 constexpr std::size_t largestFragment = 32 << 10;
 constexpr int visitors = 1500;
+constexpr int prices = 600;
+constexpr int viewsPerPrice = 10;
+constexpr std::size_t priceBytes = 5000;
 constexpr int viewsPerSessionWrite = 20;
 constexpr std::size_t sessionBytes = 1200;
 constexpr BytesView week = "604800";
@@ -26,6 +29,18 @@ Site::Site(const Target& target, const std::stop_token& stop)
         m_sizes.push_back(std::min(largestFragment, static_cast<std::size_t>(size(m_random))));
 }
 
+void Site::abandonReports() {
+    constexpr int reports = 1400;
+    constexpr std::size_t reportBytes = 7000;
+    constexpr BytesView idle = "3542400"; // 41 days
+    m_connection.ask({"SET", "report:0", BytesView(m_markup).substr(0, reportBytes)});
+    const Bytes value(m_connection.ask({"DUMP", "report:0"}).text());
+    Commands commands{"UNLINK", "report:0"};
+    for (int report = 0; report < reports; ++report)
+        commands.add({"RESTORE", "report:" + std::to_string(report) + ":pdf", "0", value, "IDLETIME", idle});
+    m_connection.call(commands);
+}
+
 int Site::serve(int version, int views) {
     std::vector<int> viewed(views);
     std::ranges::generate(viewed, [this] { return choosePage(); });
@@ -39,6 +54,9 @@ int Site::serve(int version, int views) {
     for (std::size_t i = 0; i < viewed.size(); ++i) {
         if (cached[i].isNil())
             writes.add({"SET", fragmentKey(version, viewed[i]), render(viewed[i]), "EX", week});
+        if (m_random() % viewsPerPrice == 0)
+            writes.add({"SET", "pricing:2.3.0:quote:" + std::to_string(m_random() % prices),
+                        BytesView(m_markup).substr(0, priceBytes), "EX", week});
         if (m_random() % viewsPerSessionWrite == 0)
             writes.add({"SET", "session:" + std::to_string(m_random() % visitors),
                         BytesView(m_markup).substr(0, sessionBytes), "EX", halfHour});

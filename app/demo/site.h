@@ -7,13 +7,15 @@
 namespace tidemark {
 
 /// A simulated web site. Each page view reads a cached fragment, and on a miss renders and stores it. Some views
-/// also touch a session. Lives on the demo's thread.
+/// also touch a session, or ask a second service, which is never deployed, for a price. Lives on the demo's thread.
 class Site {
 public:
     static constexpr int firstVersion = 41;
 
     Site(const Target& target, const std::stop_token& stop);
 
+    /// Leaves what a retired feature wrote weeks ago, with no TTL.
+    void abandonReports();
     /// Serves some page views with the given release of the code. Returns how many came from the cache.
     int serve(int version, int views);
     /// A crawler reads archive pages that nobody has read before, or will again.

@@ -89,6 +89,10 @@ void Controller::open(std::unique_ptr<Session> session) {
     connect(requests, &Requests::editRules, opened, &Session::editRules);
     connect(requests, &Requests::editRulesIn, opened, &Session::editRulesIn);
     connect(requests, &Requests::purge, opened, &Session::purge);
+    connect(requests, &Requests::acceptAndPurge, opened, &Session::acceptAndPurge);
+    connect(requests, &Requests::plan, opened, &Session::plan);
+    connect(requests, &Requests::showKeyspace, opened, &Session::showKeyspace);
+    connect(opened, &Session::planned, &m_window, &MainWindow::displayPlan);
     connect(requests, &Requests::cancelPurge, opened, &Session::cancelPurge);
     connect(requests, &Requests::dismissReport, opened, &Session::dismissReport);
     connect(requests, &Requests::applyLimit, opened, &Session::applyLimit);

@@ -28,7 +28,7 @@ bool isWorthAPicture(const Dashboard* dashboard, bool demo) {
     if (picture == nullptr)
         return false;
     return demo ? picture->memory.refusing && picture->versions(State::Dead).size() >= 2
-                : picture->keyspace.walked && picture->server.rates.keyGrowth;
+                : picture->isCounted() && picture->server.rates.keyGrowth && !dashboard->stocktaking;
 }
 
 void saveScreenshotWhenReady(MainWindow& window, Controller& controller, const Arguments& arguments) {

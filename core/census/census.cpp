@@ -32,6 +32,7 @@ void addShares(Measure& measure, const GroupTally& tally, bool withRepeats) {
         addPortions(measure, tally, withRepeats);
     }
     measure.names = tally.names ? tally.names : measure.names;
+    measure.stamps = tally.stamps ? tally.stamps : measure.stamps;
     if (tally.usesRead > 0)
         measure.inUse = shareOf(measure.keys.value, tally.inUse, tally.usesRead, withRepeats);
 }
@@ -211,6 +212,13 @@ double overheadPerKey(const ServerInfo& info, int database, const Census& census
     return bytes / static_cast<double>(counts.keys);
 }
 
+double unexplainedBytes(const ServerInfo& info, double keyBytes) {
+    double bytes = static_cast<double>(info.usedMemory.value_or(0) - info.ownMemory) - keyBytes;
+    for (const auto& [number, counts] : info.databases)
+        bytes -= hashTableBytes(counts);
+    return bytes;
+}
+
 bool isTooVague(const Census& census) {
     // One that is a speck among thousands is not worth a second walk.
     const double speck = census.size() > 1000 ? totalOf(census).keys.value / 500 : 0;
@@ -235,8 +243,7 @@ bool missesGiants(const ServerInfo& info, int database, const Census& census) {
     const ServerInfo::Database counts = info.database(database);
     if (elsewhere > counts.keys / 100)
         return false;
-    const double unexplained = used - measured->value - hashTableBytes(counts);
-    return unexplained > std::max(measured->margin.value_or(0), used * tolerance) + noise;
+    return unexplainedBytes(info, measured->value) > std::max(measured->margin.value_or(0), used * tolerance) + noise;
 }
 
 } // namespace tidemark

@@ -29,6 +29,9 @@ Census carryForward(const Tally& walk, const Tally& draw, const Drift& drift);
 /// Memory per key that MEMORY USAGE leaves out: hash buckets and the expiry entry.
 double overheadPerKey(const ServerInfo& info, int database, const Census& census);
 
+/// Used memory that these keys of all databases, and the server's tables of them, do not account for.
+double unexplainedBytes(const ServerInfo& info, double keyBytes);
+
 /// Whether a walk left some generation's bytes less sure than 2%.
 bool isTooVague(const Census& census);
 

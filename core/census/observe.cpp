@@ -59,6 +59,16 @@ Tally drawSample(Server& server, const Rules& rules, Depth depth, std::size_t ke
     return survey.finish(false);
 }
 
+std::shared_ptr<const std::vector<SampledKey>> sampleForDiscovery(Server& server, const Rules& rules) {
+    constexpr std::int64_t keys = 5000;
+    constexpr Depth depth{.uses = 0, .ttls = 0, .discovery = keys};
+    Evidence evidence{.now = clockNow()};
+    noteCircumstances(server, rules, evidence);
+    Tally tally = server.keyCount() > keys ? drawSample(server, rules, depth, keys, evidence)
+                                           : walkKeyspace(server, rules, depth, evidence, {});
+    return std::make_shared<const std::vector<SampledKey>>(std::move(tally.sample));
+}
+
 void takeRates(const RateMeter& meter, Observation& seen) {
     seen.server.rates = meter.over(2);
     seen.server.trend = meter.over(5);

@@ -20,6 +20,9 @@ Tally walkKeyspace(Server& server, const Rules& rules, Depth depth, Evidence& ev
 
 Tally drawSample(Server& server, const Rules& rules, Depth depth, std::size_t keys, Evidence& evidence);
 
+/// Enough keys for discovery to find the main layouts in a moment.
+std::shared_ptr<const std::vector<SampledKey>> sampleForDiscovery(Server& server, const Rules& rules);
+
 /// The parts of an observation that the server's connections and latest INFO give.
 Observation outlineOf(const Server& server, const Rules& rules);
 

@@ -56,11 +56,17 @@ void Survey::take(Shard& shard, Names names) {
         ++group.tally.keys;
         if (!group.keysByShard.empty())
             ++group.keysByShard[shardIndex];
-        if (places[i].kind != KeyKind::Other) // what a rule matches out there was never at risk
-            m_audit.see(name, group.usage != nullptr ? std::optional(index) : std::nullopt);
+        const bool isChosen = m_listing && m_listing->wantsKey && m_listing->wantsKey(name);
+        if (places[i].kind != KeyKind::Other || (m_listing && m_listing->wantsKey)) // the rest were never at risk
+            m_audit.see(name, group.usage != nullptr || isChosen ? std::optional(index) : std::nullopt);
         keepName(group, name);
         Asked asked{.group = index, .part = choosePart(group, name), .placeInSample = addToSample(index, name)};
-        if (const auto asks = questionsFor(group, asked); asks.size || asks.use || asks.traits) {
+        ProbedKey::Questions asks = questionsFor(group, asked);
+        if (isChosen) {
+            asked.isListed = true;
+            asks = {.size = !group.sizesDenied, .use = true, .traits = true};
+        }
+        if (asks.size || asks.use || asks.traits) {
             keys.push_back(
                 {.name = Bytes(name), .asks = asks, .tag = all->size(), .hash = hashes[i], .usage = group.usage});
             all->push_back(asked);
@@ -206,12 +212,22 @@ void Survey::takeAnswers(const Shard& shard, const Asked& asked, const ProbedKey
         m_tally.sample[*asked.placeInSample].idle = std::max(0.0, m_start - key.usedAt);
     if (key.asks.use && key.usage != nullptr) {
         key.noteUse();
+        takeStamp(group, key);
         ++group.tally.usesRead;
         group.usedJustNow += key.usedAt > m_start - justNow + idleResolution ? 1 : 0;
         group.tally.inUse += key.usedAt > m_start - m_rules.quietSeconds - idleResolution ? 1 : 0;
     }
     if (asked.isListed && !key.isGone)
         m_listing->take(shard, group.id, key);
+}
+
+void Survey::takeStamp(Group& group, const ProbedKey& key) {
+    constexpr std::size_t most = 200'000;
+    if (m_listing || !key.traits || key.usedAt == never || m_groups.size() > crowd || ++m_stamps > most)
+        return;
+    group.tally.stamps = group.tally.stamps ? group.tally.stamps : std::make_shared<std::vector<Stamp>>();
+    group.tally.stamps->push_back(
+        {key.usedAt, key.secondsLeft ? std::optional(clockNow() + *key.secondsLeft) : std::nullopt});
 }
 
 void Survey::takeSize(const Asked& asked, const ProbedKey& key) {

@@ -33,6 +33,8 @@ struct Depth {
 struct Listing {
     /// Whether every key of this generation is wanted, with its traits.
     std::function<bool(const GenerationId&)> wants;
+    /// For a sweep: whether this key is wanted wherever it is, with its size too.
+    std::function<bool(BytesView)> wantsKey;
     bool evenInUse = false;
     std::function<void(const Shard&, const GroupId&, const ProbedKey&)> take;
 };
@@ -83,6 +85,7 @@ private:
     [[nodiscard]] bool isKnownData(const ProbedKey& key, const Family& family) const;
     void takeAnswers(const Shard& shard, const Asked& asked, const ProbedKey& key);
     void takeSize(const Asked& asked, const ProbedKey& key);
+    void takeStamp(Group& group, const ProbedKey& key);
     void takeTraits(const Asked& asked, const ProbedKey& key);
 
     Server& m_server;
@@ -104,6 +107,7 @@ private:
     std::vector<std::size_t> m_sampleGroups; ///< the group of each key in the tally's sample
     std::size_t m_sampleBytes = 0;
     std::size_t m_nameBytes = 0;
+    std::size_t m_stamps = 0;
 };
 
 /// Makes a fresh survey for each attempt, and walks every key with it.

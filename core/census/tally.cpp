@@ -21,6 +21,7 @@ void GroupTally::merge(const GroupTally& other) {
         mine.examples = theirs.examples;
     }
     names = names ? names : other.names;
+    stamps = stamps ? stamps : other.stamps;
     usesRead += other.usesRead;
     inUse += other.inUse;
 }

@@ -29,6 +29,7 @@ struct GroupTally {
     double lastExpiry = 0;
     std::map<KeyTraits, PortionTally> portions; ///< of the keys whose TTLs were read
     std::shared_ptr<std::vector<Bytes>> names;
+    std::shared_ptr<std::vector<Stamp>> stamps;
 
     std::int64_t usesRead = 0;
     std::int64_t inUse = 0; ///< used within the quiet period

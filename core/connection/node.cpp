@@ -29,6 +29,9 @@ Node::Node(const Target& target, const std::stop_token& stop, double patience)
         ruleOutProxy(m_connection.target(), {"INFO"}, stop);
         throw;
     }
+    // It goes out with the first work, and a refusal does no harm. A proxy, which has no run id, may hang up on it.
+    if (!info().runId.empty())
+        enqueue({"CLIENT", "SETNAME", clientName}, 0, [](const Replies&) {});
 }
 
 void Node::enqueue(Commands commands, std::size_t work, Answer answer) {

@@ -11,6 +11,8 @@ namespace tidemark {
 /// One server process: a connection, its latest INFO, and a paced pipeline of slices of work.
 class Node {
 public:
+    static constexpr BytesView clientName = "tidemark";
+
     using Answer = std::function<void(Replies&)>;
 
     Node(const Target& target, const std::stop_token& stop, double patience = Connection::usualPatience);

@@ -17,7 +17,7 @@ namespace {
 
 bool changesNothing(std::span<const BytesView> words) {
     using Command = std::pair<BytesView, BytesView>;
-    constexpr std::array<Command, 21> reads{{{"OBJECT", ""},
+    constexpr std::array<Command, 22> reads{{{"OBJECT", ""},
                                              {"TYPE", ""},
                                              {"MEMORY", "USAGE"},
                                              {"SCAN", ""},
@@ -31,6 +31,7 @@ bool changesNothing(std::span<const BytesView> words) {
                                              {"SELECT", ""},
                                              {"READONLY", ""},
                                              {"CLIENT", "LIST"},
+                                             {"CLIENT", "SETNAME"},
                                              {"CONFIG", "GET"},
                                              {"CLUSTER", "INFO"},
                                              {"CLUSTER", "GETSLOTMIGRATIONS"},

@@ -91,6 +91,7 @@ void readIdentity(const Fields& fields, ServerInfo& info) {
     info.wasPromoted = !info.isReplica && fields.number("second_repl_offset");
     info.hasConfigFile = !fields.text("config_file").isEmpty();
     info.uptime = fields.number("uptime_in_seconds");
+    info.clients = fields.sum({"connected_clients"});
     if (const auto micros = fields.number("server_time_usec"))
         info.unixTime = static_cast<double>(*micros) / 1e6;
 }

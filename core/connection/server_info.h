@@ -50,6 +50,7 @@ struct ServerInfo {
     bool forksToPersist = false;
     std::optional<std::int64_t> uptime;
     std::optional<double> unixTime;
+    std::int64_t clients = 0;
 
     std::optional<std::int64_t> usedMemory; ///< the figure that the server holds against maxmemory
     std::optional<std::int64_t> maxMemory;  ///< 0 is no limit

@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/tr.h"
 #include "core/health/fixes.h"
+#include "core/health/keyspace_findings.h"
 #include "core/health/policy_findings.h"
 #include "core/health/room_findings.h"
 #include "core/layout/near_miss.h"
@@ -26,7 +27,8 @@ Maybe useUnseen(const Picture& picture) {
                     .severity = matters ? Severity::Warning : Severity::Info,
                     .title = Tr::tr("Nothing can be called dead, because %1.").arg(doubts.causes()),
                     .detail = doubts.remedies(),
-                    .remedy = ids ? Remedy::EditLayout : Remedy::ChooseDeployed};
+                    .remedy = ids ? Remedy::EditLayout : Remedy::ChooseDeployed,
+                    .cause = Finding::Cause::Use};
     if (!ids && doubts.has(Doubt::Kind::Replica))
         finding.remedy = Remedy::IgnoreReplicas;
     return finding;
@@ -48,13 +50,15 @@ Maybe coldGenerations(const Picture& picture) {
         if (!plan.doomed.empty())
             return Finding{.id = "cold_generations",
                            .severity = picture.memory.evicts ? Severity::Info : Severity::Warning,
-                           .title = Tr::tr("Only %1 is warm.").arg(only.name),
-                           .detail =
-                               Tr::tr("The others' LFU counters are all zero. If %1 is the deployed version, purging "
-                                      "all but it frees %2.")
-                                   .arg(only.name, plan.bytes() ? sizeText(*plan.bytes()) : keysText(plan.keys())),
+                           .title =
+                               Tr::tr("Only %1 is warm, and the cold generations hold %2.")
+                                   .arg(only.name, plan.bytes() ? sizeText(plan.heldBytes()) : keysText(plan.keys())),
+                           .detail = Tr::tr("Under LFU the server records no last uses, but their counters are all "
+                                            "zero. If %1 is the deployed version, purge all but it.")
+                                         .arg(only.name),
                            .remedy = Remedy::PurgeAllBut,
-                           .version = only.id.fullName()};
+                           .version = only.id.fullName(),
+                           .cause = Finding::Cause::Use};
     }
     return std::nullopt;
 }
@@ -151,12 +155,39 @@ Maybe layoutMisses(const Picture& picture) {
                        .remedy = Remedy::EditLayout};
     if (!none)
         return std::nullopt;
+    if (!picture.rules.accepted)
+        return Finding{.id = "no_generations",
+                       .title = Tr::tr("No part of these keys looks like a version."),
+                       .detail =
+                           Tr::tr("So there are no generations to purge. The keyspace shows where the memory is "
+                                  "(tidemark-cli keys). If a deploy does change the keys' names, give the layout."),
+                       .remedy = Remedy::OpenKeyspace};
     return Finding{.id = "no_generations",
                    .severity = layoutMissSeverity(picture),
                    .title = Tr::tr("No generation matches the layout %1.").arg(picture.rules.scheme.layoutsText()),
                    .detail = Tr::tr("Memory is shown by prefix. Say where the version sits in your keys to see "
                                     "generations; tidemark-cli layouts looks for it."),
                    .remedy = Remedy::EditLayout};
+}
+
+Maybe layoutProposed(const Picture& picture) {
+    if (!picture.restsOnProposals())
+        return std::nullopt;
+    std::set<Bytes> layouts;
+    for (const FamilyLoad& load : picture.families)
+        if (const Family& family = picture.generations[load.first].id.family;
+            !picture.of(family.database).rules.accepted)
+            layouts.insert(family.layout);
+    return Finding{.id = "layout_proposed",
+                   .title = (layouts.size() == 1 ? Tr::tr("The layout %1 is a proposal.")
+                                                 : Tr::tr("The layouts %1 are proposals."))
+                                .arg(printableList({layouts.begin(), layouts.end()}, 3)),
+                   .detail = Tr::tr("Nothing is deleted until you accept a layout, or give it with --layout."),
+                   .remedy = Remedy::ReviewLayouts,
+                   .cause = picture.plan.hold == Plan::Hold::Acceptance &&
+                                    !(picture.plan.doomed.empty() && picture.plan.heldBack.empty())
+                                ? Finding::Cause::Room
+                                : Finding::Cause::Own};
 }
 
 Maybe noLimit(const Picture& picture) {
@@ -209,7 +240,8 @@ const char* severityId(Severity severity) {
     return ids.at(static_cast<std::size_t>(severity));
 }
 
-std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Forecast>& forecast) {
+std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Forecast>& forecast,
+                                const Insights& insights) {
     const Picture& home = picture.of(picture.keyspace.database);
     // The address's database need not be one of those with a cache.
     const bool homeMatters = home.rules.accepted || picture.generations.size() == home.generations.size();
@@ -226,25 +258,86 @@ std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Fore
         }
         return found;
     };
+    const Maybe cold = coldGenerations(home);
+    const std::vector<Finding> keyspace =
+        insights.inventory != nullptr ? keyspaceFindingsOf(*insights.inventory, picture) : std::vector<Finding>();
+    const Maybe held = heldByFewKeys(picture);
+    WaysOut ways{.secondsOverRedLine = insights.secondsOverRedLine};
+    for (const Maybe& way : {cold, held, keyspace.empty() ? Maybe() : keyspace.front()})
+        ways.best = ways.best ? ways.best : way;
+    // A full cache that evicts is less news than cold generations in it.
+    const Maybe over = overRedLine(picture, forecast, ways);
+    const bool isNormal = over && over->severity == Severity::Info;
     std::vector<Finding> findings;
-    for (const Maybe& finding :
-         {writesBlocked(picture), incomplete(picture), writesRefused(picture), overRedLine(picture, forecast),
-          limitAboveMaxMemory(picture), anywhere(staleCurrent), deployWontFit(picture, forecast),
-          deadGenerations(picture), deadWithoutTtl(picture), coldGenerations(home), anywhere(unknownCurrent),
-          anywhere(useUnseen), homeMatters ? noKeys(home) : Maybe(), homeMatters ? layoutMisses(home) : Maybe(),
-          commandDenied(home), noLimit(picture)})
+    for (const Maybe& finding : {writesBlocked(picture),
+                                 incomplete(picture),
+                                 writesRefused(picture, ways),
+                                 isNormal ? Maybe() : over,
+                                 limitAboveMaxMemory(picture),
+                                 anywhere(staleCurrent),
+                                 deployWontFit(picture, forecast, ways),
+                                 deadGenerations(picture),
+                                 deadWithoutTtl(picture),
+                                 cold,
+                                 held,
+                                 anywhere(unknownCurrent),
+                                 isNormal && !cold ? over : Maybe(),
+                                 anywhere(useUnseen),
+                                 isNormal && cold ? over : Maybe(),
+                                 homeMatters ? noKeys(home) : Maybe(),
+                                 homeMatters ? layoutMisses(home) : Maybe(),
+                                 commandDenied(home),
+                                 noLimit(picture),
+                                 layoutProposed(picture)})
         if (finding)
             findings.push_back(*finding);
     std::ranges::copy(policyFindingsOf(home), std::back_inserter(findings));
+    findings.insert(picture.generations.empty() && !picture.rules.accepted
+                        ? std::ranges::find(findings, Severity::Info, &Finding::severity)
+                        : findings.end(),
+                    keyspace.begin(), keyspace.end());
+    for (Finding& finding : findings) // the way out of a lack of room is told with it
+        if (ways.best && BytesView(finding.id) == ways.best->id && findings.front().cause == Finding::Cause::Room &&
+            findings.front().detail.contains(finding.title))
+            finding.cause = Finding::Cause::Room;
     for (Finding& finding : findings)
         finding.fix = fixFor(finding, picture, forecast);
     std::ranges::stable_sort(findings, std::greater(), &Finding::severity);
     return findings;
 }
 
+QString Topic::detail() const {
+    QStringList sentences{lead.detail};
+    for (const Finding& other : others) {
+        const bool isImplied = BytesView(other.id) == "over_red_line" || BytesView(other.id) == "use_unseen" ||
+                               (other.remedy == Remedy::AnswerOnTtl && lead.remedy == other.remedy) ||
+                               (BytesView(other.id) == "deploy_wont_fit" && BytesView(lead.id) == "over_red_line");
+        if (!isImplied && !lead.detail.contains(other.title))
+            sentences << other.title;
+    }
+    return sentences.join(' ');
+}
+
+std::vector<Topic> topicsOf(const std::vector<Finding>& findings) {
+    std::vector<Topic> topics;
+    for (const Finding& finding : findings) {
+        const auto same = std::ranges::find(topics, finding.cause, [](const Topic& topic) { return topic.lead.cause; });
+        if (finding.cause == Finding::Cause::Own || same == topics.end())
+            topics.push_back({finding});
+        else
+            same->others.push_back(finding);
+    }
+    return topics;
+}
+
 Finding headlineOf(const Picture& picture, const std::vector<Finding>& findings) {
-    if (!findings.empty())
-        return findings.front();
+    // Beside generations that are in order, these are not the news.
+    const auto isAside = [&](const Finding& finding) {
+        return finding.severity == Severity::Info && !picture.generations.empty() &&
+               (isAboutKeyspace(finding) || finding.remedy == Remedy::ReviewLayouts);
+    };
+    if (const auto first = std::ranges::find_if_not(findings, isAside); first != findings.end())
+        return *first;
     const auto ratio = picture.memory.ratio();
     const std::vector<Bytes> live = picture.versions(State::Live);
     Finding well{
@@ -260,7 +353,10 @@ Finding headlineOf(const Picture& picture, const std::vector<Finding>& findings)
                 ? Tr::tr("All is well: memory is at %1, and there is nothing to purge.").arg(picture.memory.ratioText())
                 : Tr::tr("There is nothing to purge.");
     if (!live.empty())
-        well.detail = Tr::tr("Still in use: %1.").arg(versionListText(live, 4)) + ' ' + well.detail;
+        well.detail =
+            (live.size() == 1 ? Tr::tr("Version %1 is still in use.") : Tr::tr("Versions %1 are still in use."))
+                .arg(versionListText(live, 4)) +
+            ' ' + well.detail;
     return well;
 }
 

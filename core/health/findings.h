@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/health/forecast.h"
+#include "core/model/inventory.h"
 
 namespace tidemark {
 
@@ -19,7 +20,10 @@ enum class Remedy {
     TypeLimit,
     EditLayout,
     IgnoreReplicas,
-    ForgetCurrent
+    ForgetCurrent,
+    ReviewLayouts,
+    OpenKeyspace,
+    Sweep
 };
 
 struct Finding {
@@ -29,14 +33,35 @@ struct Finding {
     QString detail; ///< the evidence, and what to do
     Remedy remedy = Remedy::None;
     Bytes version; ///< that the remedy is about
+    Order order;   ///< the sweep that it offers
+    /// Findings with the same cause are told as one.
+    enum class Cause { Own, Room, Use, Keyspace } cause = Cause::Own;
     /// Commands to copy. They must clear the finding and be able to do no harm, whatever the server holds.
     QString fix;
 
     [[nodiscard]] QString message() const { return title + ' ' + detail; }
 };
 
+/// What is known beside the picture, if anything.
+struct Insights {
+    const Inventory* inventory = nullptr;
+    std::optional<double> secondsOverRedLine;
+};
+
 /// What is wrong or worth knowing, most pressing first. A pure function.
-std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Forecast>& forecast);
+std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Forecast>& forecast,
+                                const Insights& insights = {});
+
+/// One cause, told by its most pressing finding.
+struct Topic {
+    Finding lead;
+    std::vector<Finding> others;
+
+    /// The lead's detail, and the others' titles where they add to it.
+    [[nodiscard]] QString detail() const;
+};
+
+std::vector<Topic> topicsOf(const std::vector<Finding>& findings);
 
 /// The one thing to say at the top: the first finding, or that all is well.
 Finding headlineOf(const Picture& picture, const std::vector<Finding>& findings);

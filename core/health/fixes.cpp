@@ -58,12 +58,41 @@ QString ruleWords(const Rules& rules, bool allDatabases) {
         words += QString(" --keep-previous %1").arg(rules.keepPrevious);
     if (rules.quietSeconds != Rules().quietSeconds)
         words += QString(" --quiet-for %1s").arg(std::ceil(rules.quietSeconds), 0, 'f', 0);
-    if (std::ranges::all_of(rules.scheme.layouts,
-                            [&](const Layout& layout) { return rules.cacheWithoutTtl.contains(layout.text()); }))
+    if (!rules.scheme.layouts.empty() && std::ranges::all_of(rules.scheme.layouts, [&](const Layout& layout) {
+            return rules.cacheWithoutTtl.contains(layout.text());
+        }))
         words += " --without-ttl";
     if (!rules.scheme.keepWords)
         words += " --no-keep-words";
     return rules.ignoreReplicas ? words + " --ignore-replicas" : words;
+}
+
+/// A layout that is only proposed is saved nowhere, so each database with one needs a command of its own.
+QString purgeCommand(const Picture& picture) {
+    const bool elsewhere = picture.plan.reachesBeyond(picture.keyspace.database);
+    if (!elsewhere || picture.plan.hold != Plan::Hold::Acceptance)
+        return "tidemark-cli purge " + targetWords(picture.server.target) + ruleWords(picture.rules, elsewhere);
+    QStringList commands;
+    for (const DatabaseLoad& database : picture.databases)
+        if (database.picture && !database.picture->plan.doomed.empty())
+            commands << "tidemark-cli purge " + targetWords(picture.server.target.inDatabase(database.number)) +
+                            ruleWords(database.picture->rules, false);
+    return commands.join(" &&\n");
+}
+
+/// It shows its plan and asks. Whether the keys are cache is for a person to say.
+QString sweepCommand(const Order& order, const Picture& picture) {
+    const int database = order.database.value_or(picture.keyspace.database);
+    Rules rules = picture.of(database).rules;
+    rules.cacheWithoutTtl.clear();
+    rules.scheme.layouts.resize(rules.accepted ? rules.scheme.layouts.size() : 0, Layout::usual());
+    QString words = "tidemark-cli sweep " + targetWords(picture.server.target.inDatabase(database)) +
+                    option("--match", order.sweep.glob) +
+                    QString(" --unused-for %1h").arg(std::llround(order.sweep.unusedFor / 3600)) +
+                    ruleWords(rules, false);
+    for (const Bytes& glob : order.sweep.except)
+        words += option("--except", glob);
+    return words;
 }
 
 /// The lowest limit at which every node is under the red line through the next deploy.
@@ -108,15 +137,16 @@ QString fixFor(const Finding& finding, const Picture& picture, const std::option
     const BytesView id = finding.id;
     if (picture.server.info.isReplica || picture.server.gap) // the cure is on another node
         return {};
-    const bool elsewhere = id != "cold_generations" && picture.plan.reachesBeyond(picture.keyspace.database);
-    QString purge = "tidemark-cli purge " + targetWords(picture.server.target) + ruleWords(picture.rules, elsewhere);
     if (id == "dead_generations")
-        return purge;
+        return purgeCommand(picture);
     if (id == "cold_generations")
-        return purge + option("--all-but", finding.version);
+        return "tidemark-cli purge " + targetWords(picture.server.target) + ruleWords(picture.rules, false) +
+               option("--all-but", finding.version);
+    if (id == "held_by_few_keys" && finding.remedy == Remedy::Sweep)
+        return sweepCommand(finding.order, picture);
     if ((id == "writes_refused" || id == "over_red_line" || id == "deploy_wont_fit") &&
         finding.severity > Severity::Info)
-        return makeRoom(purge, picture, forecast);
+        return makeRoom(purgeCommand(picture), picture, forecast);
     if (id == "eviction_churn")
         return raiseTo(2 * static_cast<double>(picture.server.primaries.front().maxMemory.value_or(0)), picture);
     if (id == "limit_above_maxmemory")

@@ -35,10 +35,9 @@ QString markdownOf(const QString& name, const Picture& picture, const std::vecto
     if (const auto hits = picture.server.rates.hitRatio())
         lines << "- " + Tr::tr("Hit ratio: %1; refused writes: %2/s")
                             .arg(percentText(*hits, 1), rateText(picture.server.rates.refusedWrites.value_or(0)));
-    for (std::size_t i = 1; i < findings.size(); ++i)
-        lines << "- " + plainMarkdown(findings[i].remedy == headline.remedy && findings[i].remedy == Remedy::Purge
-                                          ? findings[i].title
-                                          : findings[i].message());
+    for (const Topic& topic : topicsOf(findings))
+        if (BytesView(topic.lead.id) != headline.id)
+            lines << "- " + plainMarkdown(topic.lead.title + ' ' + topic.detail());
     if (!picture.generations.empty())
         lines << QString() << Tr::tr("| Generation | State | Keys | Memory | Last used |")
               << "| --- | --- | ---: | ---: | --- |";

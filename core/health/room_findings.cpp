@@ -11,7 +11,7 @@ namespace {
 
 QString deadText(const Picture& picture) {
     const std::size_t count = picture.plan.doomed.size();
-    const double bytes = picture.plan.bytes().value_or(0);
+    const double bytes = picture.plan.heldBytes();
     if (bytes == 0)
         return count == 1 ? Tr::tr("One generation is dead.") : Tr::tr("%1 generations are dead.").arg(count);
     return count == 1
@@ -36,8 +36,26 @@ QString afterPurgeText(const Picture& picture) {
              left);
 }
 
+QString waitingText(const Plan& plan) {
+    double bytes = 0;
+    for (const Generation& generation : plan.heldBack)
+        bytes += generation.measure.byteCount();
+    const QString size = bytes > 0 ? sizeText(bytes) : keysText(plan.unansweredKeys);
+    return (plan.heldBack.size() == 1 ? Tr::tr("One dead generation holds %1.").arg(size)
+                                      : Tr::tr("%1 dead generations hold %2.")
+                                            .arg(countText(static_cast<double>(plan.heldBack.size())), size)) +
+           ' ' +
+           Tr::tr("Those keys have no TTL and may be the only copy of their data, so they go only if you say that your "
+                  "application can rebuild them.");
+}
+
 /// Completes a finding about a lack of room with the best way to make some.
-Finding withWayOut(Finding finding, const Picture& picture) {
+Finding withWayOut(Finding finding, const Picture& picture, const WaysOut& ways) {
+    constexpr double worthTelling = 300;
+    finding.cause = Finding::Cause::Room;
+    if (finding.severity == Severity::Critical && ways.secondsOverRedLine > worthTelling &&
+        picture.memory.nodes.size() == 1)
+        finding.detail = Tr::tr("Memory passed the red line about %1.").arg(agoText(*ways.secondsOverRedLine));
     const auto soonest = std::ranges::min_element(picture.generations, {}, [](const Generation& g) {
         return g.verdict.state == State::Live ? g.verdict.quietIn.value_or(0) : std::numeric_limits<double>::max();
     });
@@ -50,11 +68,21 @@ Finding withWayOut(Finding finding, const Picture& picture) {
     if (!picture.plan.doomed.empty())
         return add(deadText(picture) + ' ' + afterPurgeText(picture), Remedy::Purge);
     if (!picture.plan.heldBack.empty())
-        return add(heldBackText(picture.plan), Remedy::AnswerOnTtl);
+        return add(waitingText(picture.plan), Remedy::AnswerOnTtl);
     if (picture.plan.refusal && !picture.versions(State::Dead).empty())
         return add(*picture.plan.refusal, Remedy::None);
+    if (ways.best) {
+        finding.version = ways.best->version;
+        finding.order = ways.best->order;
+        return add(ways.best->message(), ways.best->remedy == Remedy::None ? Remedy::OpenSizing : ways.best->remedy);
+    }
+    if (picture.generations.empty() && !picture.rules.accepted)
+        return add(Tr::tr("No part of the keys looks like a version, so there are no generations to purge. See where "
+                          "the memory is, or raise the limit."),
+                   Remedy::OpenKeyspace);
     for (const DatabaseLoad& database : picture.databases)
-        if (database.number != picture.keyspace.database && database.picture && !database.picture->rules.accepted &&
+        if (picture.rules.accepted && database.number != picture.keyspace.database && database.picture &&
+            !database.picture->rules.accepted &&
             database.unversioned.byteCount() * 4 > static_cast<double>(picture.memory.used.value_or(0)))
             return add(Tr::tr("Database %1 holds %2 and has no accepted layout: look for dead generations there, or "
                               "raise the limit.")
@@ -80,16 +108,17 @@ Finding withWayOut(Finding finding, const Picture& picture) {
 
 } // namespace
 
-std::optional<Finding> writesRefused(const Picture& picture) {
+std::optional<Finding> writesRefused(const Picture& picture, const WaysOut& ways) {
     if (!picture.memory.refusing)
         return std::nullopt;
     return withWayOut({.id = "writes_refused",
                        .severity = Severity::Critical,
                        .title = Tr::tr("Redis is full and is refusing writes.")},
-                      picture);
+                      picture, ways);
 }
 
-std::optional<Finding> overRedLine(const Picture& picture, const std::optional<Forecast>& forecast) {
+std::optional<Finding> overRedLine(const Picture& picture, const std::optional<Forecast>& forecast,
+                                   const WaysOut& ways) {
     if (!picture.memory.overRedLine())
         return std::nullopt;
     const QString ratio = picture.memory.ratioText();
@@ -104,17 +133,18 @@ std::optional<Finding> overRedLine(const Picture& picture, const std::optional<F
              .severity = Severity::Critical,
              .title =
                  Tr::tr("The node at %1 is over the red line, at %2.").arg(picture.memory.fullest()->address, ratio)},
-            picture);
+            picture, ways);
     const std::array titles{Tr::tr("Memory is over the red line, at %1.").arg(ratio),
                             Tr::tr("Memory is over the red line, and the next deploy needs a purge first."),
                             Tr::tr("Memory is over the red line, and the next deploy will not fit.")};
     return withWayOut({.id = "over_red_line",
                        .severity = Severity::Critical,
                        .title = titles.at(static_cast<std::size_t>(forecast.value_or(Forecast()).answer))},
-                      picture);
+                      picture, ways);
 }
 
-std::optional<Finding> deployWontFit(const Picture& picture, const std::optional<Forecast>& forecast) {
+std::optional<Finding> deployWontFit(const Picture& picture, const std::optional<Forecast>& forecast,
+                                     const WaysOut& ways) {
     if (!forecast || forecast->answer == Forecast::Answer::Fits || picture.memory.evicts)
         return std::nullopt;
     return withWayOut({.id = "deploy_wont_fit",
@@ -123,7 +153,7 @@ std::optional<Finding> deployWontFit(const Picture& picture, const std::optional
                                     ? Tr::tr("The next deploy fits only after a purge.")
                                     : Tr::tr("The next deploy will not fit."),
                        .detail = roomText(*forecast)},
-                      picture);
+                      picture, ways);
 }
 
 std::optional<Finding> deadGenerations(const Picture& picture) {
@@ -144,7 +174,8 @@ std::optional<Finding> deadGenerations(const Picture& picture) {
                        (picture.plan.hold == Plan::Hold::EndOfFork
                             ? ' ' + Tr::tr("It waits for the end of the save, which hides reads, and checks again.")
                             : QString()),
-                   .remedy = Remedy::Purge};
+                   .remedy = Remedy::Purge,
+                   .cause = Finding::Cause::Room};
 }
 
 std::optional<Finding> deadWithoutTtl(const Picture& picture) {
@@ -153,9 +184,9 @@ std::optional<Finding> deadWithoutTtl(const Picture& picture) {
     return Finding{.id = "dead_without_ttl",
                    .severity = Severity::Warning,
                    .title = Tr::tr("Keys with no TTL are waiting for your answer."),
-                   .detail = heldBackText(picture.plan) + ' ' +
-                             Tr::tr("They stay, unless you say that your application can rebuild them."),
-                   .remedy = Remedy::AnswerOnTtl};
+                   .detail = waitingText(picture.plan),
+                   .remedy = Remedy::AnswerOnTtl,
+                   .cause = picture.plan.doomed.empty() ? Finding::Cause::Room : Finding::Cause::Own};
 }
 
 } // namespace tidemark

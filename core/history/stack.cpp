@@ -22,7 +22,7 @@ bool isDeadOrGone(const GroupId& group, const Picture& picture) {
     return group.kind == KeyKind::Generation && (generation == nullptr || generation->verdict.state == State::Dead);
 }
 
-/// The layers that are in use now, then the largest. Returns them oldest first.
+/// The layers that are in use now, then the largest. Returns other databases first, then by age.
 std::vector<Timeline::LayerId> chooseLayers(const Stack& stack, const Timeline& timeline, const Picture& picture,
                                             bool& needsOlder) {
     std::map<Timeline::LayerId, double> peaks;
@@ -55,7 +55,8 @@ std::vector<Timeline::LayerId> chooseLayers(const Stack& stack, const Timeline& 
     ranked.resize(std::min(ranked.size(), room - (needsOlder ? 1 : 0)));
     std::vector<Timeline::LayerId> ids;
     std::ranges::transform(ranked, std::back_inserter(ids), [](const auto& entry) { return std::get<2>(entry); });
-    std::ranges::sort(ids);
+    std::ranges::sort(ids, {},
+                      [&](Timeline::LayerId id) { return std::pair(timeline.group(id).kind != KeyKind::Kept, id); });
     return ids;
 }
 
@@ -72,11 +73,11 @@ LayerLook lookOfOlder(const std::vector<Timeline::LayerId>& shown, const Timelin
             .note = allDead ? Tr::tr("dead") : QString()};
 }
 
-} // namespace
-
 LayerLook lookOf(const GroupId& group, const Timeline& timeline, const Picture& picture) {
-    LayerLook look{
-        .fill = LayerLook::Fill::Coloured, .id = timeline.idOf(group).value_or(0), .name = versionText(group.name)};
+    LayerLook look{.fill = LayerLook::Fill::Coloured,
+                   .shade = timeline.idOf(group).value_or(0) % Stack::colours,
+                   .group = group,
+                   .name = versionText(group.name)};
     if (group.kind != KeyKind::Generation) {
         look.name = group.kind == KeyKind::Kept ? Tr::tr("db %1").arg(group.family.database) : prefixText(group.name);
         return look;
@@ -84,16 +85,40 @@ LayerLook lookOf(const GroupId& group, const Timeline& timeline, const Picture& 
     const Generation* generation = picture.find(group.generation());
     look.name = generation != nullptr ? generation->name : look.name;
     look.note = generation != nullptr ? stateText(generation->verdict.state).toLower() : Tr::tr("gone");
+    if (generation != nullptr && generation->verdict.state == State::Unsure && generation->verdict.warm)
+        look.note = *generation->verdict.warm ? Tr::tr("warm") : Tr::tr("cold");
     if (isDeadOrGone(group, picture))
         look.fill = LayerLook::Fill::Dead;
     return look;
 }
 
+/// A layer keeps the colour of its birth unless an older one has it. Dead ones take turns at two hatchings.
+void tellApart(std::span<Stack::Layer> layers) {
+    std::set<std::size_t> taken;
+    for (std::size_t dead = 0; Stack::Layer & layer : layers) {
+        if (layer.look.fill == LayerLook::Fill::Dead)
+            layer.look.shade = dead++ % 2;
+        while (layer.look.fill == LayerLook::Fill::Coloured && !taken.insert(layer.look.shade).second)
+            layer.look.shade = (layer.look.shade + 1) % Stack::colours;
+    }
+}
+
+} // namespace
+
+LayerLook Stack::lookOf(const GroupId& group, bool isDead) const {
+    for (const Layer& layer : layers)
+        if (layer.look.group == group)
+            return layer.look;
+    if (group.kind != KeyKind::Generation)
+        return {};
+    return {.fill = isDead ? LayerLook::Fill::OlderDead : LayerLook::Fill::Older};
+}
+
 Stack stackOf(const Timeline& timeline, const Picture& picture, double since) {
-    Stack stack{.points = timeline.points(since, chartPoints)};
+    Stack stack{.points = timeline.story(since, chartPoints)};
     if (stack.points.empty())
         return stack;
-    std::ranges::copy_if(timeline.events(), std::back_inserter(stack.events),
+    std::ranges::copy_if(timeline.storyEvents(), std::back_inserter(stack.events),
                          [&](const Event& event) { return event.unixTime >= stack.points.front().unixTime; });
     bool needsOlder = false;
     const std::vector<Timeline::LayerId> ids = chooseLayers(stack, timeline, picture, needsOlder);
@@ -107,6 +132,7 @@ Stack stackOf(const Timeline& timeline, const Picture& picture, double since) {
     for (const Timeline::LayerId id : ids)
         stack.layers.push_back({lookOf(timeline.group(id), timeline, picture), zeros});
 
+    tellApart(stack.layers);
     Stack::Layer dead{{.fill = LayerLook::Fill::OlderDead, .name = Tr::tr("dead")}, zeros};
     for (std::size_t i = 0; i < stack.points.size(); ++i) {
         const Timeline::Point& point = stack.points[i];

@@ -9,7 +9,8 @@ struct LayerLook {
     enum class Fill { Coloured, Dead, Older, OlderDead, Rest };
 
     Fill fill = Fill::Rest;
-    Timeline::LayerId id = 0; ///< picks the colour or the hatching, for life
+    std::size_t shade = 0; ///< picks the colour or the hatching, which no neighbour has
+    GroupId group;
     QString name;
     QString note; ///< "current", "dead", "gone"
 
@@ -19,6 +20,7 @@ struct LayerLook {
 /// The stacked chart as numbers: at most eight layers, which at every point add up to used memory.
 struct Stack {
     static constexpr std::size_t mostLayers = 8;
+    static constexpr std::size_t colours = mostLayers - 1;
 
     struct Layer {
         LayerLook look;
@@ -28,9 +30,10 @@ struct Stack {
     std::vector<Timeline::Point> points;
     std::vector<Layer> layers; ///< bottom first
     std::vector<Event> events;
-};
 
-LayerLook lookOf(const GroupId& group, const Timeline& timeline, const Picture& picture);
+    /// That of its own layer, or else of the one that it is merged into.
+    [[nodiscard]] LayerLook lookOf(const GroupId& group, bool isDead) const;
+};
 
 Stack stackOf(const Timeline& timeline, const Picture& picture, double since);
 

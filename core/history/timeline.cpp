@@ -43,6 +43,8 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
                 .limit = picture.memory.limit,
                 .rates = picture.server.rates};
     m_interrupted = false;
+    if (!m_spotter.hasLooked())
+        m_estimatedSince = unixTime;
 
     addLayers(picture, point);
     if (picture.memory.used)
@@ -55,11 +57,33 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
                                                [this](const GenerationId& id) { return idOf(GroupId::of(id)); })};
     for (const Event& event : news.events)
         addEvent(event);
-    addStorable(picture, point, news);
+    if (m_estimatedSince)
+        reviseEstimates(point);
+    if (picture.isCounted() || unixTime > m_estimatedSince.value_or(0) + longestStep)
+        m_estimatedSince.reset();
+    if (!m_estimatedSince)
+        addStorable(picture, point, news);
+    if (!news.points.empty())
+        news.points.front().point.afterGap = std::exchange(m_gapToStore, false) || point.afterGap;
+    else
+        m_gapToStore = m_gapToStore || point.afterGap;
     m_points.push_back(std::move(point));
     if (m_points.size() % thinEvery == 0)
         m_points = only(m_points, survivorsByAge(m_points, unixTime));
     return news;
+}
+
+/// A better estimate of the same keys would otherwise look like growth.
+void Timeline::reviseEstimates(const Point& better) {
+    for (Point& point :
+         std::span(std::ranges::lower_bound(m_points, *m_estimatedSince, {}, &Point::unixTime), m_points.end())) {
+        const double scale = std::min(1.0, point.used / std::max(1.0, better.used));
+        point.layers = better.layers;
+        for (auto& [id, bytes] : point.layers)
+            bytes *= scale;
+        point.lesserGenerations = better.lesserGenerations * scale;
+        point.lesserDead = better.lesserDead * scale;
+    }
 }
 
 void Timeline::addLayers(const Picture& picture, Point& point) {
@@ -129,23 +153,23 @@ void Timeline::restore(const Archive& archive) {
     const std::vector<GroupId> groups = std::exchange(m_groups, {});
     m_ids.clear();
     std::vector<Point> recent = std::exchange(m_points, {});
-    for (const auto& [stored, generations] : archive.points) {
+    for (const ArchivedPoint& archived : archive.points) {
+        const Point& stored = archived.point;
         if (!recent.empty() && stored.unixTime >= recent.front().unixTime)
             break;
         // A second window's first point is no gap, because the first window was watching.
         const bool afterGap =
             stored.afterGap && !m_points.empty() && stored.unixTime - m_points.back().unixTime > sameMoment;
-        Point& point = m_points.emplace_back(stored);
-        point.afterGap = afterGap;
-        for (const auto& [id, bytes] : generations | std::views::reverse)
-            point.layers.emplace_back(
-                admit(id.version.empty() ? GroupId::ofDatabase(id.family.database) : GroupId::of(id)), bytes);
+        m_points.emplace_back(pointFrom(archived)).afterGap = afterGap;
     }
     if (!recent.empty() && !m_points.empty())
         recent.front().afterGap = recent.front().unixTime - m_points.back().unixTime > sameMoment;
     m_interrupted = m_interrupted && !recent.empty();
     for (const GroupId& known : groups)
         admit(known);
+    for (Point& point : m_rebuiltPoints)
+        for (auto& [id, bytes] : point.layers)
+            id = admit(groups[id]);
     for (Point& point : recent) {
         for (auto& [id, bytes] : point.layers)
             id = admit(groups[id]);
@@ -159,6 +183,21 @@ void Timeline::restore(const Archive& archive) {
         if (std::ranges::none_of(m_events, same))
             addEvent(event);
     }
+}
+
+Timeline::Point Timeline::pointFrom(const ArchivedPoint& archived) {
+    Point point = archived.point;
+    for (const auto& [id, bytes] : archived.generations | std::views::reverse)
+        point.layers.emplace_back(admit(id.version.empty() ? GroupId::ofDatabase(id.family.database) : GroupId::of(id)),
+                                  bytes);
+    return point;
+}
+
+void Timeline::setReconstruction(const Archive& past) {
+    m_rebuiltPoints.clear();
+    for (const ArchivedPoint& archived : past.points)
+        m_rebuiltPoints.push_back(pointFrom(archived));
+    m_rebuiltEvents = past.events;
 }
 
 void Timeline::setPurges(const PurgeLog& log) {

@@ -6,6 +6,7 @@
 namespace tidemark {
 
 struct Archive;
+struct ArchivedPoint;
 struct PurgeLog;
 
 /// What the charts show: memory by layer, and rates, over time. Older points are thinned with their peaks kept, so
@@ -19,6 +20,7 @@ public:
     struct Point {
         double unixTime = 0;
         bool afterGap = false; ///< nobody watched between the point before and this one
+        bool isReconstructed = false;
         double used = 0;
         std::optional<double> limit;
         Rates rates;
@@ -31,6 +33,8 @@ public:
     Archive add(const Picture& picture, double unixTime);
     /// Puts what was stored before what has been added.
     void restore(const Archive& archive);
+    /// In place of the present one. It shows only where nothing was recorded.
+    void setReconstruction(const Archive& past);
     /// In place of the present ones.
     void setPurges(const PurgeLog& log);
     /// The next point does not join the last.
@@ -39,6 +43,13 @@ public:
     /// At most about `most` points from `since` on. Each stands for an interval, and is its peak.
     [[nodiscard]] std::vector<Point> points(double since, std::size_t most) const;
     [[nodiscard]] const std::vector<Event>& events() const { return m_events; }
+    /// The same two, with the reconstruction in their gaps.
+    [[nodiscard]] std::vector<Point> story(double since, std::size_t most) const;
+    [[nodiscard]] std::vector<Event> storyEvents() const;
+    /// From when on the story explains the present.
+    [[nodiscard]] double storyStart(double unixNow) const;
+    /// For about how long memory has been at or above this share of the limit, if the story shows it cross.
+    [[nodiscard]] std::optional<double> secondsOver(double share) const;
     /// Ids are given in the order of birth, and never change.
     [[nodiscard]] std::optional<LayerId> idOf(const GroupId& group) const;
     [[nodiscard]] const GroupId& group(LayerId id) const { return m_groups.at(id); }
@@ -48,12 +59,18 @@ private:
     void addLayers(const Picture& picture, Point& point);
     void addStorable(const Picture& picture, const Point& point, Archive& news) const;
     void addEvent(const Event& event);
+    Point pointFrom(const ArchivedPoint& archived);
+    void reviseEstimates(const Point& better);
 
     std::vector<Point> m_points;
     std::vector<Event> m_events;
+    std::vector<Point> m_rebuiltPoints;
+    std::vector<Event> m_rebuiltEvents;
+    std::optional<double> m_estimatedSince; ///< while all that has been added rests on first estimates
     std::vector<GroupId> m_groups;
     std::map<GroupId, LayerId> m_ids;
     bool m_interrupted = true;
+    bool m_gapToStore = false;
 
     EventSpotter m_spotter;
 };

@@ -4,6 +4,8 @@
 #include <array>
 #include <optional>
 
+#include <QRegularExpression>
+
 namespace tidemark {
 namespace {
 
@@ -73,6 +75,27 @@ bool globMatches(BytesView glob, BytesView key) {
         }
     }
     return glob.find_first_not_of('*', g) == BytesView::npos;
+}
+
+Bytes globOf(BytesView text, bool starsVary) {
+    Bytes glob;
+    for (const char c : text)
+        glob.append(c == '?' || c == '[' || c == '\\' || (c == '*' && !starsVary) ? 1 : 0, '\\').push_back(c);
+    return glob;
+}
+
+std::optional<std::size_t> endOfSessionWord(BytesView text) {
+    const auto sess = std::ranges::search(text, BytesView("sess"), [](char a, char b) { return (a | 0x20) == b; });
+    if (sess.empty())
+        return std::nullopt;
+    // The secret may run straight on from the word.
+    static const QRegularExpression word("(?i:sessions?|sessid|(?<![a-z])sess(?![a-z]))|Sess(?![a-z])");
+    static const QRegularExpression otherWord("(?i:ob|pos)$");
+    const QString latin = QString::fromLatin1(QByteArrayView(text));
+    const auto match = word.match(latin);
+    return match.hasMatch() && !latin.first(match.capturedStart()).contains(otherWord)
+               ? std::optional<std::size_t>(match.capturedEnd())
+               : std::nullopt;
 }
 
 bool hasKeepWord(BytesView text) {

@@ -1,6 +1,7 @@
 #include "core/layout/layout.h"
 
 #include "core/base/tr.h"
+#include "core/layout/keep.h"
 
 #include <algorithm>
 
@@ -93,6 +94,16 @@ Layout Layout::usual() {
 
 Result<Layout> Layout::withShape(BytesView shape) const {
     return parse(joined(m_head, m_scopeInHead) + "{version:" + Bytes(shape) + '}' + joined(m_tail, m_scopeInTail));
+}
+
+Bytes Layout::globFor(const Match& generation) const {
+    const auto side = [&](const std::vector<Bytes>& literals, std::size_t scope) {
+        Bytes glob = globOf(literals.front());
+        for (std::size_t i = 1; i < literals.size(); ++i)
+            glob.append(i == scope ? globOf(generation.scope) : "*").append(globOf(literals[i]));
+        return glob;
+    };
+    return side(m_head, m_scopeInHead) + globOf(generation.version) + side(m_tail, m_scopeInTail);
 }
 
 std::optional<Layout::Match> Layout::match(BytesView key) const {

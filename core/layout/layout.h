@@ -24,6 +24,9 @@ public:
 
     /// The same pattern with another test for the version.
     [[nodiscard]] Result<Layout> withShape(BytesView shape) const;
+    /// A glob that matches that generation's keys, and may match others.
+    [[nodiscard]] Bytes globFor(const Match& generation) const;
+
     [[nodiscard]] const Bytes& text() const { return m_text; }
     bool operator==(const Layout& other) const { return m_text == other.m_text; }
 

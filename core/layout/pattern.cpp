@@ -1,10 +1,21 @@
 #include "core/layout/pattern.h"
 
+#include "core/layout/keep.h"
+
 #include <algorithm>
 #include <map>
 
 namespace tidemark {
 namespace {
+
+/// Random letters change case far more often than words do.
+bool changesCaseAtRandom(BytesView word) {
+    constexpr std::size_t shortest = 12;
+    std::size_t changes = 0;
+    for (std::size_t i = 1; word.size() >= shortest && i < word.size(); ++i)
+        changes += isUpper(word[i]) != isUpper(word[i - 1]) ? 1 : 0;
+    return changes * 5 > word.size() * 2;
+}
 
 /// The part of a word that is not an id: "item" of "item42", and nothing of "9f8e7d6".
 BytesView stemOf(BytesView word) {
@@ -16,7 +27,7 @@ BytesView stemOf(BytesView word) {
                        std::ranges::count_if(letters, isUpper) * 3 <= std::ssize(letters) + 2
                    ? letters
                    : BytesView();
-    return hex && word.size() >= shortestLetterHash ? BytesView() : word;
+    return (hex && word.size() >= shortestLetterHash) || changesCaseAtRandom(word) ? BytesView() : word;
 }
 
 /// Without its last word.
@@ -37,7 +48,9 @@ Bytes patternOf(BytesView name) {
         const BytesView word =
             name.substr(0, std::max<std::size_t>(1, std::ranges::find_if_not(name, isAlphanumeric) - name.begin()));
         name.remove_prefix(word.size());
-        const BytesView stem = stemOf(word);
+        const bool inUuid =
+            word.size() == 4 && name.starts_with('-') && pattern.ends_with("*-") && std::ranges::all_of(word, isHex);
+        const BytesView stem = inUuid ? BytesView() : stemOf(word);
         pattern += stem.substr(0, longest);
         // The groups of a UUID, a date or a decimal are one id.
         if (stem.empty() && (pattern.ends_with("*-") || pattern.ends_with("*.")))
@@ -46,6 +59,32 @@ Bytes patternOf(BytesView name) {
             pattern += '*';
     }
     return name.empty() ? pattern : pattern + '*';
+}
+
+Bytes discreetPatternOf(BytesView name) {
+    const auto end = endOfSessionWord(name);
+    if (!end || *end == name.size())
+        return patternOf(name);
+    const std::size_t secret = std::find_if(name.begin() + *end, name.end(), isAlphanumeric) - name.begin();
+    return patternOf(name.substr(0, std::min(secret, *end + 2))) + '*';
+}
+
+Bytes discreetName(BytesView name) {
+    constexpr std::size_t longest = 200;
+    constexpr std::size_t shortestToken = 24;
+    constexpr std::size_t shown = 6;
+    if (endOfSessionWord(name))
+        return discreetPatternOf(name);
+    // Laravel and others give a session no word, only a long random id.
+    Bytes text;
+    while (!name.empty() && text.size() < longest) {
+        const BytesView word =
+            name.substr(0, std::max<std::size_t>(1, std::ranges::find_if_not(name, isAlphanumeric) - name.begin()));
+        name.remove_prefix(word.size());
+        const bool isToken = word.size() >= shortestToken && stemOf(word).empty();
+        text.append(word.substr(0, isToken ? shown : longest)).append(isToken ? "…" : "");
+    }
+    return name.empty() ? text : text + "…";
 }
 
 std::vector<Bytes> commonestPatterns(const std::vector<Bytes>& names, BytesView fixed) {

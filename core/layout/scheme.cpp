@@ -11,13 +11,16 @@ Scheme::Place Scheme::place(BytesView key) const {
         const auto match = layouts[i].match(key);
         if (!match)
             continue;
-        const bool kept = (keepWords && hasKeepWord(key)) || std::ranges::find(pointerKeys, key) != pointerKeys.end() ||
-                          std::ranges::any_of(keepGlobs, [&](const Bytes& glob) { return globMatches(glob, key); });
-        if (kept)
+        if (keeps(key))
             return {.kind = KeyKind::Kept, .layout = i};
         return {.kind = KeyKind::Generation, .name = match->version, .layout = i, .scope = match->scope};
     }
     return {.kind = KeyKind::Other, .name = leadingPrefix(key)};
+}
+
+bool Scheme::keeps(BytesView key) const {
+    return (keepWords && hasKeepWord(key)) || std::ranges::find(pointerKeys, key) != pointerKeys.end() ||
+           std::ranges::any_of(keepGlobs, [&](const Bytes& glob) { return globMatches(glob, key); });
 }
 
 QString Scheme::layoutsText() const {

@@ -28,6 +28,8 @@ struct Scheme {
 
     /// The first layout that matches decides.
     [[nodiscard]] Place place(BytesView key) const;
+    /// Whether a keep rule, a keep word or being a pointer key protects it, under a layout or not.
+    [[nodiscard]] bool keeps(BytesView key) const;
     [[nodiscard]] QString layoutsText() const;
     [[nodiscard]] Bytes pointerKey() const { return pointerKeys.empty() ? Bytes() : *pointerKeys.begin(); }
     void setPointerKey(const Bytes& key) { pointerKeys = key.empty() ? std::set<Bytes>() : std::set{key}; }

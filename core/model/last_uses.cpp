@@ -52,6 +52,15 @@ std::vector<double> LastUses::moments() const {
     return all;
 }
 
+std::vector<int> LastUses::histogram(double from, double to, std::size_t bins) const {
+    std::vector<int> counts(bins);
+    const auto last = static_cast<double>(bins - 1);
+    for (const Use& use : m_uses)
+        ++counts[static_cast<std::size_t>(
+            std::clamp((use.ticks / ticksPerSecond - from) / (to - from) * (last + 1), 0.0, last))];
+    return counts;
+}
+
 void NameSketch::note(NameHash name) {
     if (name > m_limit)
         return;

@@ -22,6 +22,8 @@ public:
     void merge(const LastUses& other);
     /// One for each key, earliest first.
     [[nodiscard]] std::vector<double> moments() const;
+    /// About how many fall in each of `bins` equal parts of a time.
+    [[nodiscard]] std::vector<int> histogram(double from, double to, std::size_t bins) const;
 
 private:
     struct Use {

@@ -46,6 +46,12 @@ struct Portion {
     Portion& operator+=(const Portion& other);
 };
 
+/// What one key shows of its past.
+struct Stamp {
+    double usedAt = 0;
+    std::optional<double> expiresAt;
+};
+
 /// One group's figures. What could not be measured is empty.
 struct Measure {
     Figure keys;
@@ -54,9 +60,10 @@ struct Measure {
     std::optional<Figure> inUse;
     std::optional<double> lastExpiry; ///< when the last of the keys that have a TTL expires
     TtlHistogram ttlShares{};
-    std::map<QString, double> shareByNode;           ///< empty unless it is a cluster
-    std::map<KeyTraits, Portion> portions;           ///< of a generation; empty if no key's traits were read
-    std::shared_ptr<const std::vector<Bytes>> names; ///< a few of a generation's
+    std::map<QString, double> shareByNode;            ///< empty unless it is a cluster
+    std::map<KeyTraits, Portion> portions;            ///< of a generation; empty if no key's traits were read
+    std::shared_ptr<const std::vector<Bytes>> names;  ///< a few of a generation's
+    std::shared_ptr<const std::vector<Stamp>> stamps; ///< a fair sample of a generation's
 
     Measure& operator+=(const Measure& other);
     [[nodiscard]] double byteCount() const { return bytes ? bytes->value : 0; }

@@ -27,6 +27,25 @@ const Picture& Picture::of(int database) const {
     return home ? *home : *this;
 }
 
+const Generation* Picture::heldByStragglers() const {
+    const auto largest = std::ranges::max_element(generations, {}, [](const Generation& g) {
+        return g.verdict.stragglers ? g.measure.byteCount() + g.measure.keys.value : 0;
+    });
+    return largest != generations.end() && largest->verdict.stragglers ? &*largest : nullptr;
+}
+
+bool Picture::isCounted() const {
+    return keyspace.walked && (!home || std::ranges::all_of(databases, [](const DatabaseLoad& database) {
+               return database.picture && database.picture->keyspace.walked;
+           }));
+}
+
+bool Picture::restsOnProposals() const {
+    return std::ranges::any_of(families, [this](const FamilyLoad& load) {
+        return !of(generations[load.first].id.family.database).rules.accepted;
+    });
+}
+
 std::size_t Picture::familyCount() const {
     return std::ranges::count_if(families, [this](const FamilyLoad& load) { return !generations[load.first].isStray; });
 }
@@ -102,6 +121,9 @@ QString Picture::reason(const Generation& generation) {
             .arg(generation.verdict.reason, keysText(generation.unanswered.keys.value));
     if (generation.verdict.state == State::Dead && generation.removable.keys.value < 1)
         return Tr::tr("its keys are not cache, and stay; %1").arg(generation.verdict.reason);
+    if (const auto& few = generation.verdict.stragglers)
+        return Tr::tr("replaced by %1, but kept alive by %2")
+            .arg(versionText(few->successor), keysText(static_cast<double>(few->count)));
     if (generation.verdict.state != State::Live)
         return generation.verdict.reason;
     QString count = Tr::tr("some keys");

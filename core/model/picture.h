@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/connection/clients.h"
 #include "core/layout/keep_audit.h"
 #include "core/layout/sampled_key.h"
 #include "core/model/evidence.h"
@@ -19,7 +20,8 @@ struct ServerFacts {
     std::vector<QString> missingNodes;
     std::vector<std::pair<Address, Bytes>> otherNodes; ///< for Target::otherNodes
     std::vector<KnownReplica> knownReplicas;
-    std::optional<QString> gap; ///< why this is not all of the server, if that is so
+    std::shared_ptr<const std::vector<Client>> clients; ///< asked only while stragglers hold a generation
+    std::optional<QString> gap;                         ///< why this is not all of the server, if that is so
     double roundTrip = 0;
     Rates rates; ///< over the last few seconds
     Rates trend; ///< over a little longer
@@ -37,6 +39,7 @@ struct KeyspaceFacts {
     bool sizesDenied = false;
     Evidence evidence;
     std::map<GenerationId, KeepAudit::Miss> missedKeepRules; ///< only a purge's check looks for them
+    std::vector<Generation> swept; ///< what a sweep's check has found unused, by generation or prefix
     std::shared_ptr<const std::vector<SampledKey>> sample = std::make_shared<std::vector<SampledKey>>();
     std::shared_ptr<const std::vector<SampledKey>> discoverySample; ///< a watch's latest with idle times
 };
@@ -116,6 +119,12 @@ struct Picture : Observation {
 
     /// The picture under which that database's generations were judged.
     [[nodiscard]] const Picture& of(int database) const;
+    /// The largest generation that only a few keys keep alive, if any.
+    [[nodiscard]] const Generation* heldByStragglers() const;
+    /// Some of its generations were found by a layout that nobody has accepted.
+    [[nodiscard]] bool restsOnProposals() const;
+    /// Every key of every database that can be looked at has been counted.
+    [[nodiscard]] bool isCounted() const;
     /// Strays are not counted.
     [[nodiscard]] std::size_t familyCount() const;
     /// All of them, or among thousands those with a noticeable share of the keys.

@@ -1,5 +1,6 @@
 #include "core/model/plan.h"
 
+#include "core/base/parse.h"
 #include "core/base/tr.h"
 
 namespace tidemark {
@@ -12,6 +13,14 @@ const char* stateId(State state) {
 QString stateText(State state) {
     const std::array texts{Tr::tr("Current"), Tr::tr("Live"), Tr::tr("Pinned"), Tr::tr("Unsure"), Tr::tr("Dead")};
     return texts.at(static_cast<std::size_t>(state));
+}
+
+Result<double> parseUnusedFor(const QString& text) {
+    return parseDuration(text).and_then([](double seconds) -> Result<double> {
+        if (seconds < Sweep::shortest)
+            return error(Tr::tr("It must be at least an hour: write it with its unit, as in 12h or 30d."));
+        return seconds;
+    });
 }
 
 bool Generation::isAmong(const std::set<Bytes>& names) const {
@@ -43,6 +52,13 @@ double Plan::keys() const {
     for (const Generation& generation : doomed)
         keys += generation.removable.keys.value;
     return keys;
+}
+
+double Plan::heldBytes() const {
+    double bytes = 0;
+    for (const Generation& generation : doomed)
+        bytes += generation.heldBytes;
+    return bytes;
 }
 
 std::optional<double> Plan::bytes() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/result.h"
 #include "core/model/measure.h"
 
 namespace tidemark {
@@ -9,6 +10,14 @@ enum class State { Current, Live, Pinned, Unsure, Dead };
 /// The state's name in JSON.
 const char* stateId(State state);
 QString stateText(State state);
+
+/// The few keys that keep a replaced generation from being dead.
+struct Stragglers {
+    std::size_t count = 0;
+    std::vector<Bytes> names; ///< the most recently used of them
+    double restIdle = 0;      ///< seconds since any of its other keys was used
+    Bytes successor;
+};
 
 struct Verdict {
     State state = State::Unsure;
@@ -26,6 +35,8 @@ struct Verdict {
     bool servesAlone = false;       ///< current, and the rest of its family has stopped
     std::optional<Bytes> successor; ///< the version that has replaced it
 
+    std::shared_ptr<const Stragglers> stragglers;
+
     /// By the evidence alone, whatever it is named as. With no legible idle time, neither is true.
     [[nodiscard]] bool isInUse() const { return quietIn.has_value(); }
     [[nodiscard]] bool isQuiet() const { return idle && !quietIn; }
@@ -42,18 +53,33 @@ struct Generation {
     Verdict verdict;
     double footprint = 0; ///< bytes with the per-key overhead: what a purge frees, and what sizing uses
     Portion removable;    ///< the keys that are cache, with their footprint
+    double heldBytes = 0; ///< theirs by MEMORY USAGE, as its row shows
     Portion unanswered;   ///< those with no TTL, while nobody has said whether they are
 
     /// By its version alone, or as FAMILY=VERSION with either name of its family.
     [[nodiscard]] bool isAmong(const std::set<Bytes>& names) const;
 };
 
-/// Which generations a person asks to remove. It keeps its kind from the click to the last key.
+/// Keys that a person has chosen by name, of which those go that have each been unused for long enough.
+struct Sweep {
+    static constexpr double shortest = 3600;
+
+    Bytes glob;
+    std::vector<Bytes> except; ///< globs
+    double unusedFor = 0;
+    bool withoutTtl = false; ///< the person says, this once, that those with no TTL are cache too
+};
+
+/// For Sweep::unusedFor, as a person types it.
+Result<double> parseUnusedFor(const QString& text);
+
+/// Which keys a person asks to remove. It keeps its kind from the click to the last key.
 struct Order {
     enum class Kind {
         Dead,   ///< those that are dead
         Force,  ///< those in `names`, used or not
         AllBut, ///< those that the one in `names` has taken over from; with no name, one that has no keys yet
+        Sweep,  ///< those that `sweep` describes, in a generation or not
     };
 
     Kind kind = Kind::Dead;
@@ -61,6 +87,7 @@ struct Order {
     bool vouched = false; ///< the same command names the one to keep as current, which lifts the guards
     std::optional<std::set<GenerationId>> only; ///< the person has seen a plan, and agreed to no others
     std::optional<int> database;                ///< where the names are, if not in the address's
+    Sweep sweep;
 };
 
 struct Spared {
@@ -90,6 +117,8 @@ struct Plan {
     [[nodiscard]] double keys() const;
     /// What will be freed, if sizes are known.
     [[nodiscard]] std::optional<double> bytes() const;
+    /// The same without the server's overhead for each key, so that it is the sum of the table's rows.
+    [[nodiscard]] double heldBytes() const;
 };
 
 } // namespace tidemark

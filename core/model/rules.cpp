@@ -28,6 +28,7 @@ void Rules::addProtections(const Rules& other, const Rules& since) {
 Rules Rules::carriedOver(const Rules& saved) const {
     Rules rules = *this;
     rules.accepted = saved.accepted;
+    rules.declined = saved.declined;
     rules.scheme.layouts = saved.accepted ? saved.scheme.layouts : std::vector<Layout>();
     rules.scheme.pointerKeys.clear();
     rules.scheme.keepWords = scheme.keepWords || saved.scheme.keepWords;

@@ -12,6 +12,7 @@ struct Rules {
     Scheme scheme;
     bool accepted = false; ///< the person gave these layouts or has seen what they catch; purging needs it
 
+    std::set<Bytes> declined; ///< proposed layouts that the person has turned down
     std::set<Bytes> current;
     std::set<Bytes> pinned;
     std::size_t keepPrevious = 0;
@@ -37,5 +38,7 @@ struct Rules {
 
 /// A change to the rules, which can be applied both to those in force and to those on disk.
 using RulesEdit = std::function<void(Rules&)>;
+/// The rules in force in a database. Called on a job's thread.
+using RulesByDatabase = std::function<Rules(int database)>;
 
 } // namespace tidemark

@@ -74,7 +74,7 @@ QString patternsText(const Generation& generation) {
     const auto all = static_cast<double>(left.size());
     QStringList parts;
     for (const Bytes& pattern : commonestPatterns(left, generation.id.version)) {
-        const Bytes glob = QByteArray::fromStdString(pattern).replace('\\', '?').replace('[', '?').toStdString();
+        const Bytes glob = globOf(pattern, true);
         const auto share =
             static_cast<double>(std::erase_if(left, [&](const Bytes& name) { return globMatches(glob, name); })) / all;
         parts << printable(pattern) + (share > 0 && share < 1 ? " (" + percentText(share) + ')' : QString());
@@ -93,11 +93,20 @@ QStringList planRow(const Generation& generation) {
     return {familyText(generation),
             versionText(generation.id.version),
             keyCountText(generation.removable.keys),
-            generation.measure.bytes ? sizeText(generation.removable.bytes) : unknown,
+            generation.measure.bytes ? sizeText(generation.heldBytes) : unknown,
             lastUsedText(generation.verdict),
             withoutTtlText(generation.measure),
             stateText(generation.verdict.state).toLower() + ": " + generation.verdict.reason,
             patternsText(generation)};
+}
+
+QStringList sweepHeadings() {
+    return {Tr::tr("Keys"), Tr::tr("Memory"), Tr::tr("Last used"), Tr::tr("No TTL"), Tr::tr("Patterns")};
+}
+
+QStringList sweepRow(const Generation& found) {
+    const QStringList row = planRow(found);
+    return row.mid(2, 4) << row.back();
 }
 
 QString heldBackText(const Plan& plan) {

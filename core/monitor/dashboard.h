@@ -27,12 +27,19 @@ struct Dashboard {
     std::vector<Finding> findings;
     std::vector<Proposal> proposals; ///< those of the address's database first
 
+    std::shared_ptr<const Inventory> inventory; ///< null until the first
+    std::optional<double> stocktaking;          ///< how far the next one is
+    QString inventoryProblem;
+
     std::optional<Progress> purging;
     std::optional<Report> report; ///< of a purge that has just ended
+    std::uint64_t recountAfterPurge = 0;
     PurgeLog log;
     QString notice; ///< a problem with Tidemark's own files, which stops nothing
 
     [[nodiscard]] const Picture* picture() const { return snapshot.picture.get(); }
+    /// The picture is older than what the last purge has done and learnt.
+    [[nodiscard]] bool lagsBehindPurge() const { return snapshot.recounts < recountAfterPurge; }
     [[nodiscard]] bool canChangeServer() const { return picture() != nullptr && !readOnly && !stale; }
 };
 

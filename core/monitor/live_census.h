@@ -4,6 +4,7 @@
 #include "core/census/census.h"
 #include "core/census/survey.h"
 #include "core/model/picture.h"
+#include "core/monitor/looking.h"
 
 namespace tidemark {
 
@@ -13,6 +14,7 @@ struct Recollection {
     std::set<Bytes> primaries;      ///< their run ids
     std::map<int, double> walkedAt; ///< by database
     std::set<GenerationId> wereCurrent;
+    std::map<int, Looking> looking; ///< by database
 };
 
 /// Keeps an observation of one database up to date at a small, steady cost: a small random draw at each look, and a

@@ -10,6 +10,7 @@ namespace {
 
 constexpr double redialInterval = 30;
 constexpr double reviewInterval = 3;
+constexpr double clientsInterval = 60;
 constexpr std::size_t othersPerLook = 2;
 constexpr std::size_t dueOthersPerLook = 4;
 
@@ -53,12 +54,25 @@ Picture ServerCensus::look() {
     for (const auto& [number, watched] : m_databases)
         if (watched.picture)
             others.push_back(*watched.picture);
-    return withOtherDatabases(std::move(home), std::move(others));
+    Picture whole = withOtherDatabases(std::move(home), std::move(others));
+    if (whole.heldByStragglers() != nullptr && clockNow() >= m_nextClients) {
+        m_nextClients = clockNow() + clientsInterval;
+        m_clients = std::make_shared<const std::vector<Client>>(listClients(m_server));
+    }
+    whole.server.clients = m_clients;
+    return whole;
 }
 
 Picture ServerCensus::lookAt(int database) {
     Watched& watched = m_databases[database];
-    const Rules rules = m_rules(database);
+    const Rules saved = m_rules(database);
+    Looking& looking = m_recollection.looking[database];
+    const bool proposes = !m_rules(m_home).accepted;
+    if (proposes)
+        looking.glance(m_server, saved);
+    const Rules rules = proposes ? looking.applyTo(saved) : saved;
+    if (database == m_home)
+        m_savedLayouts = saved.scheme.layouts;
     if (watched.census && watched.census->rules().scheme != rules.scheme) {
         watched.census.reset();
         m_recollection.walkedAt.erase(database);
@@ -70,6 +84,7 @@ Picture ServerCensus::lookAt(int database) {
     const bool mayWalk = std::ranges::none_of(
         m_databases, [](const auto& entry) { return entry.second.census && entry.second.census->isWalking(); });
     Picture picture = compose(watched.census->look(mayWalk), rules);
+    looking.search(picture.keyspace.discoverySample, saved, database);
     watched.census->noteAwaited(std::ranges::count_if(picture.generations, [&](const Generation& generation) {
         return generation.verdict.awaitsSuccessor && picture.membersOf(generation.family).front().verdict.isInUse();
     }));

@@ -4,9 +4,6 @@
 
 namespace tidemark {
 
-/// The rules in force in a database. Called on the watch's thread.
-using RulesByDatabase = std::function<Rules(int database)>;
-
 /// Keeps a picture of all of a server's databases up to date, through one set of connections and with one walk at a
 /// time, so that each node has one pace. Lives on the watch's thread, for one connection.
 class ServerCensus {
@@ -16,6 +13,8 @@ public:
 
     /// At the address's database, and at a few of the others in turn.
     Picture look();
+    /// The address's at the last look, in place of which it may have looked by proposals.
+    [[nodiscard]] const std::vector<Layout>& savedLayouts() const { return m_savedLayouts; }
     /// After a failover or a resharding these connections are no longer the server. May block.
     bool isOutdated();
     void recount(const std::map<int, Evidence>& learnt);
@@ -43,6 +42,9 @@ private:
     std::shared_ptr<OwnReads> m_ownReads;
     Recollection& m_recollection;
     std::map<int, Watched> m_databases;
+    std::vector<Layout> m_savedLayouts;
+    std::shared_ptr<const std::vector<Client>> m_clients;
+    double m_nextClients = 0;
     double m_nextDial = 0;
     double m_nextReview;
 };

@@ -1,6 +1,7 @@
 #include "core/monitor/session.h"
 
 #include "core/base/wait.h"
+#include "core/history/reconstruction.h"
 
 namespace tidemark {
 namespace {
@@ -28,6 +29,8 @@ void Session::startWatching() {
     if (m_watch)
         return;
     m_watch.emplace(m_target, [this](int database) { return m_rules.rules(database); });
+    m_stocktaker.emplace([this](int database) { return m_looked.peek().value_or(nullptr)->of(database).rules; },
+                         m_watch->ownReads());
     m_timer.start(collectMillis);
     openHistory();
 }
@@ -35,6 +38,7 @@ void Session::startWatching() {
 void Session::openHistory() {
     m_dashboard.timeline = {};
     m_dashboard.past = {};
+    m_pastEvidence = 0;
     if (!m_historyPath.isEmpty())
         m_recorder.emplace(m_historyPath, m_dashboard.rules.scheme, m_target.database);
 }
@@ -67,28 +71,68 @@ void Session::editRulesIn(int database, const RulesEdit& edit) {
     emit changed();
 }
 
+Rules Session::rulesInForce() {
+    Rules rules = m_rules.home().rules();
+    if (!rules.accepted && !m_proposed.empty())
+        rules.scheme.layouts = m_proposed;
+    return rules;
+}
+
 void Session::adoptRules(const Result<void>& stored) {
     if (!stored || m_dashboard.notice == m_settingsProblem)
         m_dashboard.notice = m_settingsProblem = stored ? QString() : stored.error();
-    const Rules before = std::exchange(m_dashboard.rules, m_rules.home().rules());
+    const Rules before = std::exchange(m_dashboard.rules, rulesInForce());
     if (m_dashboard.rules.scheme != before.scheme) {
         openHistory();
         m_dashboard.snapshot.picture.reset();
         m_dashboard.findings.clear();
+        if (m_stocktaker)
+            m_stocktaker->renew();
     }
     if (m_watch && m_dashboard.rules != before)
         m_watch->wake();
 }
 
 void Session::purge(const Order& order) {
-    if (m_dashboard.purging || !m_dashboard.canChangeServer() || !m_watch)
+    acceptAndPurge({}, order);
+}
+
+void Session::acceptAndPurge(const std::map<int, RulesEdit>& edits, const Order& order) {
+    const bool mayPurge =
+        !m_dashboard.purging && m_dashboard.canChangeServer() && m_watch && !(order.only && order.only->empty());
+    std::vector<PurgeRequest> requests = mayPurge ? requestsFor(order) : std::vector<PurgeRequest>();
+    for (const auto& [database, edit] : edits)
+        editRulesIn(database, edit);
+    if (mayPurge)
+        startPurge(std::move(requests));
+}
+
+void Session::plan(const Order& order) {
+    if (m_dashboard.picture() == nullptr)
         return;
-    m_dashboard.purging = Progress{.step = Progress::Step::Checking};
-    m_dashboard.report.reset();
+    m_plan.start([request = requestsFor(order).front()](const std::stop_token& stop) mutable {
+        Plan found;
+        request.progress = [](const Progress&) {};
+        request.approve = [&](const Check& check) {
+            found = check.plan;
+            return false;
+        };
+        if (const Report report = tidemark::purge(request, stop); report.end != Report::End::Done)
+            throw Failure(report.why);
+        return found;
+    });
+}
+
+void Session::showKeyspace(bool shown) {
+    if (m_stocktaker)
+        m_stocktaker->setShown(shown);
+}
+
+std::vector<PurgeRequest> Session::requestsFor(const Order& order) {
     // The plan that the person saw says which databases are meant.
     std::set<int> databases;
     for (const GenerationId& id : order.only.value_or(std::set<GenerationId>()))
-        databases.insert(id.family.database);
+        databases.insert(order.database.value_or(id.family.database));
     if (databases.empty())
         databases.insert(order.database.value_or(m_target.database));
     std::vector<PurgeRequest> requests;
@@ -101,6 +145,14 @@ void Session::purge(const Order& order) {
              .recalled = {m_dashboard.picture()->keyspace.evidence.trustedSince, m_dashboard.snapshot.wereCurrent},
              .ownReads = m_watch->ownReads(),
              .progress = [this](const Progress& progress) { m_progress.put(progress); }});
+    return requests;
+}
+
+void Session::startPurge(std::vector<PurgeRequest> requests) {
+    m_dashboard.purging = Progress{.step = Progress::Step::Checking};
+    m_dashboard.report.reset();
+    m_plan.reset();
+    m_stocktaker->renew();
     m_purge.start([requests = std::move(requests), path = m_historyPath,
                    layouts = m_dashboard.rules.scheme.layoutsText()](const std::stop_token& stop) mutable {
         PurgeOutcome outcome;
@@ -109,7 +161,8 @@ void Session::purge(const Order& order) {
                 learnt = evidence;
             };
         outcome.report = purgeEach(requests, stop);
-        outcome.report.layouts = layouts;
+        if (!outcome.report.isSweep())
+            outcome.report.layouts = layouts;
         // A person is only told about generations that they meant to remove.
         std::erase_if(outcome.report.spared, [&only = requests.front().order.only](const Spared& spared) {
             return !only || !only->contains(spared.id);
@@ -146,10 +199,9 @@ void Session::collect() {
         takeOutcome(std::move(outcome->value()));
         news = true;
     }
-    if (auto proposals = m_search.take()) {
-        takeProposals(m_searching, std::move(proposals->value()));
-        news = true;
-    }
+    if (const auto found = m_plan.take())
+        emit planned(*found ? **found : Plan{.refusal = found->error()});
+    news = collectInventory() || news;
     if (auto snapshot = m_watch ? m_watch->take() : std::nullopt) {
         if (!snapshot->picture && snapshot->trouble) {
             m_timer.stop();
@@ -157,7 +209,7 @@ void Session::collect() {
             return;
         }
         takeSnapshot(std::move(*snapshot));
-        if (const auto read = m_rules.home().refresh(); !read || m_rules.home().rules() != m_dashboard.rules)
+        if (const auto read = m_rules.home().refresh(); !read || rulesInForce() != m_dashboard.rules)
             adoptRules(read);
         news = true;
     }
@@ -172,22 +224,72 @@ void Session::collect() {
     }
 }
 
+bool Session::collectInventory() {
+    const Picture* picture = m_dashboard.picture();
+    if (picture == nullptr)
+        return false;
+    if (!m_dashboard.stale && !m_dashboard.purging && !m_dashboard.lagsBehindPurge())
+        m_stocktaker->startIfDue(m_target);
+    auto outcome = m_stocktaker->take();
+    m_dashboard.stocktaking = m_stocktaker->progress();
+    if (!outcome)
+        return false;
+    m_dashboard.inventoryProblem = *outcome ? QString() : outcome->error();
+    if (*outcome)
+        m_dashboard.inventory = std::make_shared<const Inventory>(std::move(**outcome));
+    findAgain();
+    return true;
+}
+
+void Session::findAgain() {
+    const Picture& picture = *m_dashboard.picture();
+    m_dashboard.forecast = forecastDeploy(picture, m_dashboard.past);
+    m_dashboard.findings = findingsOf(
+        picture, m_dashboard.forecast,
+        {m_dashboard.inventory.get(),
+         picture.memory.overRedLine() ? m_dashboard.timeline.secondsOver(picture.memory.redLine) : std::nullopt});
+}
+
+/// It stays as it was once keys have gone, since it is then all that is known of them.
+void Session::followThePast(const Picture& picture) {
+    double evidence = 0;
+    for (const Generation& generation : picture.generations)
+        evidence += generation.measure.stamps ? static_cast<double>(generation.measure.stamps->size()) : 0;
+    if (evidence <= m_pastEvidence * 1.1 || m_hasPurged)
+        return;
+    m_pastEvidence = evidence;
+    m_dashboard.timeline.setReconstruction(reconstruct(picture, m_dashboard.snapshot.unixTime));
+}
+
 void Session::takeSnapshot(Snapshot snapshot) {
+    const Rules& looked = snapshot.picture->rules;
+    if (!snapshot.trouble && !looked.accepted && !m_dashboard.rules.accepted) {
+        if (snapshot.savedLayouts != m_rules.home().rules().scheme.layouts)
+            return;
+        m_proposed = looked.scheme.layouts;
+        if (m_proposed != m_dashboard.rules.scheme.layouts)
+            adoptRules({});
+    }
     if (snapshot.trouble)
         m_dashboard.timeline.interrupt();
-    else if (snapshot.picture->rules.scheme != m_dashboard.rules.scheme)
+    else if (looked.scheme != m_dashboard.rules.scheme || looked.accepted != m_dashboard.rules.accepted)
         return; // taken just before the layout was changed
+    if (snapshot.proposals != m_dashboard.snapshot.proposals)
+        takeProposals(snapshot);
+    m_looked.put(snapshot.picture);
     m_dashboard.snapshot = std::move(snapshot);
     const Picture& picture = *m_dashboard.picture();
     m_target.otherNodes = picture.server.otherNodes;
     m_target.knownReplicas = picture.server.knownReplicas;
-    m_dashboard.forecast = forecastDeploy(picture, m_dashboard.past);
-    m_dashboard.findings = findingsOf(picture, m_dashboard.forecast);
-    if (m_dashboard.snapshot.trouble)
+    if (m_dashboard.snapshot.trouble) {
+        findAgain();
         return;
+    }
     m_lastHeard = clockNow();
     emit reached();
     const Archive news = m_dashboard.timeline.add(picture, m_dashboard.snapshot.unixTime);
+    followThePast(picture);
+    findAgain();
     if (m_recorder)
         m_recorder->record(news);
     m_dashboard.past.noteLargestOf(news.past);
@@ -196,26 +298,13 @@ void Session::takeSnapshot(Snapshot snapshot) {
     m_dashboard.deploy = watchDeploy(picture, m_dashboard.timeline, m_dashboard.snapshot.unixTime, m_dashboard.past);
     if (const auto alert = m_alarm.update(picture, m_dashboard.findings, m_lastHeard))
         emit alarmed(*alert);
-    searchForLayouts(picture);
 }
 
-void Session::searchForLayouts(const Picture& picture) {
-    for (const DatabaseLoad& database : picture.databases) {
-        const KeyspaceFacts& keyspace = picture.of(database.number).keyspace;
-        if (m_search.isPending() || keyspace.database != database.number || !keyspace.discoverySample ||
-            std::exchange(m_searched[database.number], keyspace.discoverySample) == keyspace.discoverySample)
-            continue;
-        m_searching = database.number;
-        m_search.start(
-            [sample = keyspace.discoverySample](const std::stop_token&) { return discoverLayouts(*sample); });
-    }
-}
-
-void Session::takeProposals(int database, std::vector<Proposal> proposals) {
+void Session::takeProposals(const Snapshot& snapshot) {
     std::vector<Proposal>& all = m_dashboard.proposals;
-    std::erase_if(all, [database](const Proposal& proposal) { return proposal.database == database; });
-    for (Proposal& proposal : proposals)
-        all.emplace_back(std::move(proposal)).database = database;
+    all.clear();
+    for (const auto& found : snapshot.proposals)
+        all.insert(all.end(), found->begin(), found->end());
     std::ranges::stable_sort(all, {}, [this](const Proposal& proposal) {
         return std::pair(proposal.database != m_target.database, proposal.database);
     });
@@ -224,6 +313,7 @@ void Session::takeProposals(int database, std::vector<Proposal> proposals) {
 void Session::takeOutcome(PurgeOutcome outcome) {
     const Report& report = outcome.report;
     m_dashboard.purging.reset();
+    m_hasPurged = m_hasPurged || !report.purged.empty();
     // The recorder may have read it from the file already.
     if (m_dashboard.log.entries.empty() || m_dashboard.log.entries.front().unixTime != report.unixTime)
         m_dashboard.log.add(report);
@@ -237,7 +327,7 @@ void Session::takeOutcome(PurgeOutcome outcome) {
     m_reportUntil = plain ? std::optional(clockNow() + reportSeconds) : std::nullopt;
     m_dashboard.report = report;
     if (m_watch)
-        m_watch->recount(std::move(outcome.evidence));
+        m_dashboard.recountAfterPurge = m_watch->recount(std::move(outcome.evidence));
 }
 
 } // namespace tidemark

@@ -3,6 +3,7 @@
 #include "core/history/recorder.h"
 #include "core/monitor/alarm.h"
 #include "core/monitor/dashboard.h"
+#include "core/monitor/stocktaker.h"
 #include "core/purge/purge.h"
 #include "core/settings/rule_shelf.h"
 #include "core/sizing/new_limit.h"
@@ -28,6 +29,11 @@ public:
     void editRules(const RulesEdit& edit) { editRulesIn(m_target.database, edit); }
     void editRulesIn(int database, const RulesEdit& edit);
     void purge(const Order& order);
+    /// Changes the rules of some databases, and purges under the new ones without waiting for a picture of them.
+    void acceptAndPurge(const std::map<int, RulesEdit>& edits, const Order& order);
+    /// Checks every key and deletes nothing. The answer is `planned`; asking again drops the last question.
+    void plan(const Order& order);
+    void showKeyspace(bool shown);
     void cancelPurge() { m_purge.cancel(); }
     void dismissReport();
     void applyLimit(std::int64_t bytes, bool save);
@@ -38,6 +44,8 @@ signals:
     /// Each time that the server answers.
     void reached();
     void alarmed(const tidemark::Finding& finding);
+    /// If the check failed, that is its refusal.
+    void planned(const tidemark::Plan& plan);
     void limitChanged(const tidemark::LimitChange& change);
     /// The first attempt to connect failed.
     void unreachable(const QString& sentence, const tidemark::WayIn& wayIn);
@@ -55,29 +63,37 @@ private:
     void takeOutcome(PurgeOutcome outcome);
     void openHistory();
     bool collectHistory();
-    void searchForLayouts(const Picture& picture);
-    void takeProposals(int database, std::vector<Proposal> proposals);
+    bool collectInventory();
+    void takeProposals(const Snapshot& snapshot);
+    void followThePast(const Picture& picture);
+    void findAgain();
+    [[nodiscard]] Rules rulesInForce();
+    [[nodiscard]] std::vector<PurgeRequest> requestsFor(const Order& order);
+    void startPurge(std::vector<PurgeRequest> requests);
 
     Target m_target;
     QString m_historyPath; ///< empty if nothing is stored
     Dashboard m_dashboard;
     double m_lastHeard = 0;
     double m_lastRefresh = 0;
+    bool m_hasPurged = false;
     std::optional<double> m_reportUntil;
 
     QString m_historyProblem;
     QString m_settingsProblem;
-    std::map<int, std::shared_ptr<const std::vector<SampledKey>>> m_searched; ///< for layouts, by database
-    int m_searching = 0;
+    std::vector<Layout> m_proposed; ///< that the address's database is looked at by, until one is accepted
+    double m_pastEvidence = 0;      ///< how many keys the reconstruction rests on
     Alarm m_alarm;
     QTimer m_timer;
 
     RuleShelf m_rules;
     Mailbox<Progress> m_progress;
+    Mailbox<std::shared_ptr<const Picture>> m_looked; ///< the latest, for jobs that go by its rules
 
     std::optional<Recorder> m_recorder;
     std::optional<Watch> m_watch;
-    Job<std::vector<Proposal>> m_search;
+    std::optional<Stocktaker> m_stocktaker;
+    Job<Plan> m_plan;
     Job<LimitChange> m_limit;
     Job<PurgeOutcome> m_purge;
 };

@@ -27,9 +27,10 @@ Watch::Watch(Target target, RulesByDatabase rules) : m_target(std::move(target))
     m_job.start([this](const std::stop_token& stop) { run(stop); });
 }
 
-void Watch::recount(std::map<int, Evidence> learnt) {
-    learnt.merge(m_requests.take().value_or(Request()));
-    m_requests.put(std::move(learnt));
+std::uint64_t Watch::recount(std::map<int, Evidence> learnt) {
+    learnt.merge(m_requests.take().value_or(Request()).learnt);
+    m_requests.put({std::move(learnt), ++m_requested});
+    return m_requested;
 }
 
 std::optional<Watch::Request> Watch::rest(double until, const ServerCensus* census, const std::stop_token& stop) {
@@ -48,6 +49,7 @@ void Watch::run(const std::stop_token& stop) {
     std::optional<ServerCensus> census;
     std::vector<std::shared_ptr<const Picture>> lent; // a large one takes too long to free on the window's thread
     double backOff = firstBackOff;
+    std::uint64_t recounts = 0;
     while (!stop.stop_requested()) {
         double next = clockNow() + pollInterval;
         try {
@@ -55,8 +57,12 @@ void Watch::run(const std::stop_token& stop) {
                 census.emplace(target, m_rules, m_ownReads, recollection, stop);
             latest = {.picture = std::make_shared<const Picture>(census->look()),
                       .unixTime = unixNow(),
+                      .recounts = recounts,
                       .wereCurrent = recollection.wereCurrent,
+                      .savedLayouts = census->savedLayouts(),
                       .walkProgress = census->firstWalkProgress()};
+            for (const auto& [database, looking] : recollection.looking)
+                latest.proposals.push_back(looking.proposals());
             target.otherNodes = latest.picture->server.otherNodes;
             target.knownReplicas = latest.picture->server.knownReplicas;
             backOff = firstBackOff;
@@ -72,8 +78,10 @@ void Watch::run(const std::stop_token& stop) {
         if (latest.gaveUp)
             return;
 
-        if (const auto request = rest(next, census ? &*census : nullptr, stop); request && census)
-            census->recount(*request);
+        const auto request = rest(next, census ? &*census : nullptr, stop);
+        recounts = request ? request->number : recounts;
+        if (request && census)
+            census->recount(request->learnt);
     }
 }
 

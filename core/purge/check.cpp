@@ -1,9 +1,11 @@
 #include "core/purge/check.h"
 
 #include "core/base/wait.h"
+#include "core/census/census.h"
 #include "core/census/circumstances.h"
 #include "core/census/observe.h"
 #include "core/purge/fork_wait.h"
+#include "core/purge/sweep_tally.h"
 #include "core/verdict/compose.h"
 #include "core/verdict/policy.h"
 
@@ -69,20 +71,28 @@ Check checkKeys(Server& server, const Rules& rules, const Order& order, const Re
     const auto isBlind = [&] {
         return order.kind == Order::Kind::AllBut && !order.vouched && evidence.doubts.has(Doubt::Kind::Unrecorded);
     };
-    const Listing listing{.wants = [&](const GenerationId& id) { return mayConcern(order, id, rules); },
-                          .evenInUse = order.kind != Order::Kind::Dead,
-                          .take =
-                              [&](const Shard& shard, const GroupId& group, const ProbedKey& key) {
-                                  if (order.kind == Order::Kind::AllBut && key.usedAt == never)
-                                      stirs.see(group, key);
-                                  if (key.traits && fateOf(*key.traits, group.family, rules) == KeyFate::Cache)
-                                      check.spool->append(check.names[group][&shard], key.name);
-                              }};
+    SweepTally swept;
+    const bool sweeps = order.kind == Order::Kind::Sweep;
+    Listing listing{.wants = [&](const GenerationId& id) { return mayConcern(order, id, rules); },
+                    .evenInUse = order.kind != Order::Kind::Dead,
+                    .take =
+                        [&](const Shard& shard, const GroupId& group, const ProbedKey& key) {
+                            const KeyFate fate = fateUnder(order, key, group.family, rules, evidence);
+                            if (order.kind == Order::Kind::AllBut && key.usedAt == never)
+                                stirs.see(group, key);
+                            if (sweeps)
+                                swept.note(group, key, fate, evidence.now);
+                            if (fate == KeyFate::Cache)
+                                check.spool->append(check.names[group.generation()][&shard], key.name);
+                        }};
+    if (sweeps)
+        listing.wantsKey = [&](BytesView key) { return isChosenBy(order.sweep, key); };
     const auto walk = [&](Depth least) {
         const auto makeSurvey = [&](Depth depth) {
             check.spool = std::make_unique<NameSpool>();
             check.names.clear();
             stirs.restart();
+            swept = {};
             return std::make_unique<Survey>(server, rules, depth, evidence, listing);
         };
         return surveyAll(server, least, makeSurvey, [&](Progress step) {
@@ -100,10 +110,15 @@ Check checkKeys(Server& server, const Rules& rules, const Order& order, const Re
     Observation seen = observationOf(server, rules, before, std::move(tally), std::move(evidence));
     check.picture = compose(std::move(seen), rules);
     check.plan = std::exchange(check.picture.plan, {});
+    if (sweeps)
+        swept.addTo(check.picture,
+                    overheadPerKey(server.info(), server.target().database, check.picture.keyspace.census));
     if (order.kind != Order::Kind::Dead || order.only) {
         check.plan = {};
         check.plan = planPurge(check.picture, order);
     }
+    if (const auto recent = swept.recent(order.sweep))
+        check.plan.spared.push_back(*recent);
     return check;
 }
 

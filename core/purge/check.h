@@ -18,7 +18,7 @@ struct Check {
     Picture picture;
     Plan plan;
     std::unique_ptr<NameSpool> spool;
-    std::map<GroupId, std::map<const Shard*, NameSpool::List>> names;
+    std::map<GenerationId, std::map<const Shard*, NameSpool::List>> names;
     std::int64_t forks = 0; ///< how many there had been when it began
 };
 

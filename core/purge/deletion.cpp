@@ -31,15 +31,15 @@ Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules,
     const bool seesUse =
         goesByUse(m_order, m_picture.rules) && !m_picture.keyspace.evidence.doubts.has(Doubt::Kind::Unrecorded);
     // A write that changes a key's traits shows in its idle time too.
-    m_questions = {.use = seesUse, .traits = !seesUse || m_order.kind != Order::Kind::Dead, .trustsUse = true};
+    m_questions = {.use = seesUse, .traits = !seesUse || m_order.kind != Order::Kind::Dead, .trustsUse = !sweeps()};
     m_order.only = check.plan.ids();
     m_picture.keyspace.census.clear(); // the generations have their own copies, and thousands take room
     for (std::size_t i = 0; i < check.plan.doomed.size(); ++i) {
         const GenerationId& id = check.plan.doomed[i].id;
-        for (auto& [shard, list] : check.names[GroupId::of(id)])
+        for (auto& [shard, list] : check.names[id])
             m_lots[shard].push_back({.generation = i, .list = std::move(list)});
-        for (const RecentUse::Witness& witness : m_picture.keyspace.evidence.generations.at(id).recent.witnesses())
-            if (check.plan.doomed[i].measure.keys.value > fewKeys) // or they would all go in one slice anyway
+        if (!sweeps() && check.plan.doomed[i].measure.keys.value > fewKeys) // or they would all go in one slice anyway
+            for (const RecentUse::Witness& witness : m_picture.keyspace.evidence.generations.at(id).recent.witnesses())
                 m_witnesses.insert(witness.key);
     }
 }
@@ -110,15 +110,15 @@ std::vector<Bytes> Deletion::nextSlice(Lot& lot, std::size_t most) {
 
 void Deletion::probeThenUnlink(Shard& shard, std::size_t generation, std::vector<Bytes> names) {
     const GenerationId& id = m_check.plan.doomed[generation].id;
-    Usage& usage = m_picture.keyspace.evidence.generations.at(id);
+    Usage* usage = sweeps() ? nullptr : &m_picture.keyspace.evidence.generations.at(id);
     KeyProbe::Keys keys;
     for (Bytes& name : names)
-        keys.push_back({.name = std::move(name), .asks = m_questions, .usage = &usage});
+        keys.push_back({.name = std::move(name), .asks = m_questions, .usage = usage});
     m_probe.probe(shard, std::move(keys), [this, &shard, &id, generation](KeyProbe::Keys& probed) {
         noteUses(probed);
         std::vector<Bytes> cache;
         for (ProbedKey& key : probed)
-            if (!key.asks.traits || (key.traits && fateOf(*key.traits, id.family, m_picture.rules) == KeyFate::Cache))
+            if (!key.asks.traits || fateUnder(m_order, key, id.family, m_picture.rules, evidence()) == KeyFate::Cache)
                 cache.push_back(std::move(key.name));
         if (m_phase == Phase::Paused)
             m_lots[&shard].push_front({.generation = generation, .ready = std::move(cache)});
@@ -130,6 +130,8 @@ void Deletion::probeThenUnlink(Shard& shard, std::size_t generation, std::vector
 void Deletion::noteUses(const KeyProbe::Keys& keys) {
     bool news = m_picture.keyspace.evidence.doubts.size() != m_doubtsJudged;
     for (const ProbedKey& key : keys) {
+        if (key.usage == nullptr)
+            continue;
         // Two readings of one idle time can differ by its resolution, which must not undo a close verdict.
         const bool used = key.usedAt > key.usage->recent.latest() + 1.5 * idleResolution;
         if (used || key.isGone)
@@ -180,7 +182,7 @@ void Deletion::lookAround() {
         return;
     m_nextLook = clockNow() + lookInterval;
     readPointers(m_server, m_picture.rules, m_picture.keyspace.evidence);
-    if (m_questions.use)
+    if (m_questions.use && !sweeps())
         m_probe.probeWitnesses(witnessesWatched, m_order.only, [this](const KeyProbe::Keys& keys) { noteUses(keys); });
     for (Node* node : m_server.nodes())
         node->enqueueInfo([this] { rejudge(); });
@@ -210,14 +212,18 @@ void Deletion::rejudge() {
     if (m_picture.rules.cacheWithoutTtl != m_checkedRules.cacheWithoutTtl ||
         m_picture.rules.dataWithoutTtl != m_checkedRules.dataWithoutTtl)
         m_questions.traits = true;
+    if (sweeps() && m_picture.rules.dataWithoutTtl != m_checkedRules.dataWithoutTtl)
+        m_refusal = Tr::tr("Some keys with no TTL have just been said not to be cache.");
     std::set<std::size_t> revived;
     for (const Spared& spared : plan.refusal ? std::vector<Spared>() : plan.spared) {
-        if (m_order.only->contains(spared.id)) {
+        if (m_order.only->contains(spared.id) && m_picture.find(spared.id) != nullptr) {
             m_reprieved.push_back(spared);
             revived.insert(m_picture.find(spared.id)->family);
         }
     }
-    std::erase_if(*m_order.only, [&](const GenerationId& id) { return revived.contains(m_picture.find(id)->family); });
+    std::erase_if(*m_order.only, [&](const GenerationId& id) {
+        return m_picture.find(id) != nullptr && revived.contains(m_picture.find(id)->family);
+    });
     if (m_refusal || m_order.only->empty())
         halt();
     else if (plan.hold != Plan::Hold::None)

@@ -15,7 +15,7 @@ using RulesSource = std::function<Rules()>;
 ///
 /// The policy is asked again five times a second, with the rules and the evidence as they are then. Each slice is
 /// probed again just before it is unlinked, and each generation's most recently used keys, which a rollback reads
-/// first, are watched throughout and go last.
+/// first, are watched throughout and go last. In a sweep each key answers for itself.
 class Deletion {
 public:
     Deletion(Server& server, Check& check, Order order, RulesSource rules, ProgressSink progress);
@@ -43,6 +43,7 @@ private:
 
     enum class Phase { Deleting, Paused, Halted };
 
+    [[nodiscard]] bool sweeps() const { return m_order.kind == Order::Kind::Sweep; }
     bool feed(Shard& shard);
     std::vector<Bytes> nextSlice(Lot& lot, std::size_t most);
     void probeThenUnlink(Shard& shard, std::size_t generation, std::vector<Bytes> names);

@@ -1,6 +1,7 @@
 #include "core/purge/purge.h"
 
 #include "core/base/failure.h"
+#include "core/base/format.h"
 #include "core/base/log.h"
 #include "core/base/tr.h"
 #include "core/base/wait.h"
@@ -49,7 +50,8 @@ void deleteChecked(Server& server, Check& check, const PurgeRequest& request, Re
 void carryOut(const PurgeRequest& request, const std::stop_token& stop, Report& report, double& start) {
     const Rules rules = request.rules();
     report.layouts = rules.scheme.layoutsText();
-    if (!rules.accepted)
+    const bool sweeps = request.order.kind == Order::Kind::Sweep;
+    if (!rules.accepted && !sweeps)
         throw Failure(Tr::tr("No layout has been accepted for this connection."), Failure::Kind::Refusal);
     Server server(request.target, stop, request.ownReads);
     const auto checkFor = [&](const Order& order) {
@@ -73,8 +75,8 @@ void carryOut(const PurgeRequest& request, const std::stop_token& stop, Report& 
     const bool approved = request.approve(check);
     const double pondered = clockNow() - asked;
     start += pondered;
-    if (approved && pondered > idleResolution && !check.plan.doomed.empty()) {
-        // Any key may have been read while the person thought it over.
+    if (approved && !sweeps && pondered > idleResolution && !check.plan.doomed.empty()) {
+        // Any key may have been read while the person thought it over, which would spare its generation.
         Order agreed = request.order;
         agreed.only = check.plan.ids();
         server.refreshInfo();
@@ -105,11 +107,15 @@ Report attemptPurge(const PurgeRequest& request, const std::stop_token& stop) {
             report.why = failure.message();
         }
     }
+    if (request.order.kind == Order::Kind::Sweep)
+        report.nameAsSweep(request.order.sweep.glob, request.target.database);
     report.seconds = clockNow() - start;
     report.unixTime = unixNow();
-    // The reason for a stop names a key, so it stays out of the log.
-    qCInfo(logTidemark).noquote() << request.target.label() << report.title() << report.detail()
-                                  << (report.end == Report::End::Stopped ? QString() : report.why);
+    // The reason for a stop and a sweep's glob can name a key, so they stay out of the log.
+    qCInfo(logTidemark).noquote() << request.target.label()
+                                  << (report.isSweep() ? keysText(static_cast<double>(report.removedKeys())) + " swept"
+                                                       : report.title())
+                                  << report.detail() << (report.end == Report::End::Stopped ? QString() : report.why);
     return report;
 }
 
@@ -168,7 +174,7 @@ Report purge(const PurgeRequest& request, const std::stop_token& stop) {
     PurgeRequest watched = request;
     watched.approve = [&](const Check& check) {
         const bool yes = request.approve(check);
-        if (yes && !request.target.sentinels.empty())
+        if (yes && !request.target.sentinels.empty() && request.order.kind != Order::Kind::Sweep)
             approved.emplace(check.plan, check.picture.server.info);
         return yes;
     };

@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/tr.h"
+#include "core/layout/pattern.h"
 
 namespace tidemark {
 
@@ -72,6 +73,15 @@ QString Report::detail() const {
     if (!purged.empty() && (end == End::Cancelled || end == End::Failed))
         sentences << Tr::tr("Run it again to finish.");
     return sentences.join(' ');
+}
+
+void Report::nameAsSweep(const Bytes& glob, int database) {
+    layouts = sweepMark;
+    if (!purged.empty())
+        purged = {{.id = {discreetName(glob), {.database = database}},
+                   .familyName = sweepMark,
+                   .keys = removedKeys(),
+                   .bytes = expectedBytes()}};
 }
 
 void Report::append(const Report& later) {

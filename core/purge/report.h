@@ -21,6 +21,8 @@ struct Report {
         std::int64_t checkedKeys = 0; ///< how many it had
     };
 
+    static constexpr auto sweepMark = "sweep"; // stored, and never a layout
+
     End end = End::Done;
     QString why; ///< a sentence, unless done or cancelled
     std::vector<Purged> purged;
@@ -43,6 +45,9 @@ struct Report {
     /// "Memory went from 252 MB to 14.7 MB."
     [[nodiscard]] QString detail() const;
 
+    /// A sweep is one entry under its glob, since what it removes is no generation.
+    void nameAsSweep(const Bytes& glob, int database);
+    [[nodiscard]] bool isSweep() const { return layouts == sweepMark; }
     /// Adds a later round of the same purge.
     void append(const Report& later);
     /// Adds the purge of a further database.

@@ -19,9 +19,9 @@ Result<void> RuleBook::refresh() {
             ((m_rules.*fields = (m_rules.*fields == m_saved.*fields ? saved : m_rules).*fields), ...);
         };
         if (m_follows == Follows::Everything)
-            follow(&Rules::scheme, &Rules::accepted, &Rules::current, &Rules::pinned, &Rules::keepPrevious,
-                   &Rules::quietSeconds, &Rules::ignoreReplicas, &Rules::cacheWithoutTtl, &Rules::dataWithoutTtl,
-                   &Rules::limit, &Rules::redLine);
+            follow(&Rules::scheme, &Rules::accepted, &Rules::declined, &Rules::current, &Rules::pinned,
+                   &Rules::keepPrevious, &Rules::quietSeconds, &Rules::ignoreReplicas, &Rules::cacheWithoutTtl,
+                   &Rules::dataWithoutTtl, &Rules::limit, &Rules::redLine);
         m_rules.addProtections(saved, std::exchange(m_saved, saved));
     });
 }

@@ -45,6 +45,7 @@ QJsonObject toJson(const Rules& rules) {
     std::ranges::transform(rules.scheme.layouts, std::back_inserter(layouts), &Layout::text);
     return {{"layouts", encodedList(layouts)},
             {"accepted", rules.accepted},
+            {"declined_layouts", encodedList(rules.declined)},
             {"keep", encodedList(rules.scheme.keepGlobs)},
             {"keep_words", rules.scheme.keepWords},
             {"current_key", encoded(rules.scheme.pointerKey())},
@@ -81,6 +82,7 @@ Result<Rules> rulesFromJson(const QJsonValue& json) {
                            .keepGlobs = decodedList<std::vector<Bytes>>(fields["keep"]),
                            .keepWords = fields["keep_words"].toBool()},
                 .accepted = fields["accepted"].toBool() && given.contains("layouts"),
+                .declined = decodedList<std::set<Bytes>>(fields["declined_layouts"]),
                 .current = decodedList<std::set<Bytes>>(fields["current"]),
                 .pinned = decodedList<std::set<Bytes>>(fields["pinned"]),
                 .keepPrevious = static_cast<std::size_t>(fields["keep_previous"].toInt(-1)),

@@ -9,7 +9,7 @@ namespace tidemark {
 /// passwords. Each change is made to what is on disk now. A damaged or newer file is reported, and never overwritten.
 class SettingsStore {
 public:
-    static constexpr int format = 2;
+    static constexpr int format = 3;
 
     explicit SettingsStore(QString path = usualPath());
     static QString usualPath();

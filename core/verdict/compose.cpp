@@ -107,6 +107,7 @@ Generation generationOf(const GenerationId& id, const Measure& measure, const Ru
     }
     if (measure.portions.empty()) // a glance has not read any key's traits; a purge's check reads them all
         generation.removable = {measure.keys, generation.footprint};
+    generation.heldBytes = std::max(0.0, generation.removable.bytes - overheadPerKey * generation.removable.keys.value);
     return generation;
 }
 
@@ -119,6 +120,14 @@ bool comesFirst(const Generation& a, const Generation& b) {
     if (order(a) != order(b))
         return order(a) < order(b);
     return std::pair(a.id.version.size(), std::tie(a.id)) > std::pair(b.id.version.size(), std::tie(b.id));
+}
+
+/// "product" for a family that is named by the pattern "*:product_*".
+BytesView withoutOuterStars(BytesView name) {
+    const std::size_t first = name.find_first_not_of("*:_-./");
+    return first == BytesView::npos || name.find('*') == BytesView::npos
+               ? name
+               : name.substr(first, name.find_last_not_of("*:_-./") + 1 - first);
 }
 
 /// Puts the generations in the order in which they are shown, and numbers and sums their families.
@@ -159,8 +168,8 @@ void arrange(Picture& picture) {
     generations = std::move(arranged);
     const bool several = picture.familyCount() > 1;
     for (Generation& generation : generations)
-        generation.name =
-            (several ? printable(generation.familyName) + ' ' : QString()) + versionText(generation.id.version);
+        generation.name = (several ? printable(withoutOuterStars(generation.familyName)) + ' ' : QString()) +
+                          versionText(generation.id.version);
     picture.byId = std::move(order);
     std::ranges::sort(picture.byId, {},
                       [&](std::size_t place) -> const GenerationId& { return generations[place].id; });
@@ -244,9 +253,9 @@ Picture withOtherDatabases(Picture own, std::vector<Picture> others) {
     whole.home = std::make_shared<const Picture>(own);
     others.insert(others.begin(), std::move(own));
     Plan accepted;
+    Plan proposed;
     for (Picture& other : others) {
-        if (other.plan.hold != Plan::Hold::Acceptance)
-            accepted += other.plan;
+        (other.plan.hold == Plan::Hold::Acceptance ? proposed : accepted) += other.plan;
         if (other.databases.empty())
             continue;
         DatabaseLoad& load = whole.databases.emplace_back(other.databases.front());
@@ -261,12 +270,12 @@ Picture withOtherDatabases(Picture own, std::vector<Picture> others) {
                 {.number = number, .keys = counts.keys, .unversioned = {.keys = {static_cast<double>(counts.keys)}}});
     std::ranges::sort(whole.databases, {}, &DatabaseLoad::number);
     arrange(whole);
-    for (auto* generations : {&accepted.doomed, &accepted.heldBack})
+    // A layout that has yet to be accepted is offered for review once there is nothing else to offer.
+    const auto offers = [](const Plan& plan) { return !plan.doomed.empty() || !plan.heldBack.empty(); };
+    whole.plan = std::move(offers(accepted) || (whole.rules.accepted && !offers(proposed)) ? accepted : proposed);
+    for (auto* generations : {&whole.plan.doomed, &whole.plan.heldBack})
         for (Generation& generation : *generations)
             generation.name = whole.find(generation.id)->name;
-    // A layout that has yet to be accepted is offered for review once there is nothing else to offer.
-    if (!accepted.doomed.empty() || !accepted.heldBack.empty() || whole.plan.hold != Plan::Hold::Acceptance)
-        whole.plan = std::move(accepted);
     return whole;
 }
 

@@ -18,6 +18,10 @@ public:
 
     Life(const Usage& usage, double keys);
 
+    /// How many of its last uses are a few stragglers, long after all the others stopped. Usually none.
+    [[nodiscard]] std::size_t stragglers(double now, double quiet) const;
+    [[nodiscard]] Life withoutLatest(std::size_t count) const;
+
     [[nodiscard]] bool isKnown() const { return !m_uses.empty(); }
     /// Too few of its keys were asked to say what it did not do.
     [[nodiscard]] bool isGlimpsed() const;

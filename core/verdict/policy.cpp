@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/tr.h"
+#include "core/layout/keep.h"
 #include "core/verdict/mistyped_rules.h"
 
 namespace tidemark {
@@ -17,6 +18,10 @@ bool voidsEveryOrder(const Doubt& doubt) {
 Reason refusalByDoubts(const Picture& picture, const Order& order) {
     Doubts doubts = picture.keyspace.evidence.doubts;
     std::erase_if(doubts, [](const Doubt& doubt) { return doubt.kind == Doubt::Kind::Fork; }); // which is waited for
+    if (order.kind == Kind::Sweep && !doubts.empty())
+        return Tr::tr("No key is known to be unused, because %1.").arg(doubts.causes()) +
+               (doubts.has(Doubt::Kind::Unrecorded) || doubts.has(Doubt::Kind::Untrue) ? QString()
+                                                                                       : ' ' + doubts.remedies());
     if (order.kind != Kind::Dead && !doubts.empty() && !voidsEveryOrder(*doubts.begin()) &&
         picture.rules.keepPrevious > 0)
         return Tr::tr("Which generations are the previous ones cannot be told, because %1. Pin them by name instead "
@@ -73,6 +78,8 @@ Reason coldBesideAWarmOne(const Picture& picture, const Generation& kept) {
 Reason refusalOf(const Picture& picture, const Order& order) {
     if (picture.rules.scheme != picture.keyspace.scheme)
         return Tr::tr("The layouts or keep rules have changed since the keys were checked.");
+    if (order.kind == Kind::Sweep && order.sweep.unusedFor < Sweep::shortest)
+        return Tr::tr("A sweep takes only keys that have gone unused for an hour or more.");
     if (picture.keyspace.evidence.pointers.size() < picture.rules.scheme.pointerKeys.size())
         return Tr::tr("The check is incomplete, because the pointer key's node does not answer for it.");
     if (Reason doubted = refusalByDoubts(picture, order))
@@ -137,7 +144,8 @@ bool isMostlyHeldBack(const Generation& generation, double largestInFamily) {
 
 /// `deployed` is the one that "all but" keeps in this generation's family.
 Reason whySpare(const Picture& picture, const Order& order, const Generation& generation, const Generation* deployed) {
-    const Verdict& verdict = generation.verdict;
+    const Generation* whole = order.kind == Kind::Sweep ? picture.find(generation.id) : nullptr;
+    const Verdict& verdict = (whole != nullptr ? *whole : generation).verdict;
     if (order.kind == Kind::Dead && verdict.state == State::Live && verdict.witness)
         return Tr::tr("%1 was used %2; %3")
             .arg(printable(*verdict.witness), verdict.idle < 2 ? Tr::tr("just now") : agoText(verdict.idle.value_or(0)),
@@ -160,6 +168,24 @@ Reason whySpare(const Picture& picture, const Order& order, const Generation& ge
                : sign;
 }
 
+/// As a whole word, and without the family that a person may have put before it.
+bool holdsVersion(BytesView key, BytesView name) {
+    const BytesView version = name.substr(name.rfind('=') + 1);
+    for (std::size_t at = key.find(version); !version.empty() && at != BytesView::npos; at = key.find(version, at + 1))
+        if (const std::size_t end = at + version.size();
+            (at == 0 || !isAlphanumeric(key[at - 1])) && (end == key.size() || !isAlphanumeric(key[end])))
+            return true;
+    return false;
+}
+
+bool isProtectedFromSweeps(BytesView key, const Rules& rules, const Evidence& evidence) {
+    // A sweep needs no layout, so a version that is named protects wherever in a key it stands.
+    const auto holds = [key](const Bytes& name) { return holdsVersion(key, name); };
+    return rules.scheme.keeps(key) || std::ranges::any_of(rules.pinned, holds) ||
+           std::ranges::any_of(rules.current, holds) ||
+           std::ranges::any_of(evidence.pointers, [&](const auto& pointer) { return holds(pointer.second); });
+}
+
 } // namespace
 
 KeyFate fateOf(const KeyTraits& key, const Family& family, const Rules& rules) {
@@ -173,12 +199,32 @@ KeyFate fateOf(const KeyTraits& key, const Family& family, const Rules& rules) {
     return rules.cacheWithoutTtl.contains(family.layout) ? KeyFate::Cache : KeyFate::Unanswered;
 }
 
+KeyFate fateUnder(const Order& order, const ProbedKey& key, const Family& family, const Rules& rules,
+                  const Evidence& evidence) {
+    const KeyFate fate = key.traits ? fateOf(*key.traits, family, rules) : KeyFate::Kept;
+    if (order.kind != Kind::Sweep || fate == KeyFate::Kept || fate == KeyFate::Data)
+        return fate;
+    if (!isChosenBy(order.sweep, key.name) || isProtectedFromSweeps(key.name, rules, evidence))
+        return KeyFate::Kept;
+    const double silence = evidence.now - std::max(key.usedAt, evidence.trustedSince) - evidence.forkSeconds;
+    if (key.usedAt == never || silence < order.sweep.unusedFor + idleResolution)
+        return KeyFate::InUse;
+    return order.sweep.withoutTtl ? KeyFate::Cache : fate;
+}
+
+bool isChosenBy(const Sweep& sweep, BytesView key) {
+    return globMatches(sweep.glob, key) &&
+           std::ranges::none_of(sweep.except, [key](const Bytes& glob) { return globMatches(glob, key); });
+}
+
 bool goesByUse(const Order& order, const Rules& rules) {
-    return order.kind == Kind::Dead || (order.kind == Kind::AllBut && !order.vouched) || rules.keepPrevious > 0;
+    return order.kind == Kind::Dead || order.kind == Kind::Sweep || (order.kind == Kind::AllBut && !order.vouched) ||
+           rules.keepPrevious > 0;
 }
 
 bool mayConcern(const Order& order, const GenerationId& id, const Rules& rules) {
-    if (id.isAmong(rules.current) || id.isAmong(rules.pinned) || (order.only && !order.only->contains(id)))
+    if (order.kind == Kind::Sweep || id.isAmong(rules.current) || id.isAmong(rules.pinned) ||
+        (order.only && !order.only->contains(id)))
         return false;
     if (order.kind != Kind::Force)
         return order.kind == Kind::Dead || !id.isAmong(order.names);
@@ -190,7 +236,9 @@ bool mayConcern(const Order& order, const GenerationId& id, const Rules& rules) 
 Plan planPurge(const Picture& picture, const Order& order) {
     std::map<Family, const Generation*> kept; // a version occurs once under a layout and scope
     std::map<Family, double> largest;
-    for (const Generation& generation : picture.generations) {
+    const std::vector<Generation>& candidates =
+        order.kind == Kind::Sweep ? picture.keyspace.swept : picture.generations;
+    for (const Generation& generation : candidates) {
         if (order.kind == Kind::AllBut && generation.isAmong(order.names))
             kept[generation.id.family] = &generation;
         double& most = largest[generation.id.family];
@@ -202,7 +250,7 @@ Plan planPurge(const Picture& picture, const Order& order) {
             {generation.id, generation.name, generation.familyName, generation.verdict.state, reason});
     };
     std::vector<const Generation*> chosen;
-    for (const Generation& generation : picture.generations) {
+    for (const Generation& generation : candidates) {
         const auto deployed = kept.find(generation.id.family);
         if (const Reason reason = whySpare(
                 picture, order, generation,
@@ -228,7 +276,7 @@ Plan planPurge(const Picture& picture, const Order& order) {
             spare(*generation, generation->unanswered.keys.value > 0 ? Tr::tr("its keys have no TTL")
                                                                      : Tr::tr("its keys are not cache"));
     }
-    if (!picture.rules.accepted)
+    if (!picture.rules.accepted && order.kind != Kind::Sweep)
         plan.hold = Plan::Hold::Acceptance;
     else if (picture.keyspace.evidence.doubts.has(Doubt::Kind::Fork) && goesByUse(order, picture.rules))
         plan.hold = Plan::Hold::EndOfFork;

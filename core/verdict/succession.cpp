@@ -14,7 +14,7 @@ public:
         : m_candidate(candidate), m_life(candidate.life), m_circumstances(circumstances) {
         for (const Member* other : family) {
             // One pin settles a known neighbour.
-            if (other == &candidate || !other->life.isKnown() ||
+            if (other->generation == candidate.generation || !other->life.isKnown() ||
                 (other->isPinned && !other->isCurrent && wasInUseDuring(*other)))
                 continue;
             m_others.push_back(other);

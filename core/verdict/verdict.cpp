@@ -2,6 +2,7 @@
 
 #include "core/base/format.h"
 #include "core/base/tr.h"
+#include "core/layout/pattern.h"
 #include "core/verdict/succession.h"
 
 #include <cmath>
@@ -30,6 +31,8 @@ public:
         for (std::size_t rank = 0; rank < m_members.size(); ++rank)
             m_members[rank].generation->verdict = verdictOn(m_members[rank], rank == 0 && hasLeader, rank < warm);
         keepWhatShowsANeighbour();
+        for (const Member& member : m_members)
+            noteStragglers(member);
         Verdict& first = m_members.front().generation->verdict;
         first.servesAlone = first.state == State::Current &&
                             std::ranges::all_of(std::span(m_members).subspan(1), [this](const Member& other) {
@@ -117,6 +120,25 @@ private:
                                      .arg(verdict.reason, versionText(spared.generation->id.version));
             }
         }
+    }
+
+    void noteStragglers(const Member& member) const {
+        Verdict& verdict = member.generation->verdict;
+        const std::size_t count =
+            verdict.state == State::Live || verdict.deadIn ? member.life.stragglers(m_evidence.now, m_quiet) : 0;
+        if (count == 0)
+            return;
+        Member rest = member;
+        rest.life = member.life.withoutLatest(count);
+        const Succession succession = successionAmong(m_byLastUse, rest);
+        if (succession.successor == nullptr || deadIn(rest, succession) > 0)
+            return;
+        Stragglers few{.count = count,
+                       .restIdle = m_evidence.now - rest.life.last(),
+                       .successor = succession.successor->generation->id.version};
+        for (const RecentUse::Witness& witness : member.usage->recent.witnesses() | std::views::take(count))
+            few.names.push_back(discreetName(witness.key));
+        verdict.stragglers = std::make_shared<const Stragglers>(std::move(few));
     }
 
     /// What the idle times show, whatever the generation is named as.

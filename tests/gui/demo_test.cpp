@@ -16,22 +16,22 @@ private slots:
         desk.click("startDemo");
         const auto rates = [&] { return desk.controller.dashboard()->picture()->server.rates; };
         QTRY_VERIFY_WITH_TIMEOUT(desk.verdict().contains("refusing writes"), storyMillis);
-        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v41=Dead v42=Dead v43=Current", patienceMillis);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "pricing 2.3.0=Current v41=Dead v42=Dead v43=Current", patienceMillis);
         QVERIFY(rates().hitRatio() < 0.9);
         desk.snap("demo");
         desk.click("purge");
         QTRY_VERIFY_WITH_TIMEOUT(rates().hitRatio() > 0.95 && rates().refusedWrites == 0, patienceMillis);
-        QCOMPARE(desk.states(), "v43=Current");
+        QCOMPARE(desk.states(), "frag v43=Current pricing 2.3.0=Current");
 
         desk.click("deploy");
-        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v43=Dead v44=Current", patienceMillis);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "pricing 2.3.0=Current v43=Dead v44=Current", patienceMillis);
         desk.click("rollBack");
-        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v43=Current v44=Dead", patienceMillis);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "pricing 2.3.0=Current v43=Current v44=Dead", patienceMillis);
         desk.click("pause");
         QTRY_COMPARE_WITH_TIMEOUT(rates().reads(), 0.0, patienceMillis);
         desk.snap("demo-later");
         desk.click("restart");
-        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "v41=Current", patienceMillis);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.states(), "frag v41=Current pricing 2.3.0=Current", patienceMillis);
     }
 
     void hotKeysSurviveAScanUnderLfuButNotUnderLru() {

@@ -59,7 +59,7 @@ private slots:
         TestServer server({"maxmemory 16mb"});
         fillThreeDatabases(server);
         Desk desk;
-        desk.connectTo(server.target(), [](Rules&) {});
+        desk.connectTo(server.target());
         QTRY_COMPARE_WITH_TIMEOUT(desk.controller.dashboard()->proposals.size(), 2U, patienceMillis);
         desk.snap("proposals");
         desk.click("acceptProposal");

@@ -105,7 +105,7 @@ private slots:
         desk.click("moreOptions");
         QFAULTLESS(&desk.window);
         desk.connectTo(server.target());
-        for (const Qt::Key page : {Qt::Key_5, Qt::Key_4, Qt::Key_3, Qt::Key_2, Qt::Key_1}) {
+        for (const Qt::Key page : {Qt::Key_6, Qt::Key_5, Qt::Key_4, Qt::Key_3, Qt::Key_2, Qt::Key_1}) {
             QTest::keyClick(desk.window.windowHandle(), page, Qt::ControlModifier);
             QCOMPARE(desk.find<QTabBar>()->currentIndex(), page - Qt::Key_1);
             QFAULTLESS(&desk.window);
@@ -137,8 +137,8 @@ private slots:
                  "Start|Address|User, for an ACL|Password|Name, to save it|No colour|Read-only|TLS, SSH and Sentinel "
                  "options|Test|Save|Connect|Start the demo|Work out maxmemory without a server|Not connected");
         desk.connectTo(server.target());
-        QCOMPARE(order("Overview"), "Overview|Edit the layout|Rules…|1 more|Purge 2 dead generations|Show up to 30 "
-                                    "min|Memory over time|Generations|" +
+        QCOMPARE(order("Overview"), "Overview|Edit the layout|Rules…|1 more|Purge 2 dead generations|Show the whole "
+                                    "story|Memory over time|Generations|" +
                                         server.address());
 
         // Coming back to the overview must not put a stray Space on the purge button.

@@ -38,8 +38,8 @@ private slots:
             QVERIFY(std::abs(layer.bytes.back() / truth - 1) < 0.02);
         }
 
-        QCONTAINS(desk.text("purge"), "Review the layout");
-        desk.click("purge");
+        QCONTAINS(desk.text("purge"), "Review and purge");
+        desk.click("editLayout");
         QCOMPARE(desk.find<QTreeWidget>("What the layout catches")->topLevelItem(0)->text(0), "v41");
         desk.snap("layout");
         desk.click("confirm");
@@ -156,7 +156,7 @@ private slots:
         server.fill({.prefix = "views/a1b2c3d/products/", .count = 300, .valueBytes = 2000});
         server.fill({.prefix = "user:", .count = 500, .valueBytes = 2000});
         Desk desk;
-        desk.connectTo(server.target(), [](Rules&) {});
+        desk.connectTo(server.target());
         QCONTAINS(desk.verdict(), "No generation matches");
         QCONTAINS(desk.find<MemoryChart>()->accessibleDescription(), "shop:…");
         desk.find<QPushButton>("acceptProposal");

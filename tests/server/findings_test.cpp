@@ -78,9 +78,9 @@ private slots:
     void noLimit() {
         TestServer server;
         server.fill({.prefix = "frag:v1:", .ttl = hour});
-        QCOMPARE(check(server).findings(), QStringList{"no_limit"});
+        QCOMPARE(check(server).findings(), QStringList({"no_limit", "layout_proposed"}));
         server.run({"CONFIG", "SET", "maxmemory", "64mb"});
-        QCOMPARE(check(server).findings(), QStringList());
+        QCOMPARE(check(server).findings(), QStringList{"layout_proposed"});
     }
 
     void keysWithoutTtl() {

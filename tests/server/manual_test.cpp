@@ -71,7 +71,7 @@ private slots:
 
     void theManPageAndTheManualNameEveryOption() {
         QString help = cli({"--help"}).out;
-        for (const char* verb : {"status", "purge", "size", "layouts", "check"})
+        for (const char* verb : {"status", "purge", "keys", "sweep", "size", "layouts", "check"})
             help += cli({verb, "--help"}).out;
         const auto optionsIn = [](const QString& text) {
             const QStringList all = allMatches(text, "(--[a-z][a-z-]+)");

@@ -40,7 +40,7 @@ private slots:
         QCOMPARE(result["memory"]["limit_bytes"], 64 << 20);
         QCOMPARE(result["memory"]["policy"], "noeviction");
         QCOMPARE(result["memory"]["over_red_line"], false);
-        QCOMPARE(result.findings(), QStringList({"dead_generations", "keys_without_ttl"}));
+        QCOMPARE(result.findings(), QStringList({"dead_generations", "keys_without_ttl", "layout_proposed"}));
     }
 
     void estimatesHoldTheirMargins() {

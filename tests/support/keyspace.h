@@ -7,6 +7,7 @@ namespace tidemark {
 struct SimulatedKey {
     Bytes name;
     double idle = 0;
+    std::optional<double> secondsLeft; ///< for the reconstruction alone
 };
 
 /// What a purge's check would make of these keys, each with a TTL. With `every` above 1, a sample of them.

@@ -62,7 +62,7 @@ private slots:
         const Target target{.port = 17393};
         QVERIFY(SettingsStore().edit(target, [](Rules& rules) { rules.pinned = {"v1"}; }));
         QCOMPARE(SettingsStore().load(target).value(), (Rules{.accepted = true, .pinned = {"v1"}, .limit = 1 << 29}));
-        QCONTAINS(readFile(SettingsStore::usualPath()), R"("format": 2)");
+        QCONTAINS(readFile(SettingsStore::usualPath()), R"("format": 3)");
     }
 
     void aDamagedOrNewerFileIsLeftAlone() {

@@ -94,7 +94,7 @@ void ForceDialog::display(const Order& order) {
     confirmButton()->setEnabled(!plan.doomed.empty());
     confirmButton()->setText(plan.doomed.empty() ? tr("Purge")
                                                  : tr("Purge %1").arg(keysText(plan.keys())) +
-                                                       (bytes ? " · " + sizeText(*bytes) : QString()));
+                                                       (bytes ? " · " + sizeText(plan.heldBytes()) : QString()));
 }
 
 } // namespace tidemark

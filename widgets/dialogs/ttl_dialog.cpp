@@ -3,44 +3,18 @@
 #include "core/base/format.h"
 #include "core/layout/pattern.h"
 #include "core/model/wording.h"
-#include "core/verdict/compose.h"
-#include "core/verdict/policy.h"
+#include "widgets/dialogs/ttl_question.h"
 
 #include <QCheckBox>
 #include <QTreeWidget>
 
 namespace tidemark {
-namespace {
-
-/// The layout's dead generations, as they would be purged after a yes.
-Plan planAfterYes(const Picture& picture, const Bytes& layout) {
-    Rules rules = picture.rules;
-    rules.dataWithoutTtl.erase(layout);
-    rules.cacheWithoutTtl.insert(layout);
-    const Picture answered = compose(picture, rules);
-    Order order{.only = std::set<GenerationId>()};
-    for (const Generation& generation : answered.generations)
-        if (generation.id.family.layout == layout)
-            order.only->insert(generation.id);
-    return planPurge(answered, order);
-}
-
-/// By type: the keys that the answer decides on, in the dead generations if there are any.
-std::map<Bytes, Portion> keysInQuestion(const Picture& picture, const Family& family, const Plan& plan) {
-    std::map<Bytes, Portion> byType;
-    for (const Generation& generation : plan.doomed.empty() ? picture.generations : plan.doomed)
-        for (const auto& [traits, portion] : generation.measure.portions)
-            if (generation.id.family.layout == family.layout && fateOf(traits, family, {}) == KeyFate::Unanswered)
-                byType[traits.type] += portion;
-    return byType;
-}
-
-} // namespace
 
 TtlDialog::TtlDialog(QWidget* parent, Requests& requests, const Picture& picture, const Family& family)
     : Dialog(parent, tr("Keys with no TTL"), {}, "danger") {
     constexpr std::size_t mostExamples = 12;
-    const Plan plan = planAfterYes(picture, family.layout);
+    const Layout layout = Layout::parse(family.layout).value();
+    const Plan plan = planUnder(layout, withAnswer(picture, {layout}));
     QTreeWidget* list =
         listView({tr("Type"), tr("Keys"), tr("Memory"), tr("One example of each pattern")}, tr("Keys with no TTL"));
     double keys = 0;
@@ -81,11 +55,11 @@ TtlDialog::TtlDialog(QWidget* parent, Requests& requests, const Picture& picture
     display(false);
     connect(isCache, &QCheckBox::toggled, this, display);
     connect(this, &QDialog::accepted, &requests,
-            [&requests, isCache, database = family.database, layout = family.layout, only = plan.ids()] {
+            [&requests, isCache, database = family.database, text = family.layout, only = plan.ids()] {
                 const bool yes = isCache->isChecked();
-                emit requests.editRulesIn(database, [yes, layout](Rules& rules) {
-                    (yes ? rules.dataWithoutTtl : rules.cacheWithoutTtl).erase(layout);
-                    (yes ? rules.cacheWithoutTtl : rules.dataWithoutTtl).insert(layout);
+                emit requests.editRulesIn(database, [yes, text](Rules& rules) {
+                    (yes ? rules.dataWithoutTtl : rules.cacheWithoutTtl).erase(text);
+                    (yes ? rules.cacheWithoutTtl : rules.dataWithoutTtl).insert(text);
                 });
                 if (yes && !only.empty())
                     emit requests.purge({.only = only});

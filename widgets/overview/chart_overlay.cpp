@@ -34,6 +34,32 @@ void ChartOverlay::paintLimit(double share, const QPen& pen) {
     m_painter.drawPolyline(line);
 }
 
+void ChartOverlay::paintReconstruction() {
+    const std::vector<Timeline::Point>& points = m_stack.points;
+    QColor veil = theme().card;
+    veil.setAlphaF(0.3F);
+    for (auto end = points.begin(); end != points.end();) {
+        const auto first = std::ranges::find(end, points.end(), true, &Timeline::Point::isReconstructed);
+        end = std::ranges::find(first, points.end(), false, &Timeline::Point::isReconstructed);
+        if (end == points.end())
+            return;
+        const double right = end->unixTime == m_scale.stretchedFrom
+                                 ? m_scale.plot.right() - m_scale.plot.width() * ChartScale::stretchedShare
+                                 : m_scale.x(end->unixTime);
+        const QRectF box(QPointF(m_scale.x(first->unixTime), m_scale.plot.top()),
+                         QPointF(right, m_scale.plot.bottom()));
+        m_painter.fillRect(box, veil);
+        m_painter.fillRect(QRectF(box.right() - 0.5, box.top(), 1, box.height() + 4), theme().text);
+        const double y = box.bottom() - m_lineHeight / 2 - 4;
+        const QString text = Tr::tr("reconstructed");
+        const double width = QFontMetricsF(scaledFont(0.88, QFont::DemiBold)).horizontalAdvance(text) + 12;
+        if (box.width() > width + 2 * gap)
+            paintTag({right - width - 4, y}, text, theme().card, theme().muted);
+        if (m_scale.plot.right() - right > width * 0.7)
+            paintTag({right + 4, y}, Tr::tr("watched"), theme().card, theme().muted);
+    }
+}
+
 void ChartOverlay::paintLimits() {
     if (!m_memory.limit)
         return;
@@ -131,7 +157,8 @@ void ChartOverlay::paintReadOut(std::size_t point) {
 
     QRectF line(card.left() + 10, card.top() + 6, width - 20, step);
     paintText(m_painter, line, Qt::AlignLeft, theme().muted,
-              timeText(moment.unixTime, m_scale.end - m_scale.start > 86400 ? "d MMM HH:mm" : "HH:mm:ss"));
+              (moment.isReconstructed ? "~" : "") +
+                  timeText(moment.unixTime, m_scale.end - m_scale.start > 86400 ? "d MMM HH:mm" : "HH:mm:ss"));
     paintText(m_painter, line, Qt::AlignRight, theme().text,
               sizeText(moment.used) +
                   (moment.limit ? " · " + fullnessText(moment.used / *moment.limit, m_memory.redLine) : QString()));

@@ -10,6 +10,8 @@ class ChartOverlay {
 public:
     ChartOverlay(QPainter& painter, const ChartScale& scale, const Stack& stack, const Memory& memory);
 
+    /// Fades what was not watched, and says so.
+    void paintReconstruction();
     void paintLimits();
     void paintLayerNames(double right);
     void paintReadOut(std::size_t point);

@@ -26,6 +26,20 @@ QRectF paintPill(QPainter& painter, const QRectF& cell, State state) {
     return cell.adjusted(pill.width() + 10, 0, 0, 0);
 }
 
+void paintLastUses(QPainter& painter, const QRectF& strip, const std::vector<int>& counts, const QColor& colour) {
+    if (counts.empty())
+        return;
+    const double most = std::max(1, std::ranges::max(counts));
+    const double step = strip.width() / static_cast<double>(counts.size());
+    painter.fillRect(QRectF(strip.left(), strip.bottom(), strip.width(), 1), theme().line);
+    // By the root, so that a long tail shows beside the peak at the end.
+    for (double left = strip.left(); const int count : counts) {
+        const double height = count > 0 ? std::max(2.0, strip.height() * std::sqrt(count / most)) : 0;
+        painter.fillRect(QRectF(left, strip.bottom() - height, step - 1, height), colour);
+        left += step;
+    }
+}
+
 void paintDots(QPainter& painter, const QPointF& centre) {
     painter.setPen(Qt::NoPen);
     painter.setBrush(theme().muted);
@@ -75,7 +89,12 @@ void GenerationDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
         colour = theme().muted;
         break;
     case GenerationModel::Share:
-        if (const double barWidth = cell.width() - option.fontMetrics.horizontalAdvance("100%") - 8; row.bytes) {
+        if (const int bins = static_cast<int>(cell.width()) / 3; m_model.showsLastUses()) {
+            const LayerLook look = m_model.look(row).value_or(LayerLook());
+            paintLastUses(*painter, {cell.left(), cell.top() + 6, bins * 3.0, cell.height() - 12},
+                          m_model.lastUses(row, std::max(1, bins)),
+                          look.fill == LayerLook::Fill::Coloured ? theme().colourOf(look) : theme().muted);
+        } else if (const double barWidth = cell.width() - option.fontMetrics.horizontalAdvance("100%") - 8; row.bytes) {
             const auto look = m_model.look(row);
             paintBar(*painter, {cell.left(), cell.center().y() - 4, barWidth, 8}, m_model.share(row),
                      look && look->fill != LayerLook::Fill::Rest ? theme().colourOf(*look)

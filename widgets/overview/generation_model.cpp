@@ -18,10 +18,14 @@ Qt::Alignment alignmentOf(int column) {
 
 } // namespace
 
-void GenerationModel::display(const Dashboard& dashboard) {
+void GenerationModel::display(const Dashboard& dashboard, const Stack& stack) {
     // The old rows point into the old picture, and the view may look at them until they are replaced.
     const auto old = std::exchange(m_picture, dashboard.snapshot.picture);
-    m_timeline = &dashboard.timeline;
+    m_stack = &stack;
+    m_axisSeconds = 0;
+    for (const Generation& generation : m_picture ? std::span(m_picture->generations) : std::span<const Generation>())
+        if (generation.verdict.age && !generation.isStray)
+            m_axisSeconds = std::max({m_axisSeconds, 60.0, *generation.verdict.age * 1.02});
     replaceRows();
     emit headerDataChanged(Qt::Horizontal, Share, Share);
 }
@@ -116,13 +120,19 @@ std::vector<GenerationModel::Row> GenerationModel::makeRows() const {
 }
 
 std::optional<LayerLook> GenerationModel::look(const Row& row) const {
-    const bool byPrefix = m_picture && m_picture->generations.empty();
-    if (row.kind == Kind::Generation ||
-        (((row.kind == Kind::Prefix && byPrefix) || row.kind == Kind::Database) && m_timeline->idOf(row.group)))
-        return lookOf(row.group, *m_timeline, *m_picture);
+    if (row.kind == Kind::Generation || row.kind == Kind::Database ||
+        (row.kind == Kind::Prefix && m_picture->generations.empty()))
+        return m_stack->lookOf(row.group, row.generation != nullptr && row.generation->verdict.state == State::Dead);
     if (row.kind == Kind::Kept || row.kind == Kind::Rest)
         return LayerLook();
     return std::nullopt;
+}
+
+std::vector<int> GenerationModel::lastUses(const Row& row, std::size_t bins) const {
+    if (row.generation == nullptr || !row.generation->verdict.idle)
+        return {};
+    const Evidence& evidence = m_picture->of(row.group.family.database).keyspace.evidence;
+    return evidence.generations.at(row.generation->id).uses.histogram(evidence.now - m_axisSeconds, evidence.now, bins);
 }
 
 double GenerationModel::share(const Row& row) const {
@@ -166,12 +176,12 @@ QString GenerationModel::statusOf(const Row& row) const {
     case Kind::Generation:
         return Picture::reason(*row.generation);
     case Kind::Family:
-        return familySummary(*m_picture, row.index);
+        return familySummary(*m_picture, row.index) + " · " + printable(row.group.family.layout);
     case Kind::Kept:
         return tr("not cache, or kept by a rule; never deleted");
     case Kind::Database:
     case Kind::Rest:
-        return tr("outside the layout; never deleted");
+        return tr("in no generation; see Keyspace");
     case Kind::Overhead:
         return tr("the server's own memory");
     case Kind::Prefix:
@@ -192,7 +202,7 @@ QString GenerationModel::text(const Row& row, int column) const {
     case Size:
         return byteCountText(row.bytes);
     case Share:
-        return row.bytes ? percentText(share(row)) : QString();
+        return row.bytes && !showsLastUses() ? percentText(share(row)) : QString();
     case LastUsed:
         return generation != nullptr ? lastUsedText(generation->verdict) : QString();
     case Expires:
@@ -205,6 +215,9 @@ QString GenerationModel::text(const Row& row, int column) const {
 QString GenerationModel::toolTip(const Row& row, int column) const {
     if (column == Actions)
         return row.generation != nullptr ? tr("Mark as current, pin or purge") : QString();
+    if (column == Share && row.generation != nullptr && row.generation->verdict.age)
+        return tr("Its keys were last used between %1 and %2.")
+            .arg(agoText(*row.generation->verdict.age), lastUsedText(row.generation->verdict));
     if (column == Size && row.bytes)
         return tr("%1 bytes by MEMORY USAGE. A margin is a 95% one.").arg(countText(row.bytes->value));
     if (column != Status || row.generation == nullptr)
@@ -229,8 +242,8 @@ QVariant GenerationModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
         return text(row, index.column());
     case Qt::AccessibleTextRole:
-        if (index.column() == Actions)
-            return toolTip(row, Actions);
+        if (index.column() == Actions || (index.column() == Share && showsLastUses()))
+            return toolTip(row, index.column());
         if (index.column() == Name && row.generation != nullptr && row.isInner)
             return row.generation->name;
         return index.column() == Status && row.generation != nullptr
@@ -250,7 +263,9 @@ QVariant GenerationModel::headerData(int section, Qt::Orientation orientation, i
         return alignmentOf(section).toInt();
     if (role != Qt::DisplayRole || orientation != Qt::Horizontal)
         return {};
-    const QString share = m_picture && !m_picture->memory.limit ? tr("Share of used") : tr("Share of limit");
+    QString share = m_picture && !m_picture->memory.limit ? tr("Share of used") : tr("Share of limit");
+    if (showsLastUses())
+        share = tr("Last uses, over %1").arg(durationText(m_axisSeconds));
     return std::array{tr("Generation"), tr("State"),   tr("Keys"), tr("Memory"), share,
                       tr("Last used"),  tr("Expires"), QString()}
         .at(section);

@@ -33,15 +33,19 @@ public:
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// Changes rows in place, because a reset would lose the scroll position. Refers to the dashboard until
+    /// Changes rows in place, because a reset would lose the scroll position. Refers to the stack until
     /// the next call.
-    void display(const Dashboard& dashboard);
+    void display(const Dashboard& dashboard, const Stack& stack);
     void toggle(int row);
 
     [[nodiscard]] const std::vector<Row>& rows() const { return m_rows; }
 
     /// Empty for a row that has no layer of its own in the chart.
     [[nodiscard]] std::optional<LayerLook> look(const Row& row) const;
+    /// When the keys of its generation were last used, on an axis that all rows share. Empty if that is not known.
+    [[nodiscard]] std::vector<int> lastUses(const Row& row, std::size_t bins) const;
+    /// Then that is what the share's column has.
+    [[nodiscard]] bool showsLastUses() const { return m_axisSeconds > 0; }
     /// Of the limit, or with none of used memory.
     [[nodiscard]] double share(const Row& row) const;
 
@@ -60,7 +64,8 @@ private:
     [[nodiscard]] QString toolTip(const Row& row, int column) const;
 
     std::shared_ptr<const Picture> m_picture;
-    const Timeline* m_timeline = nullptr;
+    const Stack* m_stack = nullptr;
+    double m_axisSeconds = 0;
     std::vector<Row> m_rows;
     std::map<GroupId, bool> m_unfolded; ///< where a person has chosen
 };

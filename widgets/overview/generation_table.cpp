@@ -39,13 +39,13 @@ GenerationTable::GenerationTable(Requests& requests) : m_requests(requests) {
     });
 }
 
-void GenerationTable::display(const Dashboard& dashboard) {
+void GenerationTable::display(const Dashboard& dashboard, const Stack& stack) {
     m_rules = dashboard.rules;
     m_picture = dashboard.snapshot.picture;
     m_canPurge = dashboard.canChangeServer() && !dashboard.purging;
     const auto selected =
         currentIndex().isValid() ? std::optional(m_model->rows().at(currentIndex().row())) : std::nullopt;
-    m_model->display(dashboard);
+    m_model->display(dashboard, stack);
     // Rows move as states change, and the selection must stay with its generation.
     const auto& rows = m_model->rows();
     const auto found = std::ranges::find_if(rows, [&](const Row& row) { return selected && row.isSameAs(*selected); });
@@ -97,10 +97,12 @@ void GenerationTable::fitColumns() {
                                              .toString()) +
                   padding + 52;
     const int name = std::max(narrow, std::min({whole, room, width() / 3}));
-    const int bar = widthOf(tr("Share of limit")) + 4;
+    const int bar = widthOf(m_model->showsLastUses() ? tr("Last uses, over 88 days") : tr("Share of limit"));
     setColumnWidth(GenerationModel::Name, name);
-    setColumnWidth(GenerationModel::Share, std::clamp((room - name) / 2, bar, 240));
-    setColumnHidden(GenerationModel::Share, room - name < bar && !rows.empty() && !m_picture->generations.empty());
+    setColumnWidth(GenerationModel::Share, std::clamp((room - name) / 2, bar, 330));
+    const bool tight = room - name < bar && !rows.empty() && !m_picture->generations.empty();
+    setColumnHidden(GenerationModel::Share, tight && !m_model->showsLastUses());
+    setColumnHidden(GenerationModel::Expires, tight && m_model->showsLastUses());
 }
 
 void GenerationTable::resizeEvent(QResizeEvent* event) {
@@ -169,7 +171,7 @@ void GenerationTable::openMenu(const Generation& generation, const QPoint& where
         addEdit(tr("Un&pin %1").arg(name), [=](Rules& edited) { drop(edited.pinned, generation); });
     else
         addEdit(tr("&Pin %1").arg(name), [own](Rules& edited) { edited.pinned.insert(own); });
-    if (!isHome)
+    if (!isHome && rules.accepted)
         addEdit(tr("&Stop using this layout in database %1").arg(database), [layout = generation.id.family.layout](
                                                                                 Rules& edited) {
             if (edited.scheme.layouts.size() == 1)
@@ -185,7 +187,7 @@ void GenerationTable::openMenu(const Generation& generation, const QPoint& where
     menu->addSeparator();
 
     if (!rules.accepted) {
-        menu->addAction(tr("&Review the layout to purge…"), &m_requests, &Requests::openLayoutEditor);
+        menu->addAction(tr("&Review the layout to purge…"), this, [this] { emit m_requests.reviewLayouts({}); });
     } else {
         const std::set only{generation.id};
         const Order force{.kind = Order::Kind::Force, .names = {generation.id.fullName()}, .database = database};

@@ -14,7 +14,8 @@ class GenerationTable : public QTableView {
 public:
     explicit GenerationTable(Requests& requests);
 
-    void display(const Dashboard& dashboard);
+    /// The rows take their colours from the stack, and refer to it until the next call.
+    void display(const Dashboard& dashboard, const Stack& stack);
     /// The height that shows as many whole rows as fit in `most`.
     [[nodiscard]] int heightWithin(int most) const;
 

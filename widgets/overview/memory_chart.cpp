@@ -47,6 +47,7 @@ void MemoryChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
         return;
     }
     ChartOverlay overlay(*painter, scale(), m_stack, m_memory);
+    overlay.paintReconstruction();
     paintEvents(*painter, scale(), m_stack.events, 1, &Event::label);
     overlay.paintLimits();
     overlay.paintLayerNames(width());

@@ -13,7 +13,7 @@ std::vector<Proposal> openProposals(const Dashboard& dashboard) {
         return open;
     std::ranges::copy_if(dashboard.proposals, std::back_inserter(open), [&](const Proposal& proposal) {
         const Picture& there = picture->of(proposal.database);
-        return there.keyspace.database == proposal.database &&
+        return there.keyspace.database == proposal.database && !there.rules.declined.contains(proposal.layout.text()) &&
                (picture->generations.empty() || proposal.preview.versions.size() > 1) &&
                std::ranges::any_of(proposal.preview.total().examples, [&](const Bytes& key) {
                    return there.rules.scheme.place(key).kind == KeyKind::Other;
@@ -25,8 +25,8 @@ std::vector<Proposal> openProposals(const Dashboard& dashboard) {
 } // namespace
 
 OverviewPage::OverviewPage(Requests& requests)
-    : m_banner(new Banner(requests)), m_tiles(new Tiles(requests)), m_proposals(new ProposalList(requests)),
-      m_table(new GenerationTable(requests)) {
+    : m_banner(new Banner(requests, Banner::Subject::Server)), m_tiles(new Tiles(requests)),
+      m_proposals(new ProposalList(requests)), m_table(new GenerationTable(requests)) {
     QBoxLayout* middle = row(10);
     middle->addWidget(makeChartCard(), 1);
     middle->addWidget(m_proposals);
@@ -58,6 +58,7 @@ QWidget* OverviewPage::makeChartCard() {
     header->addWidget(m_chartNote, 1);
     header->addWidget(m_range);
     connect(m_range, &RangePicker::changed, this, &OverviewPage::displayChart);
+    m_chartNote->setObjectName("chartNote");
     m_deploy->setObjectName("deployWatch");
     m_deploy->setContentsMargins(8, 1, 0, 3);
     QBoxLayout* layout = column(0, {7, 8, 10, 4});
@@ -68,12 +69,10 @@ QWidget* OverviewPage::makeChartCard() {
 }
 
 void OverviewPage::display(const Dashboard& dashboard) {
-    if (std::exchange(m_server, dashboard.name) != dashboard.name)
-        m_proposals->forgetDeclined();
+
     m_dashboard = &dashboard;
     m_banner->display(dashboard);
     m_tiles->display(dashboard);
-    m_table->display(dashboard);
     const auto& deploy = dashboard.deploy;
     say(m_deploy, deploy ? tr("Deploy watch: %1").arg(deploy->text()) : QString(),
         deploy && deploy->secondsToRefusal ? "critical" : "info");
@@ -89,12 +88,20 @@ void OverviewPage::displayChart() {
     m_chartNote->clear();
     if (picture == nullptr) {
         m_chart->display({}, {}, tr("Waiting for the server…"));
+        m_table->display(*m_dashboard, m_chart->stack());
         return;
     }
     const Snapshot& snapshot = m_dashboard->snapshot;
-    m_chart->display(stackOf(m_dashboard->timeline, *picture, snapshot.unixTime - m_range->seconds()), picture->memory);
+    const Timeline& timeline = m_dashboard->timeline;
+    m_chart->display(stackOf(timeline, *picture,
+                             m_range->seconds() > 0 ? snapshot.unixTime - m_range->seconds()
+                                                    : timeline.storyStart(snapshot.unixTime)),
+                     picture->memory);
+    m_table->display(*m_dashboard, m_chart->stack());
     if (snapshot.walkProgress)
         m_chartNote->setText(tr("first estimate; counting every key, %1").arg(percentText(*snapshot.walkProgress)));
+    else if (std::ranges::any_of(m_chart->stack().points, &Timeline::Point::isReconstructed))
+        m_chartNote->setText(tr("the past is reconstructed, and shows only keys that still exist"));
     else if (picture->memory.nodes.size() > 1)
         m_chartNote->setText(tr("summed over %1 primaries; each has its own limit").arg(picture->memory.nodes.size()));
     else if (!picture->memory.limit)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/overview/banner.h"
+#include "widgets/banner.h"
 #include "widgets/overview/generation_table.h"
 #include "widgets/overview/memory_chart.h"
 #include "widgets/overview/proposal_list.h"
@@ -37,13 +37,12 @@ private:
     Tiles* m_tiles;
     QLabel* m_chartTitle = heading({});
     ElidedLabel* m_chartNote = new ElidedLabel("muted", scaledFont(0.92));
-    RangePicker* m_range = new RangePicker("memoryRange");
+    RangePicker* m_range = new RangePicker("memoryRange", true);
     ElidedLabel* m_deploy = new ElidedLabel("info", scaledFont(0.95, QFont::Medium));
     MemoryChart* m_chart = new MemoryChart;
     ProposalList* m_proposals;
     GenerationTable* m_table;
     const Dashboard* m_dashboard = nullptr;
-    QString m_server;
 };
 
 } // namespace tidemark

@@ -16,12 +16,12 @@ ProposalList::ProposalList(Requests& requests) : m_requests(requests) {
     QBoxLayout* layout = column(4, {15, 10, 7, 8});
     QBoxLayout* top = row(10, {0, 0, 8, 0});
     top->addWidget(heading(tr("Layouts that fit")), 1);
-    QPushButton* decline = button(tr("Not now"));
+    QPushButton* decline = button(tr("Dismiss"));
     decline->setObjectName("declineProposals");
     connect(decline, &QPushButton::clicked, this, [this] {
-        for (const Proposal& proposal : m_shown)
-            m_declined.emplace(proposal.database, proposal.layout.text());
-        hide();
+        for (const Proposal& proposal : std::vector(m_shown))
+            emit m_requests.editRulesIn(proposal.database,
+                                        [text = proposal.layout.text()](Rules& rules) { rules.declined.insert(text); });
     });
     top->addWidget(decline);
     top->addWidget(m_acceptAll);
@@ -37,9 +37,6 @@ ProposalList::ProposalList(Requests& requests) : m_requests(requests) {
 }
 
 void ProposalList::display(std::vector<Proposal> proposals, int ownDatabase) {
-    std::erase_if(proposals, [this](const Proposal& proposal) {
-        return m_declined.contains({proposal.database, proposal.layout.text()});
-    });
     setVisible(!proposals.empty());
     if (!std::ranges::equal(proposals, m_shown, {}, &Proposal::layout, &Proposal::layout))
         rebuild(proposals);

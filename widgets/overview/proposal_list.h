@@ -15,7 +15,6 @@ public:
     /// The proposals that are not accepted yet. Those of other databases than `ownDatabase` say where they are.
     /// With none, it hides.
     void display(std::vector<Proposal> proposals, int ownDatabase = 0);
-    void forgetDeclined() { m_declined.clear(); }
 
 private:
     struct Entry {
@@ -32,7 +31,7 @@ private:
     QBoxLayout* m_list = column(14, {0, 0, 8, 0});
     QPushButton* m_acceptAll = button(tr("Accept all"));
     std::vector<Proposal> m_shown;
-    std::set<std::pair<int, Bytes>> m_declined; ///< databases and layouts
+
     std::vector<Entry> m_entries;
 };
 

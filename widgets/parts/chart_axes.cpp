@@ -22,13 +22,29 @@ void paintTimes(QPainter& painter, const ChartScale& scale, double lineHeight) {
     for (auto i = std::llround(std::ceil((scale.start + zone) / step));
          static_cast<double>(i) * step - zone <= scale.end; ++i) {
         const double time = static_cast<double>(i) * step - zone;
-        if (scale.x(time) + labelWidth / 4 < painter.window().width())
+        const double edge = scale.stretchedFrom
+                                ? scale.plot.right() - scale.plot.width() * ChartScale::stretchedShare - labelWidth / 2
+                                : painter.window().width();
+        if (scale.x(time) + labelWidth / 4 < edge)
             paintText(painter, {scale.x(time) - labelWidth / 2, scale.plot.bottom() + 4, labelWidth, lineHeight},
                       Qt::AlignHCenter, theme().muted, timeText(time, format));
     }
+    if (scale.stretchedFrom)
+        paintText(painter,
+                  {scale.plot.right() - scale.plot.width() * ChartScale::stretchedShare - labelWidth / 2,
+                   scale.plot.bottom() + 4, labelWidth, lineHeight},
+                  Qt::AlignHCenter, theme().muted, timeText(*scale.stretchedFrom, "HH:mm"));
 }
 
 } // namespace
+
+double ChartScale::shareAt(double unixTime) const {
+    if (!stretchedFrom)
+        return (unixTime - start) / (end - start);
+    if (unixTime < *stretchedFrom)
+        return (1 - stretchedShare) * (unixTime - start) / (*stretchedFrom - start);
+    return end > *stretchedFrom ? 1 - stretchedShare * (end - unixTime) / (end - *stretchedFrom) : 1;
+}
 
 QString timeText(double unixTime, const char* format) {
     return QLocale(QLocale::English).toString(QDateTime::fromSecsSinceEpoch(std::llround(unixTime)), format);

@@ -11,14 +11,19 @@
 namespace tidemark {
 
 struct ChartScale {
+    static constexpr double stretchedShare = 0.1;
+
     QRectF plot;
     double start = 0;
     double end = 1;
     double top = 1;
 
-    [[nodiscard]] double x(double unixTime) const {
-        return plot.left() + plot.width() * (unixTime - start) / (end - start);
-    }
+    /// After a long reconstruction, what was watched from this moment on is stretched so that it can be seen.
+    std::optional<double> stretchedFrom;
+
+    /// From 0 at the left to 1 at the right.
+    [[nodiscard]] double shareAt(double unixTime) const;
+    [[nodiscard]] double x(double unixTime) const { return plot.left() + plot.width() * shareAt(unixTime); }
     [[nodiscard]] double y(double value) const { return plot.bottom() - plot.height() * value / top; }
 };
 

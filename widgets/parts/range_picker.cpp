@@ -5,18 +5,21 @@
 
 namespace tidemark {
 
-RangePicker::RangePicker(const QString& name) {
+RangePicker::RangePicker(const QString& name, bool offersAuto) {
     constexpr int minute = 60;
     constexpr int day = 24 * 60 * minute;
     QBoxLayout* layout = row(2);
-    for (const auto& [caption, span] : {std::pair{tr("5 min"), 5 * minute},
+    for (const auto& [caption, span] : {std::pair{tr("Auto"), 0},
+                                        {tr("5 min"), 5 * minute},
                                         {tr("30 min"), 30 * minute},
                                         {tr("6 h"), day / 4},
                                         {tr("7 d"), 7 * day},
                                         {tr("30 d"), 30 * day}}) {
+        if (span == 0 && !offersAuto)
+            continue;
         QPushButton* choice = button(caption, "choice");
         choice->setCheckable(true);
-        choice->setAccessibleName(tr("Show up to %1").arg(caption));
+        choice->setAccessibleName(span == 0 ? tr("Show the whole story") : tr("Show up to %1").arg(caption));
         // Tab stops at the chosen one, and the arrow keys choose another.
         choice->setFocusPolicy(Qt::ClickFocus);
         connect(choice, &QPushButton::toggled, choice,

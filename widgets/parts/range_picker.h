@@ -11,7 +11,8 @@ class RangePicker : public QWidget {
 
 public:
     /// Its choice is remembered under this name.
-    explicit RangePicker(const QString& name);
+    explicit RangePicker(const QString& name, bool offersAuto = false);
+    /// 0 leaves it to the chart.
     [[nodiscard]] double seconds() const { return m_choices.checkedId(); }
 
 signals:

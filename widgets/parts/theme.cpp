@@ -101,6 +101,13 @@ QColor Theme::of(State state) const {
     return std::array{good, accent, violet, warning, muted}.at(static_cast<std::size_t>(state));
 }
 
+QColor Theme::of(Age age) const {
+    return std::array{accent,           tint(accent, 0.62), tint(accent, 0.3),
+                      tint(muted, 0.3), tint(muted, 0.62),  tint(violet, 0.45),
+                      tint(good, 0.3)}
+        .at(static_cast<std::size_t>(age));
+}
+
 QColor Theme::tint(const QColor& colour, double strength) const {
     const auto mix = [&](int over, int under) { return static_cast<int>(over * strength + under * (1 - strength)); };
     return {mix(colour.red(), card.red()), mix(colour.green(), card.green()), mix(colour.blue(), card.blue())};
@@ -108,12 +115,13 @@ QColor Theme::tint(const QColor& colour, double strength) const {
 
 QColor Theme::colourOf(const LayerLook& look) const {
     // No red, which belongs to the line, and no grey, which belongs to the dead.
-    constexpr std::array<QRgb, 7> colours{0x2fb5a5, 0x9b7bea, 0x5b8ff5, 0xe8a93c, 0x63b85a, 0xd97bbd, 0x45b0dd};
+    constexpr std::array<QRgb, Stack::colours> colours{0x2fb5a5, 0x9b7bea, 0x5b8ff5, 0xe8a93c,
+                                                       0x63b85a, 0xd97bbd, 0x45b0dd};
     switch (look.fill) {
     case LayerLook::Fill::Coloured:
-        return QColor(colours.at(look.id % colours.size())).darker(dark ? 112 : 100);
+        return QColor(colours.at(look.shade % colours.size())).darker(dark ? 112 : 100);
     case LayerLook::Fill::Dead:
-        return tint(muted, look.id % 2 == 0 ? 0.62 : 0.45);
+        return tint(muted, look.shade % 2 == 0 ? 0.62 : 0.45);
     case LayerLook::Fill::OlderDead:
     case LayerLook::Fill::Older:
         return tint(muted, 0.8);
@@ -136,7 +144,7 @@ QBrush Theme::brushOf(const LayerLook& look, double pixelRatio) const {
         QPainter painter(&tile);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(QPen(tint(colour, 0.4), 1.3 * pixelRatio));
-        const int lean = look.id % 2 == 0 ? side : 0;
+        const int lean = look.shade % 2 == 0 ? side : 0;
         for (const int shift : {-side, 0, side})
             painter.drawLine(shift + lean, 0, shift + side - lean, side);
         painter.end();

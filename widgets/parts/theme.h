@@ -21,6 +21,7 @@ struct Theme {
 
     [[nodiscard]] QColor of(Severity severity) const;
     [[nodiscard]] QColor of(State state) const;
+    [[nodiscard]] QColor of(Age age) const;
     /// A faint background in the colour.
     [[nodiscard]] QColor tint(const QColor& colour, double strength = 0.12) const;
     [[nodiscard]] QColor colourOf(const LayerLook& look) const;

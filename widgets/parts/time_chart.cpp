@@ -5,15 +5,20 @@
 #include <QLineSeries>
 #include <QValueAxis>
 
+#include <ranges>
+
 namespace tidemark {
 namespace {
 
-QList<QPointF> outline(const std::vector<Timeline::Point>& points, const std::vector<double>& heights, double start) {
+QList<QPointF> outline(const std::vector<Timeline::Point>& points, const std::vector<double>& heights,
+                       const ChartScale& scale) {
     QList<QPointF> line;
     if (heights.size() == 1)
         line.append({0, heights.front()});
     for (std::size_t i = 0; i < heights.size(); ++i) {
-        const double x = points[i].unixTime - start;
+        const double x = scale.shareAt(points[i].unixTime);
+        if (points[i].unixTime == scale.stretchedFrom)
+            line.append({1 - ChartScale::stretchedShare, heights[i]});
         // Lines would join across a gap, so they go down to the axis for it.
         if (points[i].afterGap && i > 0)
             line << QPointF(line.back().x(), 0) << QPointF(x, 0);
@@ -56,20 +61,26 @@ void TimeChart::plot(const std::vector<Timeline::Point>& points, const std::vect
         m_scale.end = m_times.back();
         m_scale.start = std::min(m_times.front(), m_scale.end - 0.01);
         m_scale.top = top;
-        m_timeAxis->setRange(0, m_scale.end - m_scale.start);
+        const auto watched =
+            std::ranges::find_if(points | std::views::reverse, &Timeline::Point::isReconstructed).base();
+        const bool stretched =
+            watched != points.begin() && watched != points.end() &&
+            m_scale.end - watched->unixTime < (m_scale.end - m_scale.start) * ChartScale::stretchedShare;
+        m_scale.stretchedFrom = stretched ? std::optional(watched->unixTime) : std::nullopt;
+        m_timeAxis->setRange(0, 1);
         m_valueAxis->setRange(0, top);
     }
     placePlot();
 
     std::vector<double> heights(points.size());
-    QList<QPointF> lower = outline(points, heights, m_scale.start);
+    QList<QPointF> lower = outline(points, heights, m_scale);
     for (std::size_t i = 0; i < m_areas.size(); ++i) {
         QAreaSeries* series = m_areas[i];
         series->setVisible(i < areas.size());
         if (i >= areas.size())
             continue;
         std::ranges::transform(heights, areas[i].values, heights.begin(), std::plus());
-        const QList<QPointF> upper = outline(points, heights, m_scale.start);
+        const QList<QPointF> upper = outline(points, heights, m_scale);
         series->lowerSeries()->replace(std::exchange(lower, upper));
         series->upperSeries()->replace(upper);
         series->setBrush(areas[i].brush);

@@ -75,7 +75,8 @@ void ApplyPanel::display(const Dashboard& dashboard) {
     refresh();
 }
 
-void ApplyPanel::recommend(std::optional<std::int64_t> bytes) {
+void ApplyPanel::recommend(std::optional<std::int64_t> bytes, bool isNeeded) {
+    restyle(m_apply, "role", isNeeded || m_typed ? "primary" : "");
     if (const QString text = bytes ? confSizeText(*bytes) : QString(); !m_typed && text != m_limit->edit()->text())
         m_limit->edit()->setText(text);
     refresh();

@@ -19,7 +19,7 @@ public:
 
     void display(const Dashboard& dashboard);
     /// The limit to offer until a person types another.
-    void recommend(std::optional<std::int64_t> bytes);
+    void recommend(std::optional<std::int64_t> bytes, bool isNeeded);
     void displayOutcome(const LimitChange& change);
     void reset();
 

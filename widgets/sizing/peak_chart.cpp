@@ -87,8 +87,8 @@ void PeakChart::paintPeak(QPainter& painter, const QRectF& bar, double pixelsPer
     const double old = m_input.generations - 1;
     const auto parts = static_cast<int>(old > mostParts ? 1 : std::ceil(old));
     for (int i = 0; i < parts; ++i)
-        paintPart(generation * old / parts, {.fill = LayerLook::Fill::Dead, .id = 1}, tr("old"));
-    paintPart(generation, {.fill = LayerLook::Fill::Coloured, .id = 2}, tr("new"));
+        paintPart(generation * old / parts, {.fill = LayerLook::Fill::Dead, .shade = 1}, tr("old"));
+    paintPart(generation, {.fill = LayerLook::Fill::Coloured, .shade = 2}, tr("new"));
 }
 
 } // namespace tidemark

@@ -76,7 +76,7 @@ void SizingForm::fill() {
     offer(m_keys, m_live ? countText(input.keys) : QString());
     offer(m_keySize, m_live ? sizeText(input.keyBytes) : QString());
     offer(m_other, m_live ? sizeText(input.otherBytes) : "0");
-    offer(m_limit, m_serverLimit ? confSizeText(*m_serverLimit) : QString());
+    offer(m_limit, m_serverLimit ? sizeText(static_cast<double>(*m_serverLimit)) : QString());
     offer(m_generations, QString::number(input.generations));
     offer(m_headroom, QString::number(input.headroom));
     offer(m_deploys, "1");
@@ -100,7 +100,10 @@ std::optional<SizingInput> SizingForm::read() {
     const auto keys = m_keys->read(parseCount, [](std::int64_t count) { return keysText(static_cast<double>(count)); });
     const auto keySize = m_keySize->read(parseSize, bytes);
     const auto other = m_other->read(parseSize, bytes);
-    const auto limit = m_limit->read(parseLimit, bytes);
+    // The server's own is shown rounded, and counts in full.
+    const auto limit = m_limit->read(
+        [this](const QString& text) { return m_serverLimit && !isTyped(m_limit) ? *m_serverLimit : parseLimit(text); },
+        bytes);
     const auto headroom = m_headroom->read(parseFactor);
     auto generations = m_generations->read(parseFactor);
     if (m_noPurging->isChecked()) {

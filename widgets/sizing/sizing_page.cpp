@@ -59,7 +59,8 @@ void SizingPage::calculate() {
                                           ? tr("Give the number of keys in one generation, and their average size.")
                                           : tr("Correct the figure that is blank or marked on the left."));
     m_chart->display(input.value_or(SizingInput()), sizing ? std::optional(*sizing) : std::nullopt, m_redLine);
-    m_apply->recommend(sizing ? std::optional(sizing->recommendedBytes) : std::nullopt);
+    const bool suffices = sizing && sizing->fit == Fit::Ok;
+    m_apply->recommend(sizing ? std::optional(sizing->recommendedBytes) : std::nullopt, !suffices);
     if (!input || !sizing) {
         m_answer->setText(tr("How much maxmemory?"));
         say(m_verdict, sizing.error(), input ? "critical" : "muted");
@@ -70,6 +71,8 @@ void SizingPage::calculate() {
     m_answer->setText(
         (input->atLeast ? tr("Recommended: at least %1") : tr("Recommended: %1"))
             .arg((m_perNode ? tr("%1 for each primary") : "%1").arg(limitText(sizing->recommendedBytes))));
+    if (suffices)
+        m_answer->setText(tr("Recommended: keep %1").arg(limitText(input->limit)));
     say(m_verdict, fitText(*input, *sizing),
         sizing->fit ? std::array{"ok", "warning", "critical"}.at(static_cast<std::size_t>(*sizing->fit)) : "muted");
     m_generation->display(sizeText(sizing->generationBytes), keysText(input->keys) + " × " + sizeText(input->keyBytes));

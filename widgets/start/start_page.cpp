@@ -15,6 +15,9 @@ StartPage::StartPage(Requests& requests) : m_form(new ConnectionForm(requests)) 
     QBoxLayout* title = row(14);
     title->addWidget(logo);
     title->addLayout(words, 1);
+    title->addWidget(m_back);
+    m_back->setObjectName("back");
+    connect(m_back, &QPushButton::clicked, this, &StartPage::left);
     QBoxLayout* side = column(14);
     side->addWidget(makeSavedCard(requests), 1);
     side->addWidget(makeDemoCard(requests));
@@ -80,6 +83,11 @@ QWidget* StartPage::makeDemoCard(Requests& requests) {
     connect(demo, &QPushButton::clicked, &requests, &Requests::startDemo);
     connect(calculator, &QPushButton::clicked, &requests, &Requests::openSizing);
     return frame("card", layout);
+}
+
+void StartPage::offerWayBack(const QString& name) {
+    m_back->setText(plainCaption(tr("Back to %1").arg(fontMetrics().elidedText(name, Qt::ElideMiddle, 200))));
+    m_back->setVisible(!name.isEmpty());
 }
 
 void StartPage::displaySaved(std::vector<SavedConnection> connections) {

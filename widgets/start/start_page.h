@@ -16,12 +16,18 @@ public:
     [[nodiscard]] ConnectionForm& form() const { return *m_form; }
     [[nodiscard]] const std::vector<SavedConnection>& saved() const { return m_saved; }
     void displaySaved(std::vector<SavedConnection> connections);
+    /// To the server of that name, which is still connected; with none, nothing.
+    void offerWayBack(const QString& name);
+
+signals:
+    void left();
 
 private:
     QWidget* makeSavedCard(Requests& requests);
     QWidget* makeDemoCard(Requests& requests);
 
     ConnectionForm* m_form;
+    QPushButton* m_back = button({});
     QWidget* m_savedCard = nullptr;
     QTreeWidget* m_list = listView({QString()}, tr("Saved connections"));
     std::vector<SavedConnection> m_saved;

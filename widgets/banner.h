@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/monitor/dashboard.h"
+#include "widgets/offers.h"
 #include "widgets/parts/parts.h"
 #include "widgets/requests.h"
 
@@ -14,30 +15,27 @@ class Banner : public QFrame {
     Q_OBJECT
 
 public:
-    explicit Banner(Requests& requests);
+    /// On the keyspace's page it tells of that, unless something is critical.
+    enum class Subject { Server, Keyspace };
+
+    Banner(Requests& requests, Subject subject);
     void display(const Dashboard& dashboard);
 
 private:
-    struct Offer {
-        QString caption;
-        std::function<void()> action;
-    };
-
     Offer displayText(const Dashboard& dashboard);
     void displayReport(const Report& report);
     void setText(Severity severity, const QString& title, const QString& detail);
-    void displayPurgeButton(const Dashboard& dashboard);
-    Offer offerFor(Remedy remedy, const Bytes& version = {});
+    Offer displayFindings(const Dashboard& dashboard);
 
     Requests& m_requests;
+    Subject m_subject;
+    bool m_offersPurge = true;
     ElidedLabel* m_title = new ElidedLabel("", scaledFont(1.12, QFont::DemiBold));
     QLabel* m_detail = paragraph();
     QProgressBar* m_progress = new QProgressBar;
     QPushButton* m_more = button({}, "link");
-    QPushButton* m_offer = button({});
-    QPushButton* m_purge = button({}, "danger");
-    std::function<void()> m_offered;
-    std::function<void()> m_purgeAction;
+    OfferButton* m_offer = new OfferButton("offer");
+    OfferButton* m_purge = new OfferButton("purge");
     QDeadlineTimer m_unarmed;
     std::ptrdiff_t m_others = 0; ///< findings that the banner does not cover
 };
