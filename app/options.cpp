@@ -6,10 +6,15 @@
 #include "core/settings/store.h"
 
 #include <CLI/CLI.hpp>
+#include <QFileInfo>
 #include <QRegularExpression>
 
 namespace tidemark {
 namespace {
+
+QString text(const std::optional<Bytes>& value) {
+    return QString::fromStdString(value.value_or(""));
+}
 
 /// A .env file saved on Windows leaves a carriage return in each value.
 Bytes passwordIn(const char* variable) {
@@ -35,8 +40,8 @@ Result<void> readScheme(const SharedOptions& options, Rules& rules) {
         rules.scheme.layouts.clear();
         rules.accepted = true;
     }
-    for (const Bytes& text : options.layouts) {
-        const auto layout = Layout::parse(text);
+    for (const Bytes& word : options.layouts) {
+        const auto layout = Layout::parse(word);
         if (!layout)
             return error(layout.error());
         if (std::ranges::find(rules.scheme.layouts, *layout) == rules.scheme.layouts.end())
@@ -77,24 +82,36 @@ QString emptyValueText(const char* option) {
 
 Result<std::set<Bytes>> versionsFrom(const char* option, const std::vector<Bytes>& typed) {
     std::set<Bytes> versions;
-    for (const Bytes& text : typed) {
-        if (trimmed(text).empty())
+    for (const Bytes& word : typed) {
+        if (trimmed(word).empty())
             return error(emptyValueText(option));
-        versions.emplace(trimmed(text));
+        versions.emplace(trimmed(word));
     }
     return versions;
 }
 
-Result<SavedConnection> SharedOptions::connection() const {
+Result<Target> SharedOptions::routed(const Target& plain) const {
     for (const auto& [option, value] : {std::pair{"--ssh", ssh},
                                         {"--cacert", caFile},
                                         {"--cert", certificateFile},
                                         {"--key", keyFile},
                                         {"--fingerprint", fingerprint},
-                                        {"--password-command", passwordCommand}})
+                                        {"--password-command", passwordCommand},
+                                        {"--password-file", passwordFile}})
         if (value && trimmed(*value).empty())
             return error(emptyValueText(option));
-    const auto text = [](const std::optional<Bytes>& value) { return QString::fromStdString(value.value_or("")); };
+    return withRoute(plain, {text(ssh), text(caFile), text(certificateFile), text(keyFile), text(fingerprint)})
+        .map([this](Target reached) {
+            if (passwordCommand || passwordFile) {
+                reached.passwordCommand = text(passwordCommand);
+                reached.passwordFile = passwordFile ? QFileInfo(text(passwordFile)).absoluteFilePath() : QString();
+            }
+            reached.readOnly = reached.readOnly || readOnly;
+            return reached;
+        });
+}
+
+Result<SavedConnection> SharedOptions::connection() const {
     const auto saved = SettingsStore().connections();
     // A bare word may be a name in the unreadable file, and must not be dialled as a host.
     if (!saved && !text(target).contains(QRegularExpression("[:./]")))
@@ -107,20 +124,15 @@ Result<SavedConnection> SharedOptions::connection() const {
         return error(Tr::tr("Through another tunnel, a saved connection could be another server: give its address in "
                             "place of its name."));
     return (chosen.target.name.isEmpty() ? parseTarget(text(target)) : chosen.target)
-        .and_then([&](const Target& parsed) {
-            return withRoute(parsed,
-                             {text(ssh), text(caFile), text(certificateFile), text(keyFile), text(fingerprint)});
-        })
-        .map([&](const Target& routed) {
-            chosen.target = routed;
-            chosen.target.readOnly = readOnly || SettingsStore().isReadOnly(routed);
-            if (passwordCommand)
-                chosen.target.passwordCommand = text(passwordCommand);
+        .and_then([this](const Target& parsed) { return routed(parsed); })
+        .map([&](const Target& reached) {
+            chosen.target = reached;
+            chosen.target.readOnly = SettingsStore().isReadOnly(reached);
             if (chosen.inKeychain) // the environment's may be meant for another server
                 return chosen;
-            if (routed.password.empty())
+            if (reached.password.empty())
                 chosen.target.password = passwordIn("REDISCLI_AUTH");
-            if (routed.sentinelPassword.empty())
+            if (reached.sentinelPassword.empty())
                 chosen.target.sentinelPassword = passwordIn("TIDEMARK_SENTINEL_AUTH");
             return chosen;
         });
@@ -139,12 +151,14 @@ Result<Rules> SharedOptions::over(Rules saved) const {
     return saved;
 }
 
-void addSharedOptions(CLI::App& command, SharedOptions& options, bool needsTarget) {
-    addTextOption(
+CLI::Option* addTarget(CLI::App& command, SharedOptions& options) {
+    return addTextOption(
         command, "TARGET", options.target, "",
         Help::tr("A saved connection's name, host:port, or a redis://, rediss://, unix:// or redis+sentinel:// URL. "
-                 "REDISCLI_AUTH gives the password"))
-        ->required(needsTarget);
+                 "REDISCLI_AUTH gives the password"));
+}
+
+void addSharedOptions(CLI::App& command, SharedOptions& options) {
     addListOption(command, "--layout", options.layouts, "PATTERN",
                   Help::tr("Where the version sits in a key (by default, a proposal); repeatable"));
     addListOption(command, "--keep", options.keeps, "GLOB", Help::tr("Never delete keys that match; repeatable"));
@@ -172,6 +186,9 @@ void addSharedOptions(CLI::App& command, SharedOptions& options, bool needsTarge
                   Help::tr("Trust only this server certificate"));
     addTextOption(command, "--password-command", options.passwordCommand, "COMMAND",
                   Help::tr("Run this for each connection, and log in with what it prints"));
+    addTextOption(command, "--password-file", options.passwordFile, "FILE",
+                  Help::tr("Read the password from this file for each connection"))
+        ->excludes("--password-command");
     command.add_flag("--read-only", options.readOnly, Help::tr("Refuse every command that would change the server"));
 }
 

@@ -24,7 +24,7 @@ struct SharedOptions {
     std::optional<Bytes> target;
     std::vector<Bytes> layouts, keeps, currents, pins;
     std::optional<Bytes> currentKey, keepPrevious, quietFor, limit, redLine;
-    std::optional<Bytes> ssh, caFile, certificateFile, keyFile, fingerprint, passwordCommand;
+    std::optional<Bytes> ssh, caFile, certificateFile, keyFile, fingerprint, passwordCommand, passwordFile;
     bool noKeepWords = false;
     bool withoutTtl = false;
     bool ignoreReplicas = false;
@@ -32,11 +32,15 @@ struct SharedOptions {
 
     /// The saved connection of that name, or else the address, with these options and the environment's passwords.
     [[nodiscard]] Result<SavedConnection> connection() const;
+    /// Those that say how to reach a server, on top of a target.
+    [[nodiscard]] Result<Target> routed(const Target& plain) const;
     /// The saved rules with these options on top. Layouts and current versions replace; keep rules and pins add.
     [[nodiscard]] Result<Rules> over(Rules saved) const;
 };
 
-void addSharedOptions(CLI::App& command, SharedOptions& options, bool needsTarget);
+/// All but the target.
+void addSharedOptions(CLI::App& command, SharedOptions& options);
+CLI::Option* addTarget(CLI::App& command, SharedOptions& options);
 /// Keeps the value as typed, so that an empty one can be told from none.
 CLI::Option* addTextOption(CLI::App& command, const char* name, std::optional<Bytes>& into, const char* type,
                            const std::string& help);

@@ -8,6 +8,10 @@ install(FILES resources/tidemark-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 
 install(FILES README.md CHANGELOG.md resources/copyright DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tidemark-cli COMPONENT cli)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tidemark-cli COMPONENT cli)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tidemark-cli COMPONENT cli)
+install(FILES resources/prometheus-alerts.yml DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tidemark-cli/examples COMPONENT cli)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    install(FILES resources/tidemark-watch@.service DESTINATION lib/systemd/system COMPONENT cli)
+endif()
 
 if(TIDEMARK_WINDOW)
     set(icons ${CMAKE_INSTALL_DATAROOTDIR}/icons/hicolor)

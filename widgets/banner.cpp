@@ -60,7 +60,7 @@ void Banner::display(const Dashboard& dashboard) {
     m_others = 0;
     m_offersPurge = m_subject == Subject::Server;
     m_offer->display(displayText(dashboard));
-    m_more->setText(tr("%1 more").arg(m_others));
+    m_more->setText(m_others == 1 ? tr("1 more finding") : tr("%1 more findings").arg(m_others));
     m_more->setVisible(m_others > 0);
     m_progress->setVisible(dashboard.purging.has_value());
     m_purge->display(m_offersPurge ? purgeOffer(dashboard, m_requests) : Offer());
@@ -84,6 +84,8 @@ Offer Banner::displayText(const Dashboard& dashboard) {
         return {tr("Dismiss"), [this] { emit m_requests.dismissReport(); }};
     }
     if (dashboard.picture() == nullptr) {
+        m_unarmed.setRemainingTime(dashboard.isAmongSeveral ? QApplication::doubleClickInterval()
+                                                            : 0); // on the click that opened it
         setText(Severity::Info, tr("Connecting to %1…").arg(dashboard.name),
                 tr("The first figures come from a small sample of the keys."));
         return {tr("Cancel"), [this] { emit m_requests.leave(); }};
@@ -112,7 +114,8 @@ Offer Banner::displayFindings(const Dashboard& dashboard) {
     }
     const bool proposed = std::ranges::count(told.others, Remedy::ReviewLayouts, &Finding::remedy) > 0;
     setText(told.lead.severity, told.lead.title,
-            proposed ? told.lead.detail + ' ' + tr("This goes by a proposed layout, which you review first.")
+            proposed ? told.lead.detail + ' ' +
+                           tr("The versions were found by a proposed layout: you see what would go first.")
                      : told.lead.detail);
     const bool isHere = m_subject == Subject::Keyspace && told.lead.remedy == Remedy::OpenKeyspace;
     return isHere ? Offer() : offerFor(told.lead, dashboard, m_requests);

@@ -25,11 +25,11 @@ namespace tidemark {
 MainWindow::MainWindow()
     : m_topBar(new TopBar(m_requests, makeSwitcher(),
                           {tr("Overview"), tr("Keyspace"), tr("Sizing"), tr("TTL and eviction"), tr("Findings"),
-                           tr("Purges"), tr("Nodes")})),
+                           tr("Purges"), tr("Nodes"), tr("Servers")})),
       m_menu(new MainMenu(m_requests, *m_topBar->tabs())) {
     setWindowIcon(applicationIcon());
     for (QWidget* page : std::initializer_list<QWidget*>{m_start, m_overview, m_keyspace, m_sizing, m_eviction,
-                                                         m_findings, m_purges, m_nodes}) {
+                                                         m_findings, m_purges, m_nodes, m_servers}) {
         page->setFocusPolicy(Qt::ClickFocus);
         m_pages->addWidget(page);
     }
@@ -51,6 +51,7 @@ MainWindow::MainWindow()
     connect(&m_requests, &Requests::chooseServer, this, [this] { chooseServer(true); });
     new QShortcut(QKeySequence::Cancel, m_start, this, [this] { chooseServer(false); });
     connect(m_start, &StartPage::left, this, [this] { chooseServer(false); });
+    connect(&m_requests, &Requests::openOverview, tabs, [tabs] { tabs->setCurrentIndex(Overview); });
     connect(&m_requests, &Requests::openKeyspace, tabs, [tabs] { tabs->setCurrentIndex(Keyspace); });
     // Its progress and its report are told in a banner.
     const auto toBanner = [tabs] { tabs->setCurrentIndex(tabs->currentIndex() == Keyspace ? Keyspace : Overview); };
@@ -206,14 +207,48 @@ void MainWindow::refresh() {
         m_topBar->showTab(Nodes, cluster);
     m_pages->setCurrentWidget(displayPage(m_topBar->tabs()->currentIndex()));
     emit m_requests.showKeyspace(m_pages->currentWidget() == m_keyspace);
+    refreshServers();
     m_menu->display(*m_dashboard);
-    m_tray->display(*m_dashboard);
+    setProperty(Dialog::serverProperty, m_dashboard->isAmongSeveral ? m_dashboard->name : QString());
+}
+
+void MainWindow::displayServers(std::vector<ServerRow> rows) {
+    m_saved = std::move(rows);
+    refreshServers();
+    m_menu->display(*m_dashboard);
+}
+
+void MainWindow::refreshServers() {
+    std::vector<ServerRow> rows = m_saved;
+    std::optional<Severity> elsewhere;
+    for (ServerRow& row : rows) {
+        if (row.isOnScreen && m_dashboard != &m_nothing)
+            (row = serverRowOf(row.connection, m_dashboard)).isOnScreen = true;
+        else if (row.severity > Severity::Info)
+            elsewhere = std::max(elsewhere, row.severity);
+    }
+    sortWorstFirst(rows);
+    QTabBar* tabs = m_topBar->tabs();
+    if (tabs->isTabVisible(Servers) == rows.empty())
+        m_topBar->showTab(Servers, !rows.empty());
+    if (std::exchange(m_elsewhere, elsewhere) != elsewhere) {
+        tabs->setTabIcon(Servers, elsewhere ? dotOf(theme().of(*elsewhere)) : QIcon());
+        tabs->setAccessibleTabName(Servers, elsewhere ? tr("Servers: another one needs attention") : tr("Servers"));
+    }
+    if (tabs->currentIndex() == Servers)
+        m_servers->display(rows);
+    if (m_dashboard != &m_nothing && std::ranges::none_of(rows, &ServerRow::isOnScreen))
+        rows.push_back(serverRowOf({{.name = m_dashboard->name}}, m_dashboard));
+    sortWorstFirst(rows);
+    m_tray->display(rows);
 }
 
 QWidget* MainWindow::displayPage(int tab) {
     const Picture* picture = m_dashboard->picture();
     if (m_isChoosing)
         return m_start;
+    if (tab == Servers)
+        return m_servers;
     if (tab == Sizing) {
         m_sizing->display(*m_dashboard);
         return m_sizing;

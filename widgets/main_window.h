@@ -34,7 +34,9 @@ public:
     void displayDemo(const std::optional<DemoState>& state);
     void displayPlan(const Plan& plan);
     void displayLimitChange(const LimitChange& change) { m_sizing->displayOutcome(change); }
-    void announce(const Finding& finding) { m_tray->announce(m_dashboard->name, finding); }
+    /// Every saved connection, as it is watched off screen.
+    void displayServers(std::vector<ServerRow> rows);
+    void announce(const QString& server, const Happening& happening) { m_tray->announce(server, happening); }
     [[nodiscard]] StartPage& startPage() const { return *m_start; }
 
 protected:
@@ -43,7 +45,7 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    enum Tab : std::uint8_t { Overview, Keyspace, Sizing, Eviction, Findings, Purges, Nodes };
+    enum Tab : std::uint8_t { Overview, Keyspace, Sizing, Eviction, Findings, Purges, Nodes, Servers };
 
     QMenu* makeSwitcher();
     void connectDialogs();
@@ -52,6 +54,7 @@ private:
     void openReview(const Order& order);
     void chooseServer(bool choosing);
     void turnToTheNews();
+    void refreshServers();
     void openForceDialog(const std::optional<Order>& order);
     QWidget* displayPage(int tab);
     void focusPage();
@@ -62,6 +65,8 @@ private:
     const Dashboard* m_dashboard = &m_nothing;
     bool m_isChoosing = false; ///< another server, while still connected to this one
     bool m_hasTurned = false;  ///< to the first page that is worth seeing
+    std::vector<ServerRow> m_saved;
+    std::optional<Severity> m_elsewhere; ///< the worst of the servers that are not on screen
     TopBar* m_topBar;
     MainMenu* m_menu;
     DemoBar* m_demoBar = new DemoBar(m_requests);
@@ -72,6 +77,7 @@ private:
     PurgesPage* m_purges = new PurgesPage;
     EvictionPage* m_eviction = new EvictionPage;
     FindingsPage* m_findings = new FindingsPage(m_requests);
+    ServersPage* m_servers = new ServersPage(m_requests);
     Tray* m_tray = new Tray(this);
     NodesPage* m_nodes = new NodesPage;
     QStackedWidget* m_pages = new QStackedWidget;

@@ -70,8 +70,8 @@ ManualWindow::ManualWindow(QWidget* parent) : QWidget(parent, Qt::Window) {
     page->document()->setDocumentMargin(18);
 
     QList<QUrl> pages;
-    for (const char* name :
-         {"dashboard", "layouts", "purging", "keyspace", "sizing", "connecting", "findings", "command-line"}) {
+    for (const char* name : {"dashboard", "layouts", "purging", "keyspace", "sizing", "connecting", "findings",
+                             "unattended", "command-line"}) {
         pages << QUrl(QString("qrc:/docs/%1.md").arg(name));
         if (QFile file(':' + pages.back().path()); file.open(QIODevice::ReadOnly))
             topics->addItem(file.readLine().mid(1).trimmed());

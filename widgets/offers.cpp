@@ -72,8 +72,10 @@ Offer offerFor(const Finding& finding, const Dashboard& dashboard, Requests& req
     case Remedy::OpenKeyspace:
         return {Tr::tr("See where the memory is"), ask(&Requests::openKeyspace)};
     case Remedy::Sweep:
-        return {Tr::tr("Sweep unused keys…"), [&requests, order = finding.order] { emit requests.confirmSweep(order); },
-                "primary"};
+        return {
+            Tr::tr("Sweep %1…")
+                .arg(QFontMetrics(scaledFont(1)).elidedText(printable(finding.order.sweep.glob), Qt::ElideMiddle, 170)),
+            [&requests, order = finding.order] { emit requests.confirmSweep(order); }, "primary"};
     case Remedy::None:
     case Remedy::PurgeAllBut:
         break;
@@ -100,7 +102,7 @@ Offer purgeOffer(const Dashboard& dashboard, Requests& requests) {
                 Tr::tr("Shows the proposed layouts and what would go, and asks before it deletes.")};
     }
     if (!plan.doomed.empty())
-        return {sized(purgeCaption(dashboard)),
+        return {sized(onServer(purgeCaption(dashboard), dashboard.isAmongSeveral ? dashboard.name : QString())),
                 [&requests, seen = dashboard.snapshot.picture] { emit requests.purge({.only = seen->plan.ids()}); },
                 "danger", planToolTip(dashboard)};
     const auto cold = std::ranges::find(dashboard.findings, Remedy::PurgeAllBut, &Finding::remedy);

@@ -16,6 +16,7 @@ signals:
     void testConnection(const tidemark::SavedConnection& connection);
     void saveConnection(const tidemark::SavedConnection& connection);
     void forgetConnection(const tidemark::SavedConnection& connection);
+    void setBackground(const tidemark::SavedConnection& connection, bool watched);
     void startDemo();
     void leave();
 
@@ -43,6 +44,7 @@ signals:
     void openRules();
     void openSizing();
     void openFindings();
+    void openOverview();
     void openKeyspace();
     void chooseServer();
     /// With an order of another kind than the plain purge, that is what follows the acceptance.

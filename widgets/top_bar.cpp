@@ -3,21 +3,6 @@
 #include <QPainter>
 
 namespace tidemark {
-namespace {
-
-QIcon dot(const QColor& colour) {
-    QPixmap pixmap(48, 48);
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawEllipse(QRectF(6, 11, 26, 26));
-    painter.end();
-    return pixmap;
-}
-
-} // namespace
 
 TopBar::TopBar(Requests& requests, QMenu* menu, const QStringList& pages) {
     setProperty("role", "bar");
@@ -62,7 +47,7 @@ void TopBar::display(const Dashboard& dashboard) {
     if (dashboard.stale)
         light = theme().warning;
     if (std::exchange(m_light, light) != light)
-        m_connection->setIcon(dot(light));
+        m_connection->setIcon(dotOf(light));
 
     const std::vector<Layout>& layouts = dashboard.rules.scheme.layouts;
     const Picture* picture = dashboard.picture();

@@ -1,9 +1,12 @@
 #include "widgets/tray.h"
 
+#include "core/base/wait.h"
 #include "widgets/parts/parts.h"
 
 #include <QPainter>
 #include <QWidget>
+
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -41,29 +44,30 @@ Tray::Tray(QWidget* window) : QSystemTrayIcon(window), m_plain(applicationIcon()
     connect(this, &QSystemTrayIcon::messageClicked, window, raise);
 }
 
-void Tray::display(const Dashboard& dashboard) {
-    const Picture* picture = dashboard.picture();
-    if (picture == nullptr) {
+void Tray::display(const std::vector<ServerRow>& servers) {
+    if (servers.empty() || !servers.front().severity) {
         hide();
         return;
     }
-    const Finding headline = headlineOf(*picture, dashboard.findings);
+    const ServerRow& worst = servers.front();
     const std::array<std::pair<QRgb, const char*>, 5> badges{
         {{0x1f9d55, "✓"}, {0x1f9d55, "✓"}, {0xd07800, "!"}, {0xd42f3b, "×"}, {0x6b7280, "?"}}};
-    if (const auto [colour, sign] =
-            dashboard.stale ? badges.back() : badges.at(static_cast<std::size_t>(headline.severity));
+    const bool unheard = unixNow() - worst.seenAt > longestStep && worst.severity != Severity::Critical;
+    if (const auto [colour, sign] = unheard ? badges.back() : badges.at(static_cast<std::size_t>(*worst.severity));
         std::exchange(m_colour, colour) != colour)
         setIcon(badged(m_plain, colour, sign));
-    if (const QString tip =
-            withoutMarkup(dashboard.name + ": " + (dashboard.stale ? tr("These figures are stale.") : headline.title));
-        tip != toolTip())
+    QStringList lines;
+    for (const ServerRow& server : servers | std::views::take(4))
+        lines << server.connection.target.label() + ": " + server.state;
+    if (const QString tip = withoutMarkup(lines.join('\n')); tip != toolTip())
         setToolTip(tip);
     if (!isVisible() && isSystemTrayAvailable())
         show();
 }
 
-void Tray::announce(const QString& name, const Finding& finding) {
-    showMessage(withoutMarkup(name), withoutMarkup(finding.message()), Critical);
+void Tray::announce(const QString& name, const Happening& happening) {
+    if (happening.startsAlarm() && !happening.isRelapse)
+        showMessage(withoutMarkup(name), withoutMarkup(happening.text + ' ' + happening.detail), Critical);
 }
 
 } // namespace tidemark

@@ -1,20 +1,23 @@
 #pragma once
 
 #include "core/monitor/dashboard.h"
+#include "core/monitor/happening.h"
+#include "widgets/servers_page.h"
 
 #include <QSystemTrayIcon>
 
 namespace tidemark {
 
-/// The tray icon, which has a badge for the verdict, and the desktop notifications.
+/// The tray icon, which has a badge for the worst of the servers, and the desktop notifications.
 class Tray : public QSystemTrayIcon {
     Q_OBJECT
 
 public:
     explicit Tray(QWidget* window);
 
-    void display(const Dashboard& dashboard);
-    void announce(const QString& name, const Finding& finding);
+    /// Worst first.
+    void display(const std::vector<ServerRow>& servers);
+    void announce(const QString& name, const Happening& happening);
 
 private:
     QPixmap m_plain; ///< made once, because Qt's cache would keep a copy each time

@@ -2,6 +2,7 @@
 
 #include "app/cli/exit_status.h"
 #include "app/cli/subject.h"
+#include "app/options.h"
 #include "core/census/observe.h"
 
 // The verbs of tidemark-cli, one to a file. Each returns the exit status, and may throw like any job.
@@ -28,6 +29,23 @@ struct SizeOptions {
     bool noSave = false;
 };
 
+struct WatchOptions {
+    std::vector<Bytes> targets;
+    bool purge = false;
+    bool allDatabases = false;
+    std::optional<Bytes> metrics;
+};
+
+struct ConnectionOptions {
+    std::optional<Bytes> name;
+    bool replace = false;
+    bool noBackground = false;
+};
+
+int runWatch(Console& console, const SharedOptions& shared, const WatchOptions& options);
+int listConnections(Console& console);
+int addConnection(Console& console, const SharedOptions& shared, const ConnectionOptions& options);
+int removeConnection(Console& console, const ConnectionOptions& options);
 int runStatus(Console& console, const Subject& subject, Effort effort, StatusFormat format = StatusFormat::Usual);
 /// Follows the monitoring-plugin convention: 0 ok, 1 warning, 2 critical, 3 unknown.
 int runCheck(Console& console, const Subject& subject);

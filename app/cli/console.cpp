@@ -19,7 +19,7 @@ constexpr double progressInterval = 0.1;
 Console::Console(bool json, bool plugin)
     : m_json(json), m_plugin(plugin), m_nextProgress(clockNow() + progressInterval) {
     m_interruptWatcher.start([this](const std::stop_token& done) {
-        for (Mailbox<bool> nothing; !done.stop_requested(); nothing.await(0.02, done))
+        for (Mailbox<bool> nothing; !done.stop_requested(); nothing.await(0.05, done))
             if (terminal::wasInterrupted())
                 m_stop.request_stop();
     });
@@ -28,6 +28,10 @@ Console::Console(bool json, bool plugin)
 
 bool Console::canAsk() {
     return terminal::isAttachedTo(stdin) && terminal::isAttachedTo(stderr);
+}
+
+bool Console::isHeard() {
+    return std::cout.good();
 }
 
 void Console::print(const QString& text) {
@@ -40,7 +44,7 @@ void Console::print(const QJsonObject& object) {
 }
 
 int Console::finish(int status) {
-    if (std::cout.good())
+    if (isHeard())
         return status;
     tell(Tr::tr("The result could not be written to standard output."));
     return m_plugin ? exitUnknown : exitFailed;

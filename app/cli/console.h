@@ -19,6 +19,8 @@ public:
     [[nodiscard]] bool wantsJson() const { return m_json; }
     [[nodiscard]] std::stop_token stop() const { return m_stop.get_token(); }
     [[nodiscard]] static bool canAsk();
+    /// False once standard output cannot be written.
+    [[nodiscard]] static bool isHeard();
 
     void print(const QString& text);
     void print(const QJsonObject& object);

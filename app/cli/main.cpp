@@ -17,12 +17,15 @@ struct Arguments {
     StatusFormat format = StatusFormat::Usual;
     PurgeOptions purge;
     SizeOptions size;
+    WatchOptions watch;
+    ConnectionOptions connection;
 };
 
 CLI::App& addCommand(CLI::App& program, Arguments& arguments, const char* name, const std::string& help,
                      bool needsTarget = true) {
     CLI::App& command = *program.add_subcommand(name, help);
-    addSharedOptions(command, arguments.shared, needsTarget);
+    addTarget(command, arguments.shared)->required(needsTarget);
+    addSharedOptions(command, arguments.shared);
     command.add_flag("--json", arguments.json, Help::tr("Print the result as one JSON object"));
     return command;
 }
@@ -116,7 +119,52 @@ void addSize(CLI::App& program, Arguments& arguments) {
     command.add_flag("--no-save", options.noSave, Help::tr("Do not rewrite the server's config file"))->needs(apply);
 }
 
-int dispatch(Console& console, const std::string& verb, const Arguments& arguments) {
+void addWatch(CLI::App& program, Arguments& arguments) {
+    CLI::App& command =
+        *program.add_subcommand("watch", Help::tr("Watch servers until stopped: history, alerts, metrics and purging"));
+    WatchOptions& options = arguments.watch;
+    command
+        .add_option("TARGET", options.targets, Help::tr("Saved names or addresses; with none, every saved connection"))
+        ->type_name("");
+    addSharedOptions(command, arguments.shared);
+    command.add_flag("--json", arguments.json, Help::tr("Print each event as a line of JSON"));
+    CLI::Option* purge =
+        command.add_flag("--purge", options.purge, Help::tr("Purge dead generations under accepted layouts"));
+    command.add_flag("--all-databases", options.allDatabases, Help::tr("In every database that has one"))->needs(purge);
+    addTextOption(command, "--metrics", options.metrics, "[HOST:]PORT",
+                  Help::tr("Serve Prometheus metrics here; a port alone is on loopback"));
+    command.footer(Help::tr("TIDEMARK_WEBHOOK names a Slack or Mattermost webhook for alerts."));
+}
+
+void addConnections(CLI::App& program, Arguments& arguments) {
+    CLI::App& command = *program.add_subcommand("connections", Help::tr("List, add and remove saved connections"));
+    command.require_subcommand(1);
+    ConnectionOptions& options = arguments.connection;
+    CLI::App* list = command.add_subcommand("list", Help::tr("Show them, with their layouts and rules"));
+    CLI::App* add = command.add_subcommand("add", Help::tr("Save one, or add options to one that is saved"));
+    CLI::App* remove = command.add_subcommand("remove", Help::tr("Forget one"));
+    for (CLI::App* named : {add, remove})
+        addTextOption(*named, "NAME", options.name, "", Help::tr("The connection's name"))->required();
+    addTextOption(*add, "ADDRESS", arguments.shared.target, "", Help::tr("host:port or a URL, with no password"))
+        ->required();
+    addSharedOptions(*add, arguments.shared);
+    add->add_flag("--replace", options.replace,
+                  Help::tr("Drop all that is saved under this name, its pins and keep rules too"));
+    add->add_flag("--no-background", options.noBackground,
+                  Help::tr("The window leaves it alone while another server is on screen"));
+    for (CLI::App* each : {list, add, remove})
+        each->add_flag("--json", arguments.json, Help::tr("Print the result as one JSON object"));
+}
+
+int dispatch(Console& console, const CLI::App& command, const Arguments& arguments) {
+    const std::string& verb = command.get_name();
+    if (verb == "watch")
+        return runWatch(console, arguments.shared, arguments.watch);
+    if (verb == "connections" && command.got_subcommand("add"))
+        return addConnection(console, arguments.shared, arguments.connection);
+    if (verb == "connections")
+        return command.got_subcommand("list") ? listConnections(console)
+                                              : removeConnection(console, arguments.connection);
     if (verb == "demo")
         return runDemo(console);
     Subject subject;
@@ -169,6 +217,8 @@ int run(int argc, char** argv) {
     addCommand(program, arguments, "layouts", Help::tr("Propose layouts from a sample of the keys"));
     addCommand(program, arguments, "check", Help::tr("Report findings to monitoring"))
         .footer(Help::tr("Exit status: 0 ok, 1 warning, 2 critical, 3 unknown."));
+    addWatch(program, arguments);
+    addConnections(program, arguments);
     program.add_subcommand("demo", Help::tr("Fill a private server with simulated deploys, then purge it"));
     const bool isCheck = argc > 1 && BytesView(argv[1]) == "check";
     if (const auto status = parseArguments(program, argc, argv))
@@ -179,7 +229,7 @@ int run(int argc, char** argv) {
     startLogging("tidemark-cli");
     Console console(arguments.json, isCheck);
     try {
-        return console.finish(dispatch(console, program.get_subcommands().front()->get_name(), arguments));
+        return console.finish(dispatch(console, *program.get_subcommands().front(), arguments));
     } catch (const Failure& failure) {
         qCWarning(logTidemark).noquote() << failure.message();
         return console.fail(failure.message(), failure.kind() == Failure::Kind::Refusal ? exitRefused : exitFailed);

@@ -3,6 +3,7 @@
 #include "app/cli/table.h"
 #include "core/base/format.h"
 #include "core/base/tr.h"
+#include "core/base/wait.h"
 #include "core/health/findings.h"
 #include "core/health/markdown.h"
 #include "core/health/metrics.h"
@@ -217,7 +218,9 @@ int runStatus(Console& console, const Subject& subject, Effort effort, StatusFor
     const auto forecast = forecastDeploy(picture, subject.past(console, picture.rules.scheme));
     const auto findings = subject.findings(console, server, picture, forecast, effort);
     if (format == StatusFormat::Prometheus)
-        console.print(metricsOf(picture, findings, forecast));
+        console.print(metricsOf({{subject.target.label(), std::make_shared<const Picture>(picture), findings, forecast,
+                                  unixNow()}})
+                          .trimmed());
     else if (format == StatusFormat::Markdown)
         console.print(markdownOf(subject.target.label(), picture, findings).trimmed());
     else if (console.wantsJson())

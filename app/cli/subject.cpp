@@ -69,19 +69,26 @@ std::vector<Finding> Subject::findings(Console& console, Server& server, const P
     return findingsOf(picture, forecast, {&inventory, timeline.secondsOver(picture.memory.redLine)});
 }
 
-Target withPasswords(Console& console, const SavedConnection& connection) {
+Target withKeychain(const Console& console, const SavedConnection& connection) {
     constexpr double unlockSeconds = 60;
     Target target = connection.target;
     if (connection.inKeychain) {
         QObject context;
         std::optional<Target> found;
         readPasswords(target, &context, [&](const Target& read) { found = read; });
-        waitUntil([&] { return found.has_value(); }, clockNow() + unlockSeconds, console.stop());
+        for (const double deadline = clockNow() + unlockSeconds;
+             !found && clockNow() < deadline && !console.stop().stop_requested();)
+            waitUntil([&] { return found.has_value(); }, clockNow() + 0.1, {});
         target = found.value_or(target);
     }
+    return target;
+}
+
+Target withPasswords(Console& console, const SavedConnection& connection) {
+    Target target = withKeychain(console, connection);
     // Only a saved connection is expected to be without its password.
-    for (int asked = 0; asked < 2 && !target.name.isEmpty() && target.password.empty() &&
-                        target.passwordCommand.isEmpty() && Console::canAsk();
+    for (int asked = 0; asked < 2 && !target.name.isEmpty() && target.password.empty() && !target.fetchesPassword() &&
+                        Console::canAsk();
          ++asked) {
         const Diagnosis diagnosis = diagnose(target, console.stop());
         if (!diagnosis.wayIn.wantsPassword)

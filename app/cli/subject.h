@@ -28,6 +28,8 @@ struct Subject {
                                                 Effort effort = Effort::Full) const;
 };
 
+/// With the passwords that the keychain has for it.
+Target withKeychain(const Console& console, const SavedConnection& connection);
 /// Fills in passwords that were not given: from the keychain, and on a terminal by asking if the server wants one.
 Target withPasswords(Console& console, const SavedConnection& connection);
 

@@ -24,20 +24,20 @@ Controller::Controller(MainWindow& window, RulesEdit options)
 }
 
 Controller::~Controller() {
-    leave();
+    close();
 }
 
 void Controller::connectTo(const SavedConnection& connection) {
-    leave();
+    close();
     m_window.startPage().form().fill(connection);
     m_addressBook.withPasswords(connection, [this, chosen = connection](const Target& target) mutable {
-        leave();
+        close();
         const bool typed = chosen.target.hasPassword() && !target.name.isEmpty();
         chosen.target = target;
         chosen.target.readOnly = SettingsStore().isReadOnly(target);
         // A layout or --ignore-replicas that was meant for one server must not follow a person to the next.
         const bool meant = m_optionsRoute.value_or(target.route()) == target.route();
-        open(std::make_unique<Session>(chosen, Session::Storage::Kept, meant ? m_options : [](Rules&) {}));
+        open(std::make_unique<Session>(chosen, Session::Storage::Kept, meant ? m_options : [](Rules&) {}), target.name);
         connect(
             m_session.get(), &Session::reached, this, [this, chosen, typed] { noteReached(chosen, typed); },
             Qt::SingleShotConnection);
@@ -48,6 +48,8 @@ void Controller::connectTo(const SavedConnection& connection) {
 void Controller::noteReached(const SavedConnection& connection, bool passwordWasTyped) {
     const Target& target = connection.target;
     m_optionsRoute = m_optionsRoute.value_or(target.route());
+    if (m_lookout)
+        m_lookout->noteReached(connection);
     if (passwordWasTyped) // only now is it known to be right
         m_addressBook.rememberPasswords(connection, [](bool) {});
     // An address alone would leave out a tunnel, a certificate or read-only.
@@ -74,6 +76,12 @@ void Controller::startDemo() {
 }
 
 void Controller::leave() {
+    close();
+    if (m_lookout)
+        m_lookout->setOnScreen({});
+}
+
+void Controller::close() {
     m_demoTimer.stop();
     m_window.displayDemo(std::nullopt);
     m_window.startPage().form().displayProblem({});
@@ -82,8 +90,14 @@ void Controller::leave() {
     m_demo.reset();
 }
 
-void Controller::open(std::unique_ptr<Session> session) {
+void Controller::open(std::unique_ptr<Session> session, const QString& savedName) {
     m_session = std::move(session);
+    if (m_lookout) {
+        m_lookout->setOnScreen(savedName);
+        const auto compare = [this, savedName] { m_session->setAmongSeveral(m_lookout->hasOthersThan(savedName)); };
+        compare();
+        connect(m_session.get(), &Session::reached, this, compare);
+    }
     const Requests* requests = &m_window.requests();
     const Session* opened = m_session.get();
     connect(requests, &Requests::editRules, opened, &Session::editRules);
@@ -99,7 +113,8 @@ void Controller::open(std::unique_ptr<Session> session) {
     connect(opened, &Session::changed, &m_window, &MainWindow::refresh);
     connect(opened, &Session::progressed, &m_window, &MainWindow::refreshProgress);
     connect(opened, &Session::limitChanged, &m_window, &MainWindow::displayLimitChange);
-    connect(opened, &Session::alarmed, &m_window, &MainWindow::announce);
+    connect(opened, &Session::happened, &m_window,
+            [this](const Happening& happening) { m_window.announce(m_session->dashboard().name, happening); });
     // Queued, because it destroys the sender.
     connect(opened, &Session::unreachable, this, &Controller::fail, Qt::QueuedConnection);
     m_window.attach(&m_session->dashboard());

@@ -2,6 +2,7 @@
 
 #include "app/demo/demo.h"
 #include "app/gui/address_book.h"
+#include "app/gui/lookout.h"
 #include "core/monitor/session.h"
 #include "widgets/main_window.h"
 
@@ -17,6 +18,8 @@ public:
     ~Controller() override;
     Q_DISABLE_COPY_MOVE(Controller)
 
+    /// From now on, off screen.
+    void watchSavedServers() { m_lookout.emplace(m_window); }
     void connectTo(const SavedConnection& connection);
     void startDemo();
     void leave();
@@ -29,7 +32,8 @@ signals:
     void failed(const QString& sentence);
 
 private:
-    void open(std::unique_ptr<Session> session);
+    void open(std::unique_ptr<Session> session, const QString& savedName = {});
+    void close();
     void noteReached(const SavedConnection& connection, bool passwordWasTyped);
     void fail(const QString& sentence, const WayIn& wayIn = {});
     void followDemo();
@@ -38,6 +42,7 @@ private:
     RulesEdit m_options;
     std::optional<QString> m_optionsRoute; ///< that server
     AddressBook m_addressBook;
+    std::optional<Lookout> m_lookout;
     QTimer m_demoTimer;
     std::unique_ptr<Demo> m_demo;
     std::unique_ptr<Session> m_session;

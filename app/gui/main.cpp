@@ -68,7 +68,8 @@ bool lacksDisplay() {
 int run(int argc, char** argv) {
     CLI::App program(Help::tr("A dashboard of Redis memory by cache generation."), "tidemark");
     Arguments arguments;
-    addSharedOptions(program, arguments.shared, false);
+    addTarget(program, arguments.shared);
+    addSharedOptions(program, arguments.shared);
     program.add_flag("--demo", arguments.demo, Help::tr("Start a private server and a simulated site"))
         ->excludes("TARGET");
     addTextOption(program, "--theme", arguments.theme, "", Help::tr("Use this theme, this time only"))
@@ -98,6 +99,8 @@ int run(int argc, char** argv) {
     Controller controller(window, [&](Rules& rules) { rules = shared.over(rules).value(); });
     if (arguments.screenshot)
         saveScreenshotWhenReady(window, controller, arguments);
+    else
+        controller.watchSavedServers();
     offerUsualConnection(window, shared);
     window.show();
     QTimer::singleShot(0, &controller, [&] {

@@ -32,7 +32,7 @@ Reply Connection::offerPassword() {
         return m_target.user.empty() ? ask({"AUTH", m_target.password})
                                      : ask({"AUTH", m_target.user, m_target.password});
     };
-    if (m_target.passwordCommand.isEmpty())
+    if (!m_target.fetchesPassword())
         return offer();
     // A command can take seconds, and a cluster has many nodes.
     if (m_target.passwordFetchedAt > clockNow() - reuseSeconds)
@@ -55,6 +55,8 @@ void Connection::authenticate() {
         reply.fail("AUTH");
     if (reply.text().starts_with("ERR wrong number of arguments"))
         refuse(Tr::tr("%1 knows no user names, so it is older than Redis 6 or a proxy: give only the password."));
+    if (!m_target.passwordFile.isEmpty())
+        refuse(Tr::tr("%1 refused what the password file holds: check the file and the user name."));
     if (!m_target.passwordCommand.isEmpty())
         refuse(Tr::tr("%1 refused what the password command printed: check the command and the user name."));
     refuse(m_target.user.empty() ? Tr::tr("%1 refused the password: check it, and whether a user name is "
@@ -64,7 +66,7 @@ void Connection::authenticate() {
 }
 
 void Connection::logIn() {
-    if (!m_target.password.empty() || !m_target.user.empty() || !m_target.passwordCommand.isEmpty())
+    if (!m_target.password.empty() || !m_target.user.empty() || m_target.fetchesPassword())
         authenticate();
     const std::string database = std::to_string(m_target.database);
     const Reply reply = m_target.database == 0 ? ask({"PING"}) : ask({"SELECT", database});

@@ -5,8 +5,11 @@
 #include "core/connection/child_environment.h"
 #include "core/connection/link_failure.h"
 
+#include <QFile>
 #include <QProcess>
+#include <QRegularExpression>
 #include <QScopeGuard>
+#include <QTextStream>
 
 #ifdef Q_OS_UNIX
 #include <csignal>
@@ -38,10 +41,30 @@ void endShell(QProcess& shell) {
     shell.waitForFinished();
 }
 
+constexpr qint64 longest = 64 << 10;
+
+Bytes readPasswordFile(const Target& target) {
+    QFile file(target.passwordFile);
+    QString problem =
+        file.open(QIODevice::ReadOnly) ? QString() : Tr::tr("cannot be read (%1)").arg(file.errorString());
+    const QStringList lines =
+        problem.isEmpty() ? QTextStream(&file).read(longest).split(QRegularExpression("[\r\n]"), Qt::SkipEmptyParts)
+                          : QStringList();
+    if (problem.isEmpty() && lines.size() != 1)
+        problem = lines.empty() ? Tr::tr("is empty") : Tr::tr("has more than one line");
+    if (!problem.isEmpty())
+        throw LinkFailure(target, LinkFailure::Step::Login,
+                          Tr::tr("The password file %1 %2: it must hold only the password.")
+                              .arg(printable(target.passwordFile.toStdString()), problem),
+                          Failure::Kind::Login);
+    return lines.front().toStdString();
+}
+
 } // namespace
 
 Bytes fetchPassword(const Target& target, const std::stop_token& stop, double patience) {
-    constexpr qint64 longest = 64 << 10;
+    if (!target.passwordFile.isEmpty())
+        return readPasswordFile(target);
     constexpr int notExecutable = 126;
     constexpr int notFound = 127;
     const auto failure = [&](const QString& what, Failure::Kind kind) {

@@ -13,6 +13,7 @@ SentinelAnswer askOne(const Target& target, const Address& address, const std::s
     sentinel.user = target.sentinelUser;
     sentinel.password = target.sentinelPassword;
     sentinel.passwordCommand.clear();
+    sentinel.passwordFile.clear();
     Connection connection(sentinel, stop, patience);
     const Bytes service = target.service.toStdString();
     Commands commands{"SENTINEL", "GET-MASTER-ADDR-BY-NAME", service};

@@ -48,7 +48,8 @@ struct Target {
     Bytes user;
     Bytes password;
     QString passwordCommand; ///< a shell command that prints the password, run for each connection
-    /// When that command printed `password`. A node that is dialled from this one soon after tries it first.
+    QString passwordFile;    ///< or a file that holds it, read for each connection
+    /// When one of those gave `password`. A node that is dialled from this one soon after tries it first.
     std::optional<double> passwordFetchedAt;
     bool readOnly = false;
     Tls tls;
@@ -79,6 +80,7 @@ struct Target {
     [[nodiscard]] Target inDatabase(int number) const;
     /// On this machine as far as Tidemark can tell, which may be the near end of somebody else's tunnel.
     [[nodiscard]] bool isLocal() const;
+    [[nodiscard]] bool fetchesPassword() const { return !passwordCommand.isEmpty() || !passwordFile.isEmpty(); }
     [[nodiscard]] bool hasPassword() const { return !password.empty() || !sentinelPassword.empty(); }
     /// Another node of the same server, with the same login, tunnel and trust.
     [[nodiscard]] Target at(const Address& node) const;

@@ -53,8 +53,8 @@ Maybe coldGenerations(const Picture& picture) {
                            .title =
                                Tr::tr("Only %1 is warm, and the cold generations hold %2.")
                                    .arg(only.name, plan.bytes() ? sizeText(plan.heldBytes()) : keysText(plan.keys())),
-                           .detail = Tr::tr("Under LFU the server records no last uses, but their counters are all "
-                                            "zero. If %1 is the deployed version, purge all but it.")
+                           .detail = Tr::tr("Under LFU the server only counts uses, and it has counted none of late "
+                                            "for the others. If %1 is the deployed version, purge those.")
                                          .arg(only.name),
                            .remedy = Remedy::PurgeAllBut,
                            .version = only.id.fullName(),

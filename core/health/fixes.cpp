@@ -38,7 +38,8 @@ QString targetWords(const Target& target) {
                                       {"--cert", target.tls.certificateFile},
                                       {"--key", target.tls.keyFile},
                                       {"--fingerprint", target.tls.fingerprint},
-                                      {"--password-command", target.passwordCommand}})
+                                      {"--password-command", target.passwordCommand},
+                                      {"--password-file", target.passwordFile}})
         words += option(name, value.toStdString());
     return words;
 }

@@ -26,6 +26,14 @@ std::optional<Forecast> forecastDeploy(const Picture& picture, const Past& past)
     return forecast;
 }
 
+QString answerText(const Forecast& forecast, const Memory& memory) {
+    if (forecast.answer == Forecast::Answer::Fits)
+        return forecast.atLeast ? Tr::tr("Fits so far") : Tr::tr("Fits");
+    if (memory.evicts)
+        return Tr::tr("Will evict");
+    return forecast.answer == Forecast::Answer::FitsAfterPurge ? Tr::tr("Needs a purge") : Tr::tr("Does not fit");
+}
+
 QString roomText(const Forecast& forecast) {
     constexpr double worthNaming = 0.05;
     if (forecast.growth < forecast.needed * worthNaming)

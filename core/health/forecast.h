@@ -19,6 +19,8 @@ struct Forecast {
 /// Empty with no limit or no generation to go by. A pure function.
 std::optional<Forecast> forecastDeploy(const Picture& picture, const Past& past);
 
+/// "Needs a purge"
+QString answerText(const Forecast& forecast, const Memory& memory);
 /// One sentence on what the deploy needs and what is free.
 QString roomText(const Forecast& forecast);
 

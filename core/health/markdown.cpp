@@ -21,6 +21,20 @@ QString plainMarkdown(QString text) {
 
 } // namespace
 
+QString chatText(const QString& sentence) {
+    static const QRegularExpression plain(R"(^\(?[A-Za-z0-9'·…-]+([.,][0-9]+)*[%).,;:]*$)");
+    QStringList words = sentence.simplified().split(' ');
+    for (QString& word : words) {
+        if (word.contains(plain))
+            continue;
+        for (const auto& [mark, lookAlike] :
+             {std::pair{"`", "ˋ"}, {"<", "‹"}, {">", "›"}, {"&", "＆"}, {"@", "＠"}, {"://", ":\u2060//"}})
+            word.replace(mark, lookAlike);
+        word = '`' + word + '`';
+    }
+    return words.join(' ');
+}
+
 QString markdownOf(const QString& name, const Picture& picture, const std::vector<Finding>& findings) {
     constexpr std::size_t mostRows = 15;
     const Finding headline = headlineOf(picture, findings);

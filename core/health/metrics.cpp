@@ -9,39 +9,46 @@ class Metrics {
 public:
     using Labels = std::vector<std::pair<const char*, QString>>;
 
+    void setServer(const QString& name) { m_server = name; }
+
     void family(const char* name, const char* help) {
         m_name = QString("tidemark_") + name;
         m_heading = QString("# HELP %1 %2\n# TYPE %1 gauge\n").arg(m_name, help);
     }
 
     /// What is not known is left out.
-    void add(std::optional<double> value, const Labels& labels = {}) {
+    void add(std::optional<double> value, Labels labels = {}) {
         if (!value)
             return;
+        labels.emplace(labels.begin(), "server", m_server);
         QStringList pairs;
         for (auto [label, text] : labels)
             pairs << QString("%1=\"%2\"").arg(label, text.replace('\\', R"(\\)").replace('"', R"(\")"));
-        m_text += std::exchange(m_heading, {}) + m_name + (pairs.empty() ? QString() : '{' + pairs.join(',') + '}') +
-                  ' ' + QString::number(*value, 'g', 15) + '\n';
+        // The series of one name must stand together, whatever their servers.
+        m_texts.try_emplace(m_name, m_heading).first->second +=
+            m_name + '{' + pairs.join(',') + "} " + QString::number(*value, 'g', 15) + '\n';
     }
 
-    [[nodiscard]] QString text() const { return m_text.trimmed(); }
+    [[nodiscard]] QString text() const {
+        QString all;
+        for (const auto& [name, series] : m_texts)
+            all += series;
+        return all;
+    }
 
 private:
     QString m_name;
     QString m_heading;
-    QString m_text;
+    QString m_server;
+    std::map<QString, QString> m_texts;
 };
 
 std::optional<double> valueOf(const std::optional<Figure>& figure) {
     return figure ? std::optional(std::round(figure->value)) : std::nullopt;
 }
 
-} // namespace
-
-QString metricsOf(const Picture& picture, const std::vector<Finding>& findings,
-                  const std::optional<Forecast>& forecast) {
-    Metrics metrics;
+void addPicture(Metrics& metrics, const Picture& picture, const std::vector<Finding>& findings,
+                const std::optional<Forecast>& forecast) {
     const auto byNode = [&](const char* name, const char* help, const auto& value) {
         metrics.family(name, help);
         for (const NodeLoad& node : picture.memory.nodes)
@@ -79,6 +86,8 @@ QString metricsOf(const Picture& picture, const std::vector<Finding>& findings,
                  [](const Generation& g) { return g.measure.bytes ? g.measure.bytes->margin : std::nullopt; });
     byGeneration("generation_idle_seconds", "Time since the latest use seen.",
                  [](const Generation& g) { return g.verdict.idle; });
+    single("generations", "How many there are, of which the 1,000 largest have series.",
+           static_cast<double>(picture.generations.size()));
     single("dead_bytes", "What a purge of all dead generations would free.", picture.plan.bytes());
     metrics.family("database_bytes", "A database's sum of MEMORY USAGE.");
     for (const DatabaseLoad& database : picture.databases)
@@ -91,6 +100,21 @@ QString metricsOf(const Picture& picture, const std::vector<Finding>& findings,
     metrics.family("finding", "1 for each present finding.");
     for (const Finding& finding : findings)
         metrics.add(1, {{"id", finding.id}, {"severity", severityId(finding.severity)}});
+}
+
+} // namespace
+
+QString metricsOf(const std::vector<ServerState>& servers) {
+    Metrics metrics;
+    for (const ServerState& server : servers) {
+        metrics.setServer(server.name);
+        metrics.family("up", "1 if the server answers.");
+        metrics.add(server.picture ? 1 : 0);
+        metrics.family("last_contact_timestamp_seconds", "When it last did.");
+        metrics.add(server.seenAt > 0 ? std::optional(std::round(server.seenAt)) : std::nullopt);
+        if (server.picture)
+            addPicture(metrics, *server.picture, server.findings, server.forecast);
+    }
     return metrics.text();
 }
 

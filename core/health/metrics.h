@@ -4,8 +4,15 @@
 
 namespace tidemark {
 
-/// The picture in Prometheus's text format.
-QString metricsOf(const Picture& picture, const std::vector<Finding>& findings,
-                  const std::optional<Forecast>& forecast);
+struct ServerState {
+    QString name;
+    std::shared_ptr<const Picture> picture; ///< null while it does not answer
+    std::vector<Finding> findings;
+    std::optional<Forecast> forecast;
+    double seenAt = 0; ///< Unix time; 0 if never
+};
+
+/// In Prometheus's text format, with each series labelled by its server.
+QString metricsOf(const std::vector<ServerState>& servers);
 
 } // namespace tidemark

@@ -31,8 +31,9 @@ QString afterPurgeText(const Picture& picture) {
         ratio ? percentText(*ratio) : sizeText(std::max(0.0, static_cast<double>(*picture.memory.used) - bytes));
     return (ratio && picture.memory.nodes.size() > 1 ? Tr::tr("%1 brings the fullest node down to %2.")
                                                      : Tr::tr("%1 brings memory down to %2."))
-        .arg(picture.plan.reachesBeyond(picture.keyspace.database) ? Tr::tr("A purge of all databases")
-                                                                   : Tr::tr("A purge"),
+        .arg(picture.plan.reachesBeyond(picture.keyspace.database)
+                 ? Tr::tr("Purging them, in each database that has some,")
+                 : Tr::tr("A purge"),
              left);
 }
 
@@ -133,6 +134,12 @@ std::optional<Finding> overRedLine(const Picture& picture, const std::optional<F
              .severity = Severity::Critical,
              .title =
                  Tr::tr("The node at %1 is over the red line, at %2.").arg(picture.memory.fullest()->address, ratio)},
+            picture, ways);
+    if (picture.memory.ratio() >= 0.98)
+        return withWayOut(
+            {.id = "over_red_line",
+             .severity = Severity::Critical,
+             .title = Tr::tr("Memory is far over the red line, at %1: writes are about to be refused.").arg(ratio)},
             picture, ways);
     const std::array titles{Tr::tr("Memory is over the red line, at %1.").arg(ratio),
                             Tr::tr("Memory is over the red line, and the next deploy needs a purge first."),

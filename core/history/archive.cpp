@@ -14,6 +14,9 @@ namespace {
 constexpr auto sampleColumns =
     "time, after_gap, used, memory_limit, hits, misses, expired, evicted, refused, lesser, generations, lesser_dead";
 
+constexpr double sameSample = 0.7;
+constexpr double longestLag = 60;
+
 /// A CBOR array of each version and its bytes in turn, with a family before each run of its versions.
 QByteArray packed(const std::vector<std::pair<GenerationId, double>>& generations) {
     QCborArray array;
@@ -73,23 +76,23 @@ Past pastIn(Database& database, const Scheme& scheme, const Family& usual, const
 
 } // namespace
 
-Result<Archive> readArchive(const QString& path, const Scheme& scheme, int databaseNumber) {
+Result<Archive> readArchive(const QString& path, const Scheme& scheme, int databaseNumber, double samplesSince) {
     const Family usual = usualFamily(scheme, databaseNumber);
     Archive archive;
     if (!QFileInfo::exists(path))
         return archive;
-    return withDatabase(
-               path,
-               [&](Database& database) {
-                   const QString layouts = scheme.layoutsText();
-                   for (QSqlQuery rows = database.run(
-                            QString("SELECT %1 FROM sample WHERE layouts = ? ORDER BY time").arg(sampleColumns),
-                            {layouts});
-                        rows.next();)
-                       archive.points.push_back(pointIn(rows, usual));
-                   archive.events = eventsIn(database, scheme, usual);
-                   archive.past = pastIn(database, scheme, usual, archive.events);
-               })
+    return withDatabase(path,
+                        [&](Database& database) {
+                            const QString layouts = scheme.layoutsText();
+                            for (QSqlQuery rows = database.run(
+                                     QString("SELECT %1 FROM sample WHERE layouts = ? AND time >= ? ORDER BY time")
+                                         .arg(sampleColumns),
+                                     {layouts, samplesSince});
+                                 rows.next();)
+                                archive.points.push_back(pointIn(rows, usual));
+                            archive.events = eventsIn(database, scheme, usual);
+                            archive.past = pastIn(database, scheme, usual, archive.events);
+                        })
         .map([&] { return std::move(archive); });
 }
 
@@ -108,7 +111,14 @@ Result<void> appendToArchive(const QString& path, const Scheme& scheme, const Ar
     return withDatabase(path, [&](Database& database) {
         const QString layouts = scheme.layoutsText();
         database.run("BEGIN IMMEDIATE");
+        // A window and a watch may record one server together. Whichever comes first stores each moment.
+        QSqlQuery last =
+            database.run("SELECT time FROM sample WHERE layouts = ? ORDER BY rowid DESC LIMIT 1", {layouts});
+        const double storedUntil = last.next() ? last.value(0).toDouble() : never;
+        last.finish();
         for (const auto& [point, generations] : more.points) {
+            if (point.unixTime < storedUntil + sameSample && point.unixTime > storedUntil - longestLag)
+                continue;
             const Rates& rates = point.rates;
             database.run(QString("INSERT INTO sample (layouts, %1) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
                              .arg(sampleColumns),
@@ -118,9 +128,12 @@ Result<void> appendToArchive(const QString& path, const Scheme& scheme, const Ar
                           packed(generations), point.lesserDead});
         }
         for (const Event& event : more.events)
-            database.run("INSERT INTO event VALUES (?, ?, ?, ?, ?)",
+            database.run("INSERT INTO event SELECT * FROM (SELECT ? AS l, ? AS t, ? AS k, ? AS s, ? AS f) WHERE NOT "
+                         "EXISTS (SELECT 1 FROM event "
+                         "WHERE layouts = l AND kind = k AND subject = s AND family = f AND abs(time - t) < ?)",
                          {layouts, event.unixTime, static_cast<int>(event.kind),
-                          QByteArray::fromStdString(event.subject), cborOf(event.family, event.familyName).toCbor()});
+                          QByteArray::fromStdString(event.subject), cborOf(event.family, event.familyName).toCbor(),
+                          longestStep});
         for (const auto& [family, largest] : more.past.largest)
             database.run(
                 "INSERT INTO largest VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (layouts, family, version) DO UPDATE "

@@ -22,8 +22,8 @@ struct Archive {
     [[nodiscard]] bool isEmpty() const { return points.empty() && events.empty() && past.largest.empty(); }
 };
 
-Result<Archive> readArchive(const QString& path, const Scheme& scheme, int databaseNumber = 0);
-/// All of it, or none.
+Result<Archive> readArchive(const QString& path, const Scheme& scheme, int databaseNumber = 0, double samplesSince = 0);
+/// All of it, or none. What another program has just stored is not stored again.
 Result<void> appendToArchive(const QString& path, const Scheme& scheme, const Archive& more);
 /// Thins samples by their age, keeping peaks and gaps, and drops what is over 30 days old.
 Result<void> thinArchive(const QString& path, double unixNow);

@@ -7,8 +7,12 @@ namespace tidemark {
 namespace {
 
 Event eventOf(const Generation& generation, Event::Kind kind, double unixTime, const Picture& picture) {
-    return {unixTime, kind, generation.id.version, generation.id.family,
-            picture.familyCount() > 1 ? generation.familyName : Bytes()};
+    // One that has only just begun may share too few names yet to have joined its family.
+    const Family& family = generation.id.family;
+    const Bytes name =
+        picture.families[generation.family].count > 1 && !generation.isStray ? generation.familyName : family.name();
+    return {unixTime, kind, generation.id.version, family,
+            picture.familyCount() > 1 && name != family.layout ? name : Bytes()};
 }
 
 } // namespace

@@ -4,8 +4,9 @@
 
 namespace tidemark {
 
-Recorder::Recorder(QString path, Scheme scheme, int database) : m_path(std::move(path)), m_scheme(std::move(scheme)) {
-    m_job.start([this, database](const std::stop_token& stop) { run(stop, database); });
+Recorder::Recorder(QString path, Scheme scheme, int database, bool isShown)
+    : m_path(std::move(path)), m_scheme(std::move(scheme)) {
+    m_job.start([this, database, isShown](const std::stop_token& stop) { run(stop, database, isShown); });
 }
 
 void Recorder::record(const Archive& more) {
@@ -31,17 +32,21 @@ void Recorder::store() {
         record(batch);
 }
 
-void Recorder::run(const std::stop_token& stop, int database) {
+void Recorder::run(const std::stop_token& stop, int database, bool isShown) {
     constexpr double storeInterval = 3;
     constexpr double thinInterval = 1800;
-    if (auto archive = readArchive(m_path, m_scheme, database))
+    if (auto archive = readArchive(m_path, m_scheme, database, isShown ? 0 : unixNow()))
         m_archive.put(std::move(*archive));
     else
         m_problem.put(archive.error());
     std::optional<std::size_t> purges;
     double nextThinning = clockNow() + storeInterval;
+    double nextLog = 0;
     for (Mailbox<bool> nothing; !stop.stop_requested(); store()) {
-        if (auto log = readPurgeLog(m_path); log && std::exchange(purges, log->entries.size()) != log->entries.size())
+        const bool due = isShown || clockNow() >= nextLog;
+        nextLog = due ? clockNow() + thinInterval : nextLog;
+        if (auto log = due ? readPurgeLog(m_path) : error({});
+            log && std::exchange(purges, log->entries.size()) != log->entries.size())
             m_log.put(std::move(*log));
         if (clockNow() >= nextThinning) {
             nextThinning = clockNow() + thinInterval;

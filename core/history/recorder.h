@@ -9,7 +9,8 @@ namespace tidemark {
 /// never holds up the live view. Its methods are for the thread that made it. Destroying it stores what is left.
 class Recorder {
 public:
-    Recorder(QString path, Scheme scheme, int database);
+    /// Without `isShown` it reads no samples back, and looks for other programs' purges less often.
+    Recorder(QString path, Scheme scheme, int database, bool isShown = true);
 
     void record(const Archive& more);
 
@@ -20,7 +21,7 @@ public:
     std::optional<QString> takeProblem() { return m_problem.take(); }
 
 private:
-    void run(const std::stop_token& stop, int database);
+    void run(const std::stop_token& stop, int database, bool isShown);
     void store();
 
     QString m_path;

@@ -16,7 +16,7 @@ constexpr std::size_t mostEvents = 2000;
 constexpr std::size_t mostLayersPerPoint = 16;
 constexpr std::size_t mostSizesStored = 300;
 // Two windows on one connection store the same things, up to this far apart.
-constexpr double sameMoment = 5;
+constexpr double sameMoment = longestStep;
 
 std::vector<Timeline::Point> only(std::span<const Timeline::Point> points, const std::vector<bool>& wanted) {
     std::vector<Timeline::Point> kept;
@@ -38,8 +38,7 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
     if (!m_points.empty() && unixTime <= m_points.back().unixTime)
         return {};
     Point point{.unixTime = unixTime,
-                .afterGap = m_points.empty() || m_interrupted ||
-                            unixTime - m_points.back().unixTime > (m_spotter.hasLooked() ? longestStep : sameMoment),
+                .afterGap = m_points.empty() || m_interrupted || unixTime - m_points.back().unixTime > longestStep,
                 .limit = picture.memory.limit,
                 .rates = picture.server.rates};
     m_interrupted = false;
@@ -183,6 +182,10 @@ void Timeline::restore(const Archive& archive) {
         if (std::ranges::none_of(m_events, same))
             addEvent(event);
     }
+}
+
+void Timeline::forgetBefore(double unixTime) {
+    m_points.erase(m_points.begin(), std::ranges::lower_bound(m_points, unixTime, {}, &Point::unixTime));
 }
 
 Timeline::Point Timeline::pointFrom(const ArchivedPoint& archived) {

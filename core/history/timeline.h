@@ -37,6 +37,8 @@ public:
     void setReconstruction(const Archive& past);
     /// In place of the present ones.
     void setPurges(const PurgeLog& log);
+    /// For a timeline that nobody looks at.
+    void forgetBefore(double unixTime);
     /// The next point does not join the last.
     void interrupt() { m_interrupted = true; }
 

@@ -15,8 +15,9 @@ struct Dashboard {
     QString name;
     QString colour;
     bool readOnly = false;
-    int database = 0; ///< the address's
-    Rules rules;      ///< in that one
+    bool isAmongSeveral = false; ///< saved servers
+    int database = 0;            ///< the address's
+    Rules rules;                 ///< in that one
 
     Snapshot snapshot;
     bool stale = false; ///< the picture is no longer being renewed

@@ -16,11 +16,11 @@ constexpr std::size_t dueOthersPerLook = 4;
 
 } // namespace
 
-ServerCensus::ServerCensus(const Target& target, RulesByDatabase rules, std::shared_ptr<OwnReads> ownReads,
-                           Recollection& recollection, const std::stop_token& stop)
+ServerCensus::ServerCensus(const Target& target, RulesByDatabase rules, Attention attention,
+                           std::shared_ptr<OwnReads> ownReads, Recollection& recollection, const std::stop_token& stop)
     : m_server(target, stop, ownReads), m_home(target.database), m_rules(std::move(rules)),
-      m_ignoresReplicas(m_rules(m_home).ignoreReplicas), m_ownReads(std::move(ownReads)), m_recollection(recollection),
-      m_nextReview(clockNow() + reviewInterval) {
+      m_ignoresReplicas(m_rules(m_home).ignoreReplicas), m_walks(attention != Attention::Background),
+      m_ownReads(std::move(ownReads)), m_recollection(recollection), m_nextReview(clockNow() + reviewInterval) {
     std::set<Bytes> primaries;
     for (const ServerInfo& node : m_server.primaries()) {
         primaries.insert(node.runId);
@@ -81,8 +81,9 @@ Picture ServerCensus::lookAt(int database) {
         watched.census.emplace(m_server, rules, m_ownReads, m_recollection);
     watched.census->setRules(rules);
     watched.lookedAt = clockNow();
-    const bool mayWalk = std::ranges::none_of(
-        m_databases, [](const auto& entry) { return entry.second.census && entry.second.census->isWalking(); });
+    const bool mayWalk = m_walks && std::ranges::none_of(m_databases, [](const auto& entry) {
+                             return entry.second.census && entry.second.census->isWalking();
+                         });
     Picture picture = compose(watched.census->look(mayWalk), rules);
     looking.search(picture.keyspace.discoverySample, saved, database);
     watched.census->noteAwaited(std::ranges::count_if(picture.generations, [&](const Generation& generation) {
@@ -105,7 +106,7 @@ void ServerCensus::lookAtOthers() {
     std::erase_if(numbers, [this](int number) { return m_databases[number].isDenied; });
     std::set<int> due;
     for (const int number : numbers)
-        if (const auto& census = m_databases[number].census; !census || census->isDue())
+        if (const auto& census = m_databases[number].census; !census || (m_walks && census->isDue()))
             due.insert(number);
     std::ranges::stable_sort(numbers, {}, [&](int number) {
         // One that waits for its turn to walk must not starve the rest.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/monitor/attention.h"
 #include "core/monitor/live_census.h"
 
 namespace tidemark {
@@ -8,7 +9,7 @@ namespace tidemark {
 /// time, so that each node has one pace. Lives on the watch's thread, for one connection.
 class ServerCensus {
 public:
-    ServerCensus(const Target& target, RulesByDatabase rules, std::shared_ptr<OwnReads> ownReads,
+    ServerCensus(const Target& target, RulesByDatabase rules, Attention attention, std::shared_ptr<OwnReads> ownReads,
                  Recollection& recollection, const std::stop_token& stop);
 
     /// At the address's database, and at a few of the others in turn.
@@ -39,6 +40,7 @@ private:
     int m_home;
     RulesByDatabase m_rules;
     bool m_ignoresReplicas;
+    bool m_walks;
     std::shared_ptr<OwnReads> m_ownReads;
     Recollection& m_recollection;
     std::map<int, Watched> m_databases;

@@ -1,19 +1,24 @@
 #include "core/monitor/session.h"
 
+#include "core/base/tr.h"
 #include "core/base/wait.h"
 #include "core/history/reconstruction.h"
+#include "core/model/wording.h"
 
 namespace tidemark {
 namespace {
 
 constexpr int collectMillis = 40;
-constexpr double staleAfter = 3.5;
+constexpr int offScreenMillis = 250;
+constexpr double staleAfter = 2.5;       // beyond the time between looks
+constexpr double offScreenSeconds = 300; // of the timeline
 constexpr double reportSeconds = 10;
 
 } // namespace
 
-Session::Session(const SavedConnection& connection, Storage storage, const RulesEdit& adjust)
-    : m_target(connection.target), m_historyPath(storage == Storage::Kept ? historyPath(m_target) : QString()),
+Session::Session(const SavedConnection& connection, Storage storage, const RulesEdit& adjust, Attention attention)
+    : m_target(connection.target), m_attention(attention),
+      m_historyPath(storage == Storage::Kept ? historyPath(m_target) : QString()),
       m_dashboard{.name = m_target.label(),
                   .colour = connection.colour,
                   .readOnly = m_target.readOnly,
@@ -28,10 +33,10 @@ Session::Session(const SavedConnection& connection, Storage storage, const Rules
 void Session::startWatching() {
     if (m_watch)
         return;
-    m_watch.emplace(m_target, [this](int database) { return m_rules.rules(database); });
+    m_watch.emplace(m_target, [this](int database) { return m_rules.rules(database); }, m_attention);
     m_stocktaker.emplace([this](int database) { return m_looked.peek().value_or(nullptr)->of(database).rules; },
                          m_watch->ownReads());
-    m_timer.start(collectMillis);
+    m_timer.start(m_attention == Attention::OnScreen ? collectMillis : offScreenMillis);
     openHistory();
 }
 
@@ -40,7 +45,8 @@ void Session::openHistory() {
     m_dashboard.past = {};
     m_pastEvidence = 0;
     if (!m_historyPath.isEmpty())
-        m_recorder.emplace(m_historyPath, m_dashboard.rules.scheme, m_target.database);
+        m_recorder.emplace(m_historyPath, m_dashboard.rules.scheme, m_target.database,
+                           m_attention == Attention::OnScreen);
 }
 
 bool Session::collectHistory() {
@@ -155,7 +161,7 @@ void Session::startPurge(std::vector<PurgeRequest> requests) {
     m_stocktaker->renew();
     m_purge.start([requests = std::move(requests), path = m_historyPath,
                    layouts = m_dashboard.rules.scheme.layoutsText()](const std::stop_token& stop) mutable {
-        PurgeOutcome outcome;
+        PurgeOutcome outcome{requests.front().order};
         for (PurgeRequest& request : requests)
             request.learn = [&learnt = outcome.evidence[request.target.database]](const Evidence& evidence) {
                 learnt = evidence;
@@ -203,19 +209,24 @@ void Session::collect() {
         emit planned(*found ? **found : Plan{.refusal = found->error()});
     news = collectInventory() || news;
     if (auto snapshot = m_watch ? m_watch->take() : std::nullopt) {
-        if (!snapshot->picture && snapshot->trouble) {
+        if (!snapshot->picture && snapshot->trouble && m_attention == Attention::OnScreen) {
             m_timer.stop();
             emit unreachable(*snapshot->trouble, snapshot->wayIn);
             return;
         }
-        takeSnapshot(std::move(*snapshot));
+        if (snapshot->trouble)
+            takeTrouble(std::move(*snapshot));
+        else
+            takeSnapshot(std::move(*snapshot));
         if (const auto read = m_rules.home().refresh(); !read || rulesInForce() != m_dashboard.rules)
             adoptRules(read);
         news = true;
     }
     const double now = clockNow();
-    m_dashboard.stale =
-        m_dashboard.picture() != nullptr && (m_dashboard.snapshot.trouble || now - m_lastHeard > staleAfter);
+    if (const auto& trouble = m_dashboard.snapshot.trouble)
+        tell(m_alarm.noteSilence(*trouble, now));
+    m_dashboard.stale = m_dashboard.picture() != nullptr &&
+                        (m_dashboard.snapshot.trouble || now - m_lastHeard > calmIntervalOf(m_attention) + staleAfter);
     if (m_reportUntil && now > *m_reportUntil)
         dismissReport();
     if (news || (m_dashboard.stale && now - m_lastRefresh >= 1)) {
@@ -226,7 +237,7 @@ void Session::collect() {
 
 bool Session::collectInventory() {
     const Picture* picture = m_dashboard.picture();
-    if (picture == nullptr)
+    if (picture == nullptr || m_attention != Attention::OnScreen)
         return false;
     if (!m_dashboard.stale && !m_dashboard.purging && !m_dashboard.lagsBehindPurge())
         m_stocktaker->startIfDue(m_target);
@@ -255,36 +266,62 @@ void Session::followThePast(const Picture& picture) {
     double evidence = 0;
     for (const Generation& generation : picture.generations)
         evidence += generation.measure.stamps ? static_cast<double>(generation.measure.stamps->size()) : 0;
-    if (evidence <= m_pastEvidence * 1.1 || m_hasPurged)
+    if (evidence <= m_pastEvidence * 1.1 || m_hasPurged || m_attention != Attention::OnScreen)
         return;
     m_pastEvidence = evidence;
     m_dashboard.timeline.setReconstruction(reconstruct(picture, m_dashboard.snapshot.unixTime));
 }
 
+void Session::tell(const std::vector<Happening>& happenings) {
+    for (const Happening& happening : happenings)
+        emit happened(happening);
+}
+
+void Session::takeTrouble(Snapshot snapshot) {
+    if (!m_dashboard.snapshot.trouble)
+        tell({{Happening::Kind::Notice, Tr::tr("No contact."), *snapshot.trouble}});
+    m_dashboard.timeline.interrupt();
+    m_dashboard.snapshot = std::move(snapshot);
+    if (m_dashboard.picture() != nullptr)
+        findAgain();
+}
+
+void Session::purgeIfDue(const Picture& picture) {
+    constexpr double hour = 3600;
+    for (const Finding& finding : m_dashboard.findings)
+        if (QStringList{"purge_refused", "dead_without_ttl", "use_unseen", "layout_catches_ids", "held_by_few_keys",
+                        "layout_proposed", "no_generations"}
+                .contains(finding.id) &&
+            m_lastHeard - std::exchange(m_noticed.try_emplace(finding.id, never).first->second, m_lastHeard) > hour)
+            tell({{.kind = Happening::Kind::Notice, .detail = finding.message()}});
+    if (m_dashboard.purging || m_dashboard.lagsBehindPurge())
+        return;
+    tell(m_autoPurge->follow(picture, m_lastHeard));
+    if (const auto order = m_autoPurge->next(picture, m_lastHeard))
+        purge(*order);
+}
+
 void Session::takeSnapshot(Snapshot snapshot) {
     const Rules& looked = snapshot.picture->rules;
-    if (!snapshot.trouble && !looked.accepted && !m_dashboard.rules.accepted) {
+    if (!looked.accepted && !m_dashboard.rules.accepted) {
         if (snapshot.savedLayouts != m_rules.home().rules().scheme.layouts)
             return;
         m_proposed = looked.scheme.layouts;
         if (m_proposed != m_dashboard.rules.scheme.layouts)
             adoptRules({});
     }
-    if (snapshot.trouble)
-        m_dashboard.timeline.interrupt();
-    else if (looked.scheme != m_dashboard.rules.scheme || looked.accepted != m_dashboard.rules.accepted)
+    if (looked.scheme != m_dashboard.rules.scheme || looked.accepted != m_dashboard.rules.accepted)
         return; // taken just before the layout was changed
     if (snapshot.proposals != m_dashboard.snapshot.proposals)
         takeProposals(snapshot);
     m_looked.put(snapshot.picture);
+    if (m_lastHeard == 0 || m_dashboard.snapshot.trouble)
+        tell({{Happening::Kind::Connected, serverText(*snapshot.picture) + " · " + memoryText(*snapshot.picture)}});
     m_dashboard.snapshot = std::move(snapshot);
     const Picture& picture = *m_dashboard.picture();
     m_target.otherNodes = picture.server.otherNodes;
     m_target.knownReplicas = picture.server.knownReplicas;
-    if (m_dashboard.snapshot.trouble) {
-        findAgain();
-        return;
-    }
+    m_dashboard.stale = false;
     m_lastHeard = clockNow();
     emit reached();
     const Archive news = m_dashboard.timeline.add(picture, m_dashboard.snapshot.unixTime);
@@ -296,8 +333,13 @@ void Session::takeSnapshot(Snapshot snapshot) {
     if (!news.events.empty())
         m_dashboard.past.deploys = deploysAmong(m_dashboard.timeline.events());
     m_dashboard.deploy = watchDeploy(picture, m_dashboard.timeline, m_dashboard.snapshot.unixTime, m_dashboard.past);
-    if (const auto alert = m_alarm.update(picture, m_dashboard.findings, m_lastHeard))
-        emit alarmed(*alert);
+    for (const Event& event : news.events)
+        tell({happeningOf(event)});
+    tell(m_alarm.update(picture, m_dashboard.findings, m_lastHeard));
+    if (m_attention != Attention::OnScreen)
+        m_dashboard.timeline.forgetBefore(m_dashboard.snapshot.unixTime - offScreenSeconds);
+    if (m_autoPurge)
+        purgeIfDue(picture);
 }
 
 void Session::takeProposals(const Snapshot& snapshot) {
@@ -326,6 +368,9 @@ void Session::takeOutcome(PurgeOutcome outcome) {
                        report.end == Report::End::Cancelled;
     m_reportUntil = plain ? std::optional(clockNow() + reportSeconds) : std::nullopt;
     m_dashboard.report = report;
+    if (m_autoPurge)
+        m_autoPurge->noteOutcome(outcome.order, report, clockNow());
+    tell({happeningOf(report)});
     if (m_watch)
         m_dashboard.recountAfterPurge = m_watch->recount(std::move(outcome.evidence));
 }

@@ -2,6 +2,7 @@
 
 #include "core/history/recorder.h"
 #include "core/monitor/alarm.h"
+#include "core/monitor/auto_purge.h"
 #include "core/monitor/dashboard.h"
 #include "core/monitor/stocktaker.h"
 #include "core/purge/purge.h"
@@ -21,11 +22,15 @@ public:
     enum class Storage { Kept, None };
 
     /// `adjust` applies the command line's options to the saved rules, without their being saved in turn.
-    Session(const SavedConnection& connection, Storage storage, const RulesEdit& adjust);
+    Session(const SavedConnection& connection, Storage storage, const RulesEdit& adjust,
+            Attention attention = Attention::OnScreen);
 
     [[nodiscard]] const Dashboard& dashboard() const { return m_dashboard; }
 
     void startWatching();
+    void purgeByItself(bool allDatabases) { m_autoPurge.emplace(allDatabases); }
+    /// Then whatever deletes says which server it is for.
+    void setAmongSeveral(bool several) { m_dashboard.isAmongSeveral = several; }
     void editRules(const RulesEdit& edit) { editRulesIn(m_target.database, edit); }
     void editRulesIn(int database, const RulesEdit& edit);
     void purge(const Order& order);
@@ -43,15 +48,16 @@ signals:
     void progressed();
     /// Each time that the server answers.
     void reached();
-    void alarmed(const tidemark::Finding& finding);
+    void happened(const tidemark::Happening& happening);
     /// If the check failed, that is its refusal.
     void planned(const tidemark::Plan& plan);
     void limitChanged(const tidemark::LimitChange& change);
-    /// The first attempt to connect failed.
+    /// The first attempt to connect failed. Off screen it goes on trying, and says so by `happened`.
     void unreachable(const QString& sentence, const tidemark::WayIn& wayIn);
 
 private:
     struct PurgeOutcome {
+        Order order;
         Report report;
         std::map<int, Evidence> evidence;
         QString notice;
@@ -60,6 +66,9 @@ private:
     void collect();
     void adoptRules(const Result<void>& stored);
     void takeSnapshot(Snapshot snapshot);
+    void takeTrouble(Snapshot snapshot);
+    void tell(const std::vector<Happening>& happenings);
+    void purgeIfDue(const Picture& picture);
     void takeOutcome(PurgeOutcome outcome);
     void openHistory();
     bool collectHistory();
@@ -72,6 +81,7 @@ private:
     void startPurge(std::vector<PurgeRequest> requests);
 
     Target m_target;
+    Attention m_attention;
     QString m_historyPath; ///< empty if nothing is stored
     Dashboard m_dashboard;
     double m_lastHeard = 0;
@@ -84,6 +94,8 @@ private:
     std::vector<Layout> m_proposed; ///< that the address's database is looked at by, until one is accepted
     double m_pastEvidence = 0;      ///< how many keys the reconstruction rests on
     Alarm m_alarm;
+    std::optional<AutoPurge> m_autoPurge;
+    std::map<BytesView, double> m_noticed; ///< when each finding that hinders purging last held
     QTimer m_timer;
 
     RuleShelf m_rules;

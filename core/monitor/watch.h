@@ -24,7 +24,7 @@ struct Snapshot {
 class Watch {
 public:
     /// `rules` must outlive it.
-    Watch(Target target, RulesByDatabase rules);
+    Watch(Target target, RulesByDatabase rules, Attention attention = Attention::OnScreen);
 
     /// A snapshot, if there is one that has not been taken yet.
     std::optional<Snapshot> take() { return m_snapshots.take(); }
@@ -48,6 +48,7 @@ private:
 
     Target m_target;
     RulesByDatabase m_rules;
+    Attention m_attention;
     std::shared_ptr<OwnReads> m_ownReads = std::make_shared<OwnReads>();
     std::uint64_t m_requested = 0;
     Mailbox<Request> m_requests;

@@ -11,6 +11,7 @@ QJsonObject toJson(const SavedConnection& connection) {
             {"user", QString::fromStdString(target.user)},
             {"sentinel_user", QString::fromStdString(target.sentinelUser)},
             {"password_command", target.passwordCommand},
+            {"password_file", target.passwordFile},
             {"ssh", target.sshHost},
             {"cacert", target.tls.caFile},
             {"cert", target.tls.certificateFile},
@@ -18,6 +19,7 @@ QJsonObject toJson(const SavedConnection& connection) {
             {"fingerprint", target.tls.fingerprint},
             {"read_only", target.readOnly},
             {"colour", connection.colour},
+            {"background", connection.inBackground},
             {"in_keychain", connection.inKeychain}};
 }
 
@@ -34,9 +36,12 @@ Result<SavedConnection> connectionFromJson(const QString& name, const QJsonObjec
             target.user = text("user").toStdString();
             target.sentinelUser = text("sentinel_user").toStdString();
             target.passwordCommand = text("password_command");
+            target.passwordFile = text("password_file");
             target.readOnly = json["read_only"].toBool();
-            return SavedConnection{
-                .target = std::move(target), .colour = text("colour"), .inKeychain = json["in_keychain"].toBool()};
+            return SavedConnection{.target = std::move(target),
+                                   .colour = text("colour"),
+                                   .inKeychain = json["in_keychain"].toBool(),
+                                   .inBackground = json["background"].toBool(true)};
         })
         .map_error([](const QString& sentence) { return sentence.chopped(1); });
 }

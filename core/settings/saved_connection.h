@@ -9,8 +9,9 @@ namespace tidemark {
 /// A connection under a name, which is the target's. Its passwords are never part of it.
 struct SavedConnection {
     Target target;
-    QString colour;          ///< such as "red", or empty
-    bool inKeychain = false; ///< its passwords are in the system's keychain
+    QString colour;           ///< such as "red", or empty
+    bool inKeychain = false;  ///< its passwords are in the system's keychain
+    bool inBackground = true; ///< the window keeps an eye on it while another is on screen
 
     bool operator==(const SavedConnection&) const = default;
 };

@@ -71,7 +71,9 @@ void fuzzInfo(const QByteArray& input) {
         const Picture picture = compose(seen, {});
         const auto forecast = forecastDeploy(picture, {});
         const auto findings = findingsOf(picture, forecast);
-        require(!(markdownOf("", picture, findings) + metricsOf(picture, findings, forecast)).contains('\x1b'),
+        require(!(markdownOf("", picture, findings) +
+                  metricsOf({{"", std::make_shared<const Picture>(picture), findings, forecast}}))
+                     .contains('\x1b'),
                 "a server cannot write to the terminal");
     }
 }

@@ -7,8 +7,6 @@
 #include <QDialog>
 #include <QMenu>
 
-#define QTRY_CONTAINS(text, part) QTRY_VERIFY2_WITH_TIMEOUT((text).contains(part), qPrintable(text), patienceMillis)
-
 namespace tidemark {
 
 struct LitHome : ScratchHome {

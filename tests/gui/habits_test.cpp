@@ -137,9 +137,10 @@ private slots:
                  "Start|Address|User, for an ACL|Password|Name, to save it|No colour|Read-only|TLS, SSH and Sentinel "
                  "options|Test|Save|Connect|Start the demo|Work out maxmemory without a server|Not connected");
         desk.connectTo(server.target());
-        QCOMPARE(order("Overview"), "Overview|Edit the layout|Rules…|1 more|Purge 2 dead generations|Show the whole "
-                                    "story|Memory over time|Generations|" +
-                                        server.address());
+        QCOMPARE(order("Overview"),
+                 "Overview|Edit the layout|Rules…|1 more finding|Purge 2 dead generations|Show the whole "
+                 "story|Memory over time|Generations|" +
+                     server.address());
 
         // Coming back to the overview must not put a stray Space on the purge button.
         desk.choose("Sizing");

@@ -4,7 +4,6 @@
 
 #include <QClipboard>
 #include <QFileDialog>
-#include <QSignalSpy>
 #include <QTextDocument>
 
 using namespace tidemark;
@@ -38,7 +37,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(eventsIn(desk), "deploy v2, limit 48 MB, purge", patienceMillis);
 
         desk.controller.leave();
-        advanceClock(6);
+        advanceClock(11);
         desk.connectTo(server.target());
         QTRY_COMPARE_WITH_TIMEOUT(eventsIn(desk), "deploy v2, limit 48 MB, purge", patienceMillis);
         const Stack stack = desk.find<MemoryChart>()->stack();
@@ -75,7 +74,11 @@ private slots:
         desk.connectTo(server.target(), [](Rules& rules) {
             rules.scheme.layouts = {Layout::parse("frag:{version:any}:{key}").value()};
         });
-        const QSignalSpy alerts(desk.controller.session(), &Session::alarmed);
+        QStringList alerts;
+        connect(desk.controller.session(), &Session::happened, &desk.window, [&](const Happening& happening) {
+            if (happening.startsAlarm())
+                alerts << happening.id();
+        });
         QVERIFY(!desk.controller.dashboard()->picture()->memory.overRedLine());
         server.fill({.prefix = "blob:", .count = 1200, .valueBytes = 5000});
         QTRY_COMPARE_WITH_TIMEOUT(alerts.size(), 1, patienceMillis);

@@ -180,7 +180,8 @@ private slots:
         const QStringList look{"status", server.address(), "--layout", "frag:{version:any}:{key}"};
         const QString metrics = cli(look + QStringList{"--prometheus"}).out;
         QCOMPARE(metrics.count("\ntidemark_generation_keys{"), 3);
-        QCONTAINS(metrics, "tidemark_memory_limit_bytes{node=\"" + server.address() + "\"} 67108864\n");
+        QCONTAINS(metrics, "tidemark_memory_limit_bytes{server=\"" + server.address() + "\",node=\"" +
+                               server.address() + "\"} 67108864\n");
         writeFile(m_home.path() + "/metrics", metrics.toUtf8());
         QProcess promtool;
         promtool.setStandardInputFile(m_home.path() + "/metrics");

@@ -1,3 +1,4 @@
+#include "core/settings/store.h"
 #include "tests/support/cli.h"
 #include "tests/support/test.h"
 #include "tests/support/test_server.h"
@@ -45,7 +46,7 @@ private slots:
         QTest::addColumn<QString>("command");
         QStringList commands = allMatches(manPage("tidemark-cli"), "^(tidemark-cli [a-z].*)$");
         for (const QString& page : pages())
-            commands << allMatches(readFile(source + page), "^    (tidemark-cli (?!demo|.*TARGET).*)$");
+            commands << allMatches(readFile(source + page), "^    (tidemark-cli (?!demo|watch|.*(?:TARGET|NAME)).*)$");
         commands.removeDuplicates();
         QVERIFY(commands.size() > 10);
         for (const QString& command : commands)
@@ -58,6 +59,7 @@ private slots:
         server.put("deploy:version", 0, "v3");
         qputenv("REDIS_URL", server.target().url().toUtf8());
         qputenv("VERSION", "v3");
+        QFile::remove(SettingsStore::usualPath());
         QProcess shell;
         shell.setWorkingDirectory(m_home.path());
         shell.start("sh", {"-ec", command.replace("127.0.0.1:6379", server.address())});
@@ -71,8 +73,9 @@ private slots:
 
     void theManPageAndTheManualNameEveryOption() {
         QString help = cli({"--help"}).out;
-        for (const char* verb : {"status", "purge", "keys", "sweep", "size", "layouts", "check"})
+        for (const char* verb : {"status", "purge", "keys", "sweep", "size", "layouts", "check", "watch"})
             help += cli({verb, "--help"}).out;
+        help += cli({"connections", "add", "--help"}).out;
         const auto optionsIn = [](const QString& text) {
             const QStringList all = allMatches(text, "(--[a-z][a-z-]+)");
             return QSet(all.begin(), all.end());

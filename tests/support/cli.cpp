@@ -44,6 +44,16 @@ Cli::Cli(const QStringList& arguments) {
         throw std::runtime_error("tidemark-cli did not start");
 }
 
+QString Cli::output() {
+    m_process.waitForReadyRead(1);
+    return m_process.peek(m_process.bytesAvailable());
+}
+
+CliResult Cli::stop() {
+    m_process.terminate();
+    return finish();
+}
+
 CliResult Cli::finish() {
     constexpr int patience = 120'000;
     m_process.waitForFinished(patience);

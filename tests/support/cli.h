@@ -27,6 +27,10 @@ public:
     explicit Cli(const QStringList& arguments);
 
     [[nodiscard]] qint64 processId() const { return m_process.processId(); }
+    /// What it has printed so far.
+    QString output();
+    /// With SIGTERM.
+    CliResult stop();
     CliResult finish();
 
 private:

@@ -16,13 +16,15 @@
 
 namespace tidemark {
 
+#define QTRY_CONTAINS(text, part) QTRY_VERIFY2_WITH_TIMEOUT((text).contains(part), qPrintable(text), patienceMillis)
+
 /// Points this process and its children at empty folders for settings, history and logs.
 class ScratchHome {
 public:
     ScratchHome() {
         pointAt(m_folder.path().toUtf8());
         qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + m_folder.filePath("no-bus").toUtf8()); // so no keychain
-        for (const char* variable : {"REDISCLI_AUTH", "REDIS_URL", "TIDEMARK_SENTINEL_AUTH"})
+        for (const char* variable : {"REDISCLI_AUTH", "REDIS_URL", "TIDEMARK_SENTINEL_AUTH", "TIDEMARK_WEBHOOK"})
             qunsetenv(variable);
         if (!QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation).contains(QDir(path()).dirName()))
             qFatal("This system's settings cannot be redirected, and the tests would write over the real ones.");

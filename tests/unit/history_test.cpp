@@ -231,16 +231,19 @@ private slots:
             QStringList ids;
             for (int second = 0; second < 200; ++second) {
                 const Picture picture = deploying(sizes[second % sizes.size()], 1);
-                if (const auto alert = alarm.update(picture, findingsOf(picture, std::nullopt), ++now))
-                    ids << alert->id;
+                for (const Happening& change : alarm.update(picture, findingsOf(picture, std::nullopt), ++now))
+                    ids << change.id();
             }
             return ids.join(' ');
         };
         QCOMPARE(alerts({100}), "");
-        QCOMPARE(alerts({345, 355, 200}), "over_red_line");
+        QCOMPARE(alerts({345, 355, 200}), "red_line");
         QCOMPARE(alerts({599, 601}), "writes_refused");
-        QCOMPARE(alerts({100}), "");
-        QCOMPARE(alerts({400}), "over_red_line");
+        QCOMPARE(alerts({100}), "recovery recovery");
+        // One that comes and goes every quarter of a minute is soon held to be going on.
+        std::vector<double> flapping(15, 100);
+        flapping.front() = 400;
+        QCOMPARE(alerts(flapping), "red_line");
     }
 };
 

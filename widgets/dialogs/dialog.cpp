@@ -28,6 +28,10 @@ Dialog::Dialog(QWidget* parent, const QString& title, const QString& confirmCapt
     connect(m_confirm, &QPushButton::clicked, this, &QDialog::accept);
 }
 
+QString Dialog::namingTheServer(const QString& caption) const {
+    return plainCaption(onServer(caption, parent()->property(serverProperty).toString()));
+}
+
 void Dialog::showEvent(QShowEvent* event) {
     tabAsLaidOut(this);
     QDialog::showEvent(event);

@@ -10,11 +10,17 @@ namespace tidemark {
 class Dialog : public QDialog {
     Q_OBJECT
 
+public:
+    /// Of the parent: the name of the server on screen, where there are several.
+    static constexpr auto serverProperty = "serverName";
+
 protected:
     Dialog(QWidget* parent, const QString& title, const QString& confirmCaption, const char* confirmRole);
 
     void showEvent(QShowEvent* event) override;
 
+    /// For a button that deletes.
+    [[nodiscard]] QString namingTheServer(const QString& caption) const;
     [[nodiscard]] QBoxLayout* body() const { return m_body; }
     [[nodiscard]] QPushButton* confirmButton() const { return m_confirm; }
 

@@ -93,7 +93,7 @@ void ForceDialog::display(const Order& order) {
     const auto bytes = plan.bytes();
     confirmButton()->setEnabled(!plan.doomed.empty());
     confirmButton()->setText(plan.doomed.empty() ? tr("Purge")
-                                                 : tr("Purge %1").arg(keysText(plan.keys())) +
+                                                 : namingTheServer(tr("Purge %1").arg(keysText(plan.keys()))) +
                                                        (bytes ? " · " + sizeText(plan.heldBytes()) : QString()));
 }
 

@@ -163,7 +163,7 @@ void ReviewDialog::refresh() {
     confirmButton()->setEnabled(!overlaps);
     restyle(confirmButton(), "role", keys >= 1 ? "danger" : "primary");
     if (keys >= 1)
-        confirmButton()->setText(tr("Accept and purge %1").arg(keysText(keys)) +
+        confirmButton()->setText(namingTheServer(tr("Accept and purge %1").arg(keysText(keys))) +
                                  (bytes > 0 ? " · " + sizeText(bytes) : QString()));
     else
         confirmButton()->setText(accepts ? tr("Accept, and delete nothing now") : tr("Do not propose these again"));

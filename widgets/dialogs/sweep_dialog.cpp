@@ -85,7 +85,8 @@ void SweepDialog::displayPlan(const Plan& plan) {
     say(m_status, sentences.join(' '), "muted");
     confirmButton()->setEnabled(!plan.doomed.empty() && m_mayDelete);
     if (!plan.doomed.empty())
-        confirmButton()->setText(tr("Delete %1 · %2").arg(keysText(plan.keys()), sizeText(plan.heldBytes())));
+        confirmButton()->setText(namingTheServer(tr("Delete %1").arg(keysText(plan.keys()))) + " · " +
+                                 sizeText(plan.heldBytes()));
 }
 
 } // namespace tidemark

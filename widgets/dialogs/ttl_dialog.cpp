@@ -47,8 +47,9 @@ TtlDialog::TtlDialog(QWidget* parent, Requests& requests, const Picture& picture
                   "muted"));
     resize(860, 400);
 
-    const auto display = [this, caption = plan.doomed.empty() ? tr("Save")
-                                                              : tr("Delete %1").arg(keysText(plan.keys()))](bool yes) {
+    const auto display = [this, caption = plan.doomed.empty()
+                                              ? tr("Save")
+                                              : namingTheServer(tr("Delete %1").arg(keysText(plan.keys())))](bool yes) {
         confirmButton()->setText(yes ? caption : tr("Keep these keys"));
         restyle(confirmButton(), "role", yes ? "danger" : "primary");
     };

@@ -35,7 +35,7 @@ private:
     PatternList* m_patterns = new PatternList;
     QTreeWidget* m_largest =
         listView({tr("Key"), tr("db"), tr("Type"), tr("Memory"), tr("Last used")}, tr("Largest keys"));
-    QPushButton* m_sweep = button(tr("Sweep &unused keys…"));
+    QPushButton* m_sweep = button(tr("&Sweep this pattern…"));
     QLabel* m_hint = plainLabel(tr("Choose a pattern to sweep it."), "muted", scaledFont(0.92));
 };
 

@@ -55,8 +55,8 @@ void ChartOverlay::paintReconstruction() {
         const double width = QFontMetricsF(scaledFont(0.88, QFont::DemiBold)).horizontalAdvance(text) + 12;
         if (box.width() > width + 2 * gap)
             paintTag({right - width - 4, y}, text, theme().card, theme().muted);
-        if (m_scale.plot.right() - right > width * 0.7)
-            paintTag({right + 4, y}, Tr::tr("watched"), theme().card, theme().muted);
+        if (end->unixTime == m_scale.stretchedFrom)
+            paintTag({right + 4, y}, Tr::tr("live"), theme().card, theme().muted);
     }
 }
 

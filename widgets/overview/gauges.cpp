@@ -22,6 +22,13 @@ void paintBar(QPainter& painter, const QRectF& track, double share, const QColor
         radius, radius);
 }
 
+void paintGauge(QPainter& painter, const QRectF& box, double ratio, double redLine, bool alarming) {
+    const QRectF track(box.left(), box.center().y() - 4, box.width(), 8);
+    paintBar(painter, track, ratio, alarming ? theme().dangerFill : theme().accent);
+    painter.fillRect(QRectF(track.left() + track.width() * redLine - 1, track.top() - 5, 2, 18),
+                     alarming ? theme().text : theme().danger);
+}
+
 Gauge::Gauge() {
     setMaximumWidth(180);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
@@ -36,10 +43,7 @@ void Gauge::display(double ratio, double redLine, bool alarming) {
 
 void Gauge::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    const QRectF track(0, height() / 2.0 - 4, width() - 1, 8);
-    paintBar(painter, track, m_ratio, m_alarming ? theme().dangerFill : theme().accent);
-    painter.fillRect(QRectF(track.width() * m_redLine - 1, track.top() - 5, 2, 18),
-                     m_alarming ? theme().text : theme().danger);
+    paintGauge(painter, QRectF(rect()).adjusted(0, 0, -1, 0), m_ratio, m_redLine, m_alarming);
 }
 
 Sparkline::Sparkline() {

@@ -10,6 +10,9 @@ namespace tidemark {
 /// A rounded track, filled to `share`.
 void paintBar(QPainter& painter, const QRectF& track, double share, const QColor& colour);
 
+/// The same across the middle of `box`, with the red line's tick.
+void paintGauge(QPainter& painter, const QRectF& box, double ratio, double redLine, bool alarming);
+
 /// Memory against its limit, with the red line's tick.
 class Gauge : public QWidget {
 public:

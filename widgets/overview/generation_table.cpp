@@ -41,6 +41,7 @@ GenerationTable::GenerationTable(Requests& requests) : m_requests(requests) {
 
 void GenerationTable::display(const Dashboard& dashboard, const Stack& stack) {
     m_rules = dashboard.rules;
+    m_server = dashboard.isAmongSeveral ? dashboard.name : QString();
     m_picture = dashboard.snapshot.picture;
     m_canPurge = dashboard.canChangeServer() && !dashboard.purging;
     const auto selected =
@@ -192,7 +193,7 @@ void GenerationTable::openMenu(const Generation& generation, const QPoint& where
         const std::set only{generation.id};
         const Order force{.kind = Order::Kind::Force, .names = {generation.id.fullName()}, .database = database};
         QAction* one = m_picture->plan.ids().contains(generation.id)
-                           ? menu->addAction(tr("Pur&ge %1").arg(name), this,
+                           ? menu->addAction(onServer(tr("Pur&ge %1").arg(name), plainCaption(m_server)), this,
                                              [this, only] { emit m_requests.purge({.only = only}); })
                            : menu->addAction(tr("Pur&ge %1…").arg(name), this,
                                              [this, force] { emit m_requests.confirmPurge(force); });

@@ -33,6 +33,7 @@ private:
     Requests& m_requests;
     GenerationModel* m_model = new GenerationModel(this);
     Rules m_rules;
+    QString m_server; ///< where there are several
     std::shared_ptr<const Picture> m_picture;
     bool m_canPurge = false;
 };

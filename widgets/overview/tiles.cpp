@@ -53,14 +53,11 @@ void Tiles::displayForecast(const Picture& picture, const std::optional<Forecast
     }
     const QString note = (forecast->atLeast ? tr("needs %1+, %2 free") : tr("needs %1, %2 free"))
                              .arg(sizeText(forecast->needed), sizeText(forecast->free));
-    if (forecast->answer == Forecast::Answer::Fits)
-        m_deploy->display(forecast->atLeast ? tr("Fits so far") : tr("Fits"), note, "ok");
-    else if (picture.memory.evicts)
-        m_deploy->display(tr("Will evict"), note);
-    else if (forecast->answer == Forecast::Answer::FitsAfterPurge)
-        m_deploy->display(tr("Needs a purge"), note, picture.memory.overRedLine() ? "critical" : "warning");
-    else
-        m_deploy->display(tr("Does not fit"), note, "critical");
+    const char* tone =
+        forecast->answer == Forecast::Answer::FitsAfterPurge && !picture.memory.overRedLine() ? "warning" : "critical";
+    if (forecast->answer == Forecast::Answer::Fits || picture.memory.evicts)
+        tone = forecast->answer == Forecast::Answer::Fits ? "ok" : "";
+    m_deploy->display(answerText(*forecast, picture.memory), note, tone);
 }
 
 void Tiles::displayRates(const Picture& picture, const Timeline& timeline, double now) {

@@ -60,6 +60,24 @@ QIcon applicationIcon() {
     return QIcon(":/resources/icon.png");
 }
 
+QIcon swatchOf(const QString& colour) {
+    QPixmap swatch(10, 10);
+    swatch.fill(colour.isEmpty() ? theme().line : Theme::connectionColour(colour));
+    return swatch;
+}
+
+QIcon dotOf(const QColor& colour) {
+    QPixmap pixmap(48, 48);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawEllipse(QRectF(6, 11, 26, 26));
+    painter.end();
+    return pixmap;
+}
+
 QLabel* plainLabel(const QString& text, const char* tone, const QFont& font) {
     QLabel* label = asPlain(new QLabel, tone, font);
     label->setText(text);
@@ -174,6 +192,12 @@ void openMessage(QWidget* parent, const QString& title, const QString& text) {
     message->setTextFormat(Qt::PlainText);
     message->setAttribute(Qt::WA_DeleteOnClose);
     message->open();
+}
+
+QString onServer(const QString& caption, const QString& server) {
+    return server.isEmpty()
+               ? caption
+               : Tr::tr("%1 on %2").arg(caption, QFontMetrics(scaledFont(1)).elidedText(server, Qt::ElideMiddle, 160));
 }
 
 QString plainToolTip(const QString& text) {

@@ -26,6 +26,9 @@ protected:
 };
 
 QIcon applicationIcon();
+/// Of a saved connection's colour.
+QIcon swatchOf(const QString& colour);
+QIcon dotOf(const QColor& colour);
 
 QLabel* plainLabel(const QString& text = {}, const char* tone = "", const QFont& font = scaledFont(1));
 QLabel* paragraph(const QString& text = {}, const char* tone = "");
@@ -51,6 +54,8 @@ void say(QLabel* label, const QString& text, const char* tone);
 
 void openMessage(QWidget* parent, const QString& title, const QString& text);
 
+/// "Purge on production", or with no server's name just the caption.
+QString onServer(const QString& caption, const QString& server);
 QString plainToolTip(const QString& text);
 /// For buttons and menus, where & marks a shortcut.
 QString plainCaption(const QString& text);

@@ -123,7 +123,7 @@ void ConnectionForm::fill(const SavedConnection& connection) {
     m_name->edit()->setText(target.name);
     m_colour->setCurrentIndex(std::max(0, m_colour->findData(connection.colour)));
     m_readOnly->setChecked(target.readOnly);
-    m_password->edit()->setPlaceholderText(connection.inKeychain ? tr("in the keychain") : QString());
+    m_password->edit()->setPlaceholderText(connection.inKeychain ? tr("in the keychain") : target.passwordFile);
     bool routed = !target.sentinels.empty();
     for (const auto& [field, text] : {std::pair{m_ssh, target.sshHost},
                                       {m_caFile, target.tls.caFile},
@@ -155,9 +155,13 @@ std::optional<SavedConnection> ConnectionForm::read() {
     target->passwordCommand = text(m_passwordCommand).trimmed();
     target->name = text(m_name).simplified();
     target->readOnly = m_readOnly->isChecked();
+    // The form has no box for it, and it must not follow a person to another server.
+    if (target->route() == m_filled.target.route() && target->password.empty() && target->passwordCommand.isEmpty())
+        target->passwordFile = m_filled.target.passwordFile;
     return SavedConnection{.target = *target,
                            .colour = m_colour->currentData().toString(),
-                           .inKeychain = m_filled.inKeychain && target->name == m_filled.target.name};
+                           .inKeychain = m_filled.inKeychain && target->name == m_filled.target.name,
+                           .inBackground = m_filled.inBackground || target->name != m_filled.target.name};
 }
 
 void ConnectionForm::displayProblem(const QString& sentence, const WayIn& wayIn) {

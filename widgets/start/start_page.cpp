@@ -96,9 +96,7 @@ void StartPage::displaySaved(std::vector<SavedConnection> connections) {
     m_saved = std::move(connections);
     for (const SavedConnection& connection : m_saved) {
         auto* item = new QTreeWidgetItem(m_list, {connection.target.label()});
-        QPixmap swatch(10, 10);
-        swatch.fill(connection.colour.isEmpty() ? theme().line : Theme::connectionColour(connection.colour));
-        item->setIcon(0, swatch);
+        item->setIcon(0, swatchOf(connection.colour));
         item->setToolTip(0, plainToolTip(connection.target.url()));
     }
     m_savedCard->setVisible(!m_saved.empty());
