@@ -56,7 +56,7 @@ void FindingsPage::displayCard(const Card& card, const Topic& topic, const Dashb
     QString fix = lead.fix;
     for (const Finding& other : topic.others) {
         ids << other.id;
-        fix = fix.isEmpty() ? other.fix : fix;
+        fix = fix.isEmpty() || (other.remedy == Remedy::Sweep && !other.fix.isEmpty()) ? other.fix : fix;
     }
     say(card.title, lead.title, severityId(lead.severity));
     card.id->setText(

@@ -7,6 +7,7 @@
 #include "core/health/findings.h"
 #include "core/layout/pattern.h"
 #include "core/model/wording.h"
+#include "core/monitor/looking.h"
 #include "core/purge/waiting.h"
 
 #include <ranges>
@@ -54,17 +55,18 @@ std::optional<QString> usageProblem(const Subject& subject, const PurgeOptions& 
 QString planText(const Plan& plan, bool sweeps) {
     constexpr std::size_t mostRows = 50;
     QList<QStringList> rows{sweeps ? sweepHeadings() : planHeadings()};
-    for (const Generation& generation : plan.doomed | std::views::take(mostRows))
-        rows.push_back(sweeps ? sweepRow(generation) : planRow(generation));
+    const std::vector<PatternLoad> patterns = plan.patterns();
+    const std::size_t count = sweeps ? patterns.size() : plan.doomed.size();
+    for (std::size_t i = 0; i < std::min(count, mostRows); ++i)
+        rows.push_back(sweeps ? sweepRow(patterns[i]) : planRow(plan.doomed[i]));
     for (QStringList& row : rows)
         row.front().prepend("  ");
-    const QString more = plan.doomed.size() > mostRows
-                             ? '\n' + Tr::tr("  and %1 more; --json has them all").arg(plan.doomed.size() - mostRows)
-                             : QString();
+    const QString more =
+        count > mostRows ? '\n' + Tr::tr("  and %1 more; --json has them all").arg(count - mostRows) : QString();
     const auto bytes = plan.bytes();
     return (bytes ? Tr::tr("To remove: %1, which frees about %2").arg(keysText(plan.keys()), sizeText(*bytes))
                   : Tr::tr("To remove: %1").arg(keysText(plan.keys()))) +
-           '\n' + tableText(rows, sweeps ? u"rrlrl" : u"llrrlrll") + more;
+           '\n' + tableText(rows, sweeps ? u"lrrlr" : u"llrrlrll") + more;
 }
 
 QString sparedText(const std::vector<Spared>& spared) {
@@ -93,6 +95,13 @@ QJsonObject plannedJson(const Generation& generation) {
     json["keys_without_ttl"] = whole(generation.measure.withoutTtl);
     json["patterns"] = arrayOf(commonestPatterns(*generation.measure.names, generation.id.version), printable);
     return json;
+}
+
+QJsonArray plannedSweepJson(const Plan& plan, const Bytes& glob, int database) {
+    QJsonObject json = idJson({discreetName(glob), {.database = database}}, Report::sweepMark);
+    json["keys"] = whole(plan.keys());
+    json["patterns"] = arrayOf(plan.patterns(), [](const PatternLoad& load) { return printable(load.pattern); });
+    return plan.doomed.empty() ? QJsonArray() : QJsonArray{json};
 }
 
 QJsonObject purgedJson(const Report::Purged& purged) {
@@ -142,7 +151,8 @@ QStringList cautionsAbout(const Picture& picture, const Order& order) {
     return cautions;
 }
 
-void printReport(Console& console, const Subject& subject, const Report& report, const std::optional<Plan>& dryRun) {
+void printReport(Console& console, const Subject& subject, const Order& order, const Report& report,
+                 const std::optional<Plan>& dryRun) {
     const bool failed = report.end == Report::End::Failed || report.end == Report::End::Refused;
     QStringList lines;
     if (dryRun)
@@ -161,8 +171,11 @@ void printReport(Console& console, const Subject& subject, const Report& report,
     if (const PurgeLog log = report.purged.empty() ? PurgeLog() : subject.purgeLog(console); log.entries.size() > 1)
         lines << log.totalText();
     lines.removeAll(QString());
+    QJsonObject json = console.wantsJson() ? reportJson(report, dryRun) : QJsonObject();
+    if (dryRun && report.isSweep())
+        json["purged"] = plannedSweepJson(*dryRun, order.sweep.glob, subject.target.database);
     if (console.wantsJson())
-        console.print(reportJson(report, dryRun));
+        console.print(json);
     else if (!lines.empty())
         console.print(lines.join('\n'));
     if (!report.why.isEmpty())
@@ -218,10 +231,16 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
             console.tell(planText(check.plan, sweeps));
         return !options.dryRun && !declined;
     };
+    // What a proposed layout shows as pinned or kept warm, a sweep must leave too.
+    Looking looking;
+    if (sweeps && !subject.rules.accepted) {
+        Server server(subject.target, console.stop());
+        looking.glance(server, subject.rules);
+    }
     std::vector<PurgeRequest> requests;
     for (const int database : databasesToPurge(console, subject, options))
         requests.push_back({.target = subject.target.inDatabase(database),
-                            .rules = [&subject, database] { return subject.shelf->require(database); },
+                            .rules = [&, database] { return looking.applyTo(subject.shelf->require(database)); },
                             .order = *order,
                             .progress = console.progress(),
                             .approve = approve});
@@ -243,7 +262,7 @@ int runPurge(Console& console, const Subject& subject, const PurgeOptions& optio
         report.end = Report::End::Refused;
         report.why = report.heldBack + ' ' + howToAnswer(subject, options);
     }
-    printReport(console, subject, report, dryRun);
+    printReport(console, subject, *order, report, dryRun);
     if (report.end == Report::End::Refused)
         return exitRefused;
     return report.end == Report::End::Done ? exitDone : exitFailed;

@@ -3,12 +3,6 @@
 #include "core/layout/pattern.h"
 
 namespace tidemark {
-namespace {
-
-constexpr std::size_t mostPatterns = 6000;
-constexpr std::size_t mostPatternsAtTheEnd = 1000;
-
-} // namespace
 
 void PatternTally::merge(const PatternTally& other) {
     for (const auto count : {&PatternTally::keys, &PatternTally::asked, &PatternTally::read, &PatternTally::versioned,
@@ -23,13 +17,13 @@ void PatternTally::merge(const PatternTally& other) {
 }
 
 PatternTally& PatternTable::tallyOf(BytesView name) {
-    if (m_tallies.size() >= mostPatterns)
-        condense(mostPatterns / 2);
+    if (m_tallies.size() >= 6 * m_most)
+        condense(3 * m_most);
     return m_tallies[m_words.starred(discreetPatternOf(name))];
 }
 
 std::unordered_map<Bytes, PatternTally> PatternTable::finish() {
-    condense(mostPatternsAtTheEnd);
+    condense(m_most);
     return std::move(m_tallies);
 }
 

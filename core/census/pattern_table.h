@@ -30,6 +30,9 @@ struct PatternTally {
 /// Tallies by pattern, in bounded memory however many different names there are.
 class PatternTable {
 public:
+    /// It ends with at most `most` patterns, and never holds more than a few times that.
+    explicit PatternTable(std::size_t most = 1000) : m_most(most) {}
+
     /// Valid until the next call.
     PatternTally& tallyOf(BytesView name);
     /// Merges the patterns that differ in a varying word, and hands them all over.
@@ -38,6 +41,7 @@ public:
 private:
     void condense(std::size_t most);
 
+    std::size_t m_most;
     VaryingWords m_words;
     std::unordered_map<Bytes, PatternTally> m_tallies;
 };

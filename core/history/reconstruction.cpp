@@ -25,8 +25,17 @@ struct Growth {
     }
 };
 
+/// Of used memory. Nothing says when those keys came.
+double unversionedShare(const Picture& picture) {
+    double bytes = 0;
+    for (const DatabaseLoad& database : picture.databases)
+        bytes += database.unversioned.byteCount();
+    return bytes / static_cast<double>(*picture.memory.used);
+}
+
 ArchivedPoint pointAt(double moment, const std::vector<Growth>& growths, const Picture& picture) {
     ArchivedPoint archived{.point = {.isReconstructed = true,
+                                     .isRough = unversionedShare(picture) > 0.2,
                                      .used = static_cast<double>(*picture.memory.used),
                                      .limit = picture.memory.limit}};
     Timeline::Point& point = archived.point;
@@ -74,7 +83,8 @@ Archive reconstruct(const Picture& picture, double unixNow) {
                        : 0;
     }
     Archive past;
-    if (now - firstDeploy < shortestStory || guessed > all / 5 || !picture.memory.used || picture.server.gap)
+    if (now - firstDeploy < shortestStory || guessed > all / 5 || !picture.memory.used || picture.server.gap ||
+        unversionedShare(picture) > 0.5)
         return past;
 
     std::set<double> moments;

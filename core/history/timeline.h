@@ -21,6 +21,7 @@ public:
         double unixTime = 0;
         bool afterGap = false; ///< nobody watched between the point before and this one
         bool isReconstructed = false;
+        bool isRough = false; ///< so much of it is assumed that it dates nothing
         double used = 0;
         std::optional<double> limit;
         Rates rates;

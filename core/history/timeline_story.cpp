@@ -9,6 +9,7 @@ namespace tidemark {
 
 std::vector<Timeline::Point> Timeline::story(double since, std::size_t most) const {
     constexpr double shortestGap = 600;
+    constexpr double contradiction = 1.15; // of what was recorded next
     std::vector<Point> all;
     const auto before = std::ranges::lower_bound(m_points, since, {}, &Point::unixTime);
     double recordedUntil = before == m_points.begin() ? never : std::prev(before)->unixTime;
@@ -19,7 +20,8 @@ std::vector<Timeline::Point> Timeline::story(double since, std::size_t most) con
         const auto filling =
             rebuilt.first(std::ranges::lower_bound(rebuilt, point.unixTime, {}, &Point::unixTime) - rebuilt.begin());
         const bool followsAGap = all.empty() ? before == m_points.begin() || before->afterGap : point.afterGap;
-        if (followsAGap && point.unixTime - recordedUntil > shortestGap && !filling.empty()) {
+        if (followsAGap && point.unixTime - recordedUntil > shortestGap && !filling.empty() &&
+            filling.back().used < point.used * contradiction) {
             const bool isFirst = all.empty() || filling.data() == m_rebuiltPoints.data();
             all.insert(all.end(), filling.begin(), filling.end());
             all[all.size() - filling.size()].afterGap = isFirst;
@@ -56,7 +58,7 @@ double Timeline::storyStart(double unixNow) const {
 std::optional<double> Timeline::secondsOver(double share) const {
     const std::vector<Point> all = story(0, 300);
     for (std::size_t i = all.size();
-         i-- > 1 && all[i].limit && all[i].used >= *all[i].limit * share && !all[i].afterGap;)
+         i-- > 1 && all[i].limit && all[i].used >= *all[i].limit * share && !all[i].afterGap && !all[i - 1].isRough;)
         if (const Point& before = all[i - 1]; before.limit && before.used < *before.limit * share)
             return all.back().unixTime - all[i].unixTime;
     return std::nullopt;

@@ -38,15 +38,16 @@ std::size_t matchOne(BytesView glob, char c) {
 
 bool isKeepWord(BytesView word) {
     static constexpr auto words = std::to_array<BytesView>(
-        {"sess",     "sessid",    "phpsessid", "jsessionid", "usersession", "usersessions", "lock",        "locks",
-         "lockfile", "lockfiles", "redlock",   "mutex",      "semaphore",   "semaphores",   "idempotency", "queue",
-         "queues",   "jobqueue",  "bull",      "bullmq",     "sidekiq",     "celery",       "resque",      "joblock"});
+        {"sid",        "sess",        "sessid",   "phpsessid", "jsessionid", "usersession", "usersessions",
+         "lock",       "locks",       "lockfile", "lockfiles", "redlock",    "mutex",       "semaphore",
+         "semaphores", "idempotency", "queue",    "queues",    "jobqueue",   "bull",        "bullmq",
+         "sidekiq",    "celery",      "resque",   "joblock"});
     constexpr char lowerCaseBit = 0x20;
     const auto is = [](BytesView text, BytesView wanted) {
         return std::ranges::equal(text, wanted, [](char a, char b) { return (a | lowerCaseBit) == b; });
     };
     const auto startsWith = [&](BytesView wanted) { return is(word.substr(0, wanted.size()), wanted); };
-    return word.size() >= 4 && (startsWith("session") || startsWith("aspsession") ||
+    return word.size() >= 3 && (startsWith("session") || startsWith("aspsession") ||
                                 std::ranges::any_of(words, [&](BytesView wanted) { return is(word, wanted); }));
 }
 
@@ -85,11 +86,13 @@ Bytes globOf(BytesView text, bool starsVary) {
 }
 
 std::optional<std::size_t> endOfSessionWord(BytesView text) {
-    const auto sess = std::ranges::search(text, BytesView("sess"), [](char a, char b) { return (a | 0x20) == b; });
-    if (sess.empty())
+    const auto has = [text](BytesView part) {
+        return !std::ranges::search(text, part, [](char a, char b) { return (a | 0x20) == b; }).empty();
+    };
+    if (!has("sess") && !has("sid"))
         return std::nullopt;
     // The secret may run straight on from the word.
-    static const QRegularExpression word("(?i:sessions?|sessid|(?<![a-z])sess(?![a-z]))|Sess(?![a-z])");
+    static const QRegularExpression word("(?i:sessions?|sessid|(?<![a-z])(?:sess|sid)(?![a-z]))|Sess(?![a-z])");
     static const QRegularExpression otherWord("(?i:ob|pos)$");
     const QString latin = QString::fromLatin1(QByteArrayView(text));
     const auto match = word.match(latin);

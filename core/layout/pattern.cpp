@@ -30,6 +30,17 @@ BytesView stemOf(BytesView word) {
     return (hex && word.size() >= shortestLetterHash) || changesCaseAtRandom(word) ? BytesView() : word;
 }
 
+/// As base64 does, whatever marks it has in it.
+bool isRandomField(BytesView field) {
+    constexpr std::size_t shortest = 20;
+    const auto kindOf = [](char c) { return (isDigit(c) ? 1 : 0) + (isUpper(c) ? 2 : 0); };
+    std::size_t changes = 0;
+    for (std::size_t i = 1; i < field.size(); ++i)
+        changes += kindOf(field[i]) != kindOf(field[i - 1]) ? 1 : 0;
+    return field.size() >= shortest && changes * 3 > field.size() && std::ranges::any_of(field, isUpper) &&
+           std::ranges::any_of(field, isLower);
+}
+
 /// Without its last word.
 Bytes shortened(Bytes pattern, std::size_t least) {
     while (pattern.size() > least && !isAlphanumeric(pattern.back()))
@@ -62,6 +73,10 @@ Bytes patternOf(BytesView name) {
 }
 
 Bytes discreetPatternOf(BytesView name) {
+    // A field of raw bytes is an id too.
+    if (const std::size_t field = name.rfind(':') + 1;
+        !QByteArrayView(name.substr(field)).isValidUtf8() && !endOfSessionWord(name))
+        return patternOf(name.substr(0, field)) + '*';
     const auto end = endOfSessionWord(name);
     if (!end || *end == name.size())
         return patternOf(name);
@@ -78,10 +93,14 @@ Bytes discreetName(BytesView name) {
     // Laravel and others give a session no word, only a long random id.
     Bytes text;
     while (!name.empty() && text.size() < longest) {
+        const BytesView field = name.substr(0, name.find_first_of(":|"));
+        const bool isRandom = isRandomField(field);
         const BytesView word =
-            name.substr(0, std::max<std::size_t>(1, std::ranges::find_if_not(name, isAlphanumeric) - name.begin()));
+            isRandom ? field
+                     : name.substr(
+                           0, std::max<std::size_t>(1, std::ranges::find_if_not(name, isAlphanumeric) - name.begin()));
         name.remove_prefix(word.size());
-        const bool isToken = word.size() >= shortestToken && stemOf(word).empty();
+        const bool isToken = isRandom || (word.size() >= shortestToken && stemOf(word).empty());
         text.append(word.substr(0, isToken ? shown : longest)).append(isToken ? "…" : "");
     }
     return name.empty() ? text : text + "…";

@@ -1,5 +1,7 @@
 #include "core/layout/preview.h"
 
+#include "core/layout/pattern.h"
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -56,7 +58,7 @@ Preview previewOf(const Scheme& scheme, KeySample sample) {
         into->keys += key.weight;
         into->bytes += key.weight * key.bytes;
         if (into->examples.size() < mostExamples)
-            into->examples.push_back(key.name);
+            into->examples.push_back(place.kind == KeyKind::Generation ? key.name : discreetName(key.name));
         preview.exact = preview.exact && key.weight == 1;
     }
     for (auto& [name, found] : versions) {

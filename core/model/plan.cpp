@@ -54,6 +54,18 @@ double Plan::keys() const {
     return keys;
 }
 
+std::vector<PatternLoad> Plan::patterns() const {
+    std::map<Bytes, PatternLoad> merged;
+    for (const Generation& found : doomed)
+        for (const PatternLoad& load : found.patterns ? std::span(*found.patterns) : std::span<const PatternLoad>())
+            if (const auto [entry, isNew] = merged.try_emplace(load.pattern, load); !isNew)
+                entry->second += load;
+    std::vector<PatternLoad> all;
+    std::ranges::transform(merged, std::back_inserter(all), [](const auto& entry) { return entry.second; });
+    std::ranges::stable_sort(all, std::greater(), &PatternLoad::byteCount);
+    return all;
+}
+
 double Plan::heldBytes() const {
     double bytes = 0;
     for (const Generation& generation : doomed)

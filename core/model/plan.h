@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/model/inventory.h"
 #include "core/model/measure.h"
 
 namespace tidemark {
@@ -56,6 +57,8 @@ struct Generation {
     double heldBytes = 0; ///< theirs by MEMORY USAGE, as its row shows
     Portion unanswered;   ///< those with no TTL, while nobody has said whether they are
 
+    std::shared_ptr<const std::vector<PatternLoad>> patterns; ///< of the removable ones, in a sweep
+
     /// By its version alone, or as FAMILY=VERSION with either name of its family.
     [[nodiscard]] bool isAmong(const std::set<Bytes>& names) const;
 };
@@ -67,6 +70,8 @@ struct Sweep {
     Bytes glob;
     std::vector<Bytes> except; ///< globs
     double unusedFor = 0;
+    std::optional<double>
+        asOf; ///< the moment of the plan that the person saw, by which keys must have been unused for that long
     bool withoutTtl = false; ///< the person says, this once, that those with no TTL are cache too
 };
 
@@ -109,6 +114,7 @@ struct Plan {
     double unansweredKeys = 0;        ///< in those and in the doomed
     std::optional<QString> refusal;   ///< why the order cannot be carried out at all
     Hold hold = Hold::None;
+    double madeAt = 0;
 
     /// Adds that of another database.
     Plan& operator+=(const Plan& other);
@@ -119,6 +125,8 @@ struct Plan {
     [[nodiscard]] std::optional<double> bytes() const;
     /// The same without the server's overhead for each key, so that it is the sum of the table's rows.
     [[nodiscard]] double heldBytes() const;
+    /// Of a sweep: all the patterns of what goes, largest first.
+    [[nodiscard]] std::vector<PatternLoad> patterns() const;
 };
 
 } // namespace tidemark

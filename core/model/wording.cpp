@@ -80,7 +80,7 @@ QString patternsText(const Generation& generation) {
         parts << printable(pattern) + (share > 0 && share < 1 ? " (" + percentText(share) + ')' : QString());
     }
     if (!left.empty())
-        parts << Tr::tr("others, such as %1").arg(printable(left.front()));
+        parts << Tr::tr("others, such as %1").arg(printable(discreetName(left.front())));
     return parts.join(", ");
 }
 
@@ -101,12 +101,12 @@ QStringList planRow(const Generation& generation) {
 }
 
 QStringList sweepHeadings() {
-    return {Tr::tr("Keys"), Tr::tr("Memory"), Tr::tr("Last used"), Tr::tr("No TTL"), Tr::tr("Patterns")};
+    return {Tr::tr("Pattern"), Tr::tr("Keys"), Tr::tr("Memory"), Tr::tr("Last used"), Tr::tr("No TTL")};
 }
 
-QStringList sweepRow(const Generation& found) {
-    const QStringList row = planRow(found);
-    return row.mid(2, 4) << row.back();
+QStringList sweepRow(const PatternLoad& found) {
+    return {printable(found.pattern), keyCountText(found.keys), byteCountText(found.bytes),
+            found.idle.value_or(Idle()).text(), found.withoutTtlText()};
 }
 
 QString heldBackText(const Plan& plan) {

@@ -20,9 +20,9 @@ QString patternsText(const Generation& generation);
 /// What a plan shows of each generation, so that a person can see a mistake before it happens.
 QStringList planHeadings();
 QStringList planRow(const Generation& generation);
-/// The same for what a sweep has found under one prefix, or in one generation.
+/// The same for each pattern that a sweep has found.
 QStringList sweepHeadings();
-QStringList sweepRow(const Generation& found);
+QStringList sweepRow(const PatternLoad& found);
 /// One sentence on the keys that wait for the owner's answer.
 QString heldBackText(const Plan& plan);
 QString prefixText(BytesView prefix);

@@ -146,7 +146,13 @@ std::vector<PurgeRequest> Session::requestsFor(const Order& order) {
     for (const int database : databases)
         requests.push_back(
             {.target = m_target.inDatabase(database),
-             .rules = [this, database] { return m_rules.require(database); },
+             // What a proposed layout shows as pinned or kept warm, a sweep must leave too.
+             .rules =
+                 [this, database, looked = m_dashboard.picture()->of(database).rules.scheme.layouts] {
+                     Rules rules = m_rules.require(database);
+                     rules.scheme.layouts = rules.accepted ? rules.scheme.layouts : looked;
+                     return rules;
+                 },
              .order = order,
              .recalled = {m_dashboard.picture()->keyspace.evidence.trustedSince, m_dashboard.snapshot.wereCurrent},
              .ownReads = m_watch->ownReads(),

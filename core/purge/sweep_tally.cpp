@@ -27,14 +27,21 @@ void SweepTally::note(const GroupId& group, const ProbedKey& key, KeyFate fate, 
     if (!key.traits->expires)
         ++measure.portions[*key.traits].keys.value;
     found.keys.verdict.idle = std::min(now - key.usedAt, found.keys.verdict.idle.value_or(now - key.usedAt));
+    if (fate == KeyFate::Cache) {
+        PatternTally& tally = found.removable.tallyOf(key.name);
+        ++tally.keys;
+        tally.sizes.add(bytes);
+        tally.withoutTtl += key.traits->expires ? 0 : 1;
+        tally.idle = std::min(Idle{now - key.usedAt}, tally.idle.value_or(Idle{now - key.usedAt}));
+    }
     // One of each pattern too, so that a few records among many fragments are seen.
     const bool hasRoom = found.names.size() < (m_found.size() > crowd ? 3 : mostNames);
     if (hasRoom && (found.patterns.insert(patternOf(key.name)).second || found.names.size() < firstNames))
         found.names.push_back(discreetName(key.name));
 }
 
-void SweepTally::addTo(Picture& picture, double overheadPerKey) const {
-    for (const auto& [group, found] : m_found) {
+void SweepTally::addTo(Picture& picture, double overheadPerKey) {
+    for (auto& [group, found] : m_found) {
         Generation& keys = picture.keyspace.swept.emplace_back(found.keys);
         keys.id = group.generation();
         const Generation* whole = picture.find(keys.id);
@@ -42,6 +49,14 @@ void SweepTally::addTo(Picture& picture, double overheadPerKey) const {
         keys.familyName = whole != nullptr ? whole->familyName : Bytes();
         keys.verdict.state = whole != nullptr ? whole->verdict.state : State::Unsure;
         keys.measure.names = std::make_shared<const std::vector<Bytes>>(found.names);
+        std::vector<PatternLoad> patterns;
+        for (const auto& [pattern, tally] : found.removable.finish())
+            patterns.push_back({.pattern = pattern,
+                                .keys = {static_cast<double>(tally.keys)},
+                                .bytes = keys.measure.bytes ? std::optional(Figure{tally.sizes.sum()}) : std::nullopt,
+                                .withoutTtl = Figure{static_cast<double>(tally.withoutTtl)},
+                                .idle = tally.idle});
+        keys.patterns = std::make_shared<const std::vector<PatternLoad>>(std::move(patterns));
         keys.heldBytes = keys.removable.bytes;
         keys.removable.bytes += overheadPerKey * keys.removable.keys.value;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/census/pattern_table.h"
 #include "core/verdict/policy.h"
 
 namespace tidemark {
@@ -9,7 +10,7 @@ class SweepTally {
 public:
     void note(const GroupId& group, const ProbedKey& key, KeyFate fate, double now);
     /// Fills in what the picture says of a sweep. Sizes gain `overheadPerKey`.
-    void addTo(Picture& picture, double overheadPerKey) const;
+    void addTo(Picture& picture, double overheadPerKey);
     /// The keys that were used too lately, as one entry for the report.
     [[nodiscard]] std::optional<Spared> recent(const Sweep& sweep) const;
 
@@ -17,7 +18,8 @@ private:
     struct Found {
         Generation keys;
         std::vector<Bytes> names;
-        std::set<Bytes> patterns;
+        std::set<Bytes> patterns; ///< of those names
+        PatternTable removable{100};
     };
 
     std::map<GroupId, Found> m_found;

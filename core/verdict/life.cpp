@@ -8,12 +8,12 @@ namespace tidemark {
 Life::Life(const Usage& usage, double keys)
     : m_uses(usage.uses.moments()), m_last(usage.recent.latest()), m_keys(keys) {}
 
-std::size_t Life::stragglers(double now, double quiet) const {
+std::size_t Life::stragglers(double quiet) const {
     constexpr std::size_t most = 50;
     for (std::size_t count = std::min(most, m_uses.size() / 20); count > 0; --count) {
         // A busy generation's pace ends at once, where a seldom used one's only thins out.
         const double gap = latest(count) - latest(count + 1);
-        if (gap > std::max({2 * quiet, 2 * (now - latest(count)), 5 * (latest(count + 1) - latest(count + 20))}))
+        if (gap > std::max(2 * quiet, 5 * (latest(count + 1) - latest(count + 20))))
             return count;
     }
     return 0;

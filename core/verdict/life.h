@@ -19,7 +19,7 @@ public:
     Life(const Usage& usage, double keys);
 
     /// How many of its last uses are a few stragglers, long after all the others stopped. Usually none.
-    [[nodiscard]] std::size_t stragglers(double now, double quiet) const;
+    [[nodiscard]] std::size_t stragglers(double quiet) const;
     [[nodiscard]] Life withoutLatest(std::size_t count) const;
 
     [[nodiscard]] bool isKnown() const { return !m_uses.empty(); }

@@ -40,6 +40,19 @@ bool namesAFamily(const Picture& picture, const Bytes& name) {
            });
 }
 
+/// Of a generation, its own. A sweep also finds keys under no layout, where any field that looks like one may be.
+std::vector<Bytes> versionsIn(const Generation& doomed) {
+    static const QRegularExpression between("[:/|{}]");
+    if (!doomed.id.family.layout.empty() || !doomed.measure.names)
+        return {doomed.id.version};
+    std::vector<Bytes> fields;
+    for (const Bytes& name : *doomed.measure.names)
+        for (const QString& field : QString::fromStdString(name).split(between))
+            if (const Bytes text = field.toStdString(); Shape().accepts(text) && !std::ranges::all_of(text, isDigit))
+                fields.push_back(text);
+    return fields;
+}
+
 std::optional<QString> mistypedName(const Picture& picture, const std::vector<const Generation*>& doomed) {
     for (const auto& [names, sentence] :
          {std::pair{picture.rules.pinned, Tr::tr("%1 is pinned and has no keys, but %2 has. Correct the pin.")},
@@ -47,12 +60,10 @@ std::optional<QString> mistypedName(const Picture& picture, const std::vector<co
         for (const Bytes& name : picture.withoutKeys(names)) {
             // One that is spelt out for a family says nothing of another family's.
             const bool spelt = namesAFamily(picture, name);
-            const auto isMeant = [&](const Generation* g) {
-                return wasMeantFor(name, g->id.version) && (!spelt || name.starts_with(g->familyName + '='));
-            };
-            const auto meant = std::ranges::find_if(doomed, isMeant);
-            if (meant != doomed.end())
-                return sentence.arg(printable(name), printable((*meant)->id.version));
+            for (const Generation* generation : doomed)
+                for (const Bytes& version : versionsIn(*generation))
+                    if (wasMeantFor(name, version) && (!spelt || name.starts_with(generation->familyName + '=')))
+                        return sentence.arg(printable(name), printable(version));
         }
     }
     return std::nullopt;

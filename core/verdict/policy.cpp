@@ -78,6 +78,9 @@ Reason coldBesideAWarmOne(const Picture& picture, const Generation& kept) {
 Reason refusalOf(const Picture& picture, const Order& order) {
     if (picture.rules.scheme != picture.keyspace.scheme)
         return Tr::tr("The layouts or keep rules have changed since the keys were checked.");
+    if (order.kind == Kind::Sweep && picture.rules.keepPrevious > 0 && picture.generations.empty() &&
+        !picture.rules.accepted)
+        return Tr::tr("With no layout, the previous generations cannot be told. Give --layout, or pin them by name.");
     if (order.kind == Kind::Sweep && order.sweep.unusedFor < Sweep::shortest)
         return Tr::tr("A sweep takes only keys that have gone unused for an hour or more.");
     if (picture.keyspace.evidence.pointers.size() < picture.rules.scheme.pointerKeys.size())
@@ -206,7 +209,8 @@ KeyFate fateUnder(const Order& order, const ProbedKey& key, const Family& family
         return fate;
     if (!isChosenBy(order.sweep, key.name) || isProtectedFromSweeps(key.name, rules, evidence))
         return KeyFate::Kept;
-    const double silence = evidence.now - std::max(key.usedAt, evidence.trustedSince) - evidence.forkSeconds;
+    const double silence = std::min(evidence.now, order.sweep.asOf.value_or(evidence.now)) -
+                           std::max(key.usedAt, evidence.trustedSince) - evidence.forkSeconds;
     if (key.usedAt == never || silence < order.sweep.unusedFor + idleResolution)
         return KeyFate::InUse;
     return order.sweep.withoutTtl ? KeyFate::Cache : fate;
@@ -244,7 +248,7 @@ Plan planPurge(const Picture& picture, const Order& order) {
         double& most = largest[generation.id.family];
         most = std::max(most, generation.measure.keys.value);
     }
-    Plan plan{.refusal = refusalOf(picture, order)};
+    Plan plan{.refusal = refusalOf(picture, order), .madeAt = picture.keyspace.evidence.now};
     const auto spare = [&](const Generation& generation, const QString& reason) {
         plan.spared.push_back(
             {generation.id, generation.name, generation.familyName, generation.verdict.state, reason});

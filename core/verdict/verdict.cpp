@@ -124,8 +124,7 @@ private:
 
     void noteStragglers(const Member& member) const {
         Verdict& verdict = member.generation->verdict;
-        const std::size_t count =
-            verdict.state == State::Live || verdict.deadIn ? member.life.stragglers(m_evidence.now, m_quiet) : 0;
+        const std::size_t count = verdict.state == State::Live || verdict.deadIn ? member.life.stragglers(m_quiet) : 0;
         if (count == 0)
             return;
         Member rest = member;
@@ -151,7 +150,7 @@ private:
         verdict.age = std::max(*verdict.idle, m_evidence.now - member.life.first());
         if (*verdict.idle < m_quiet) {
             verdict.quietIn = silentSince(member) + m_quiet - m_evidence.now;
-            verdict.witness = member.usage->recent.witnesses().front().key;
+            verdict.witness = discreetName(member.usage->recent.witnesses().front().key);
         }
         return verdict;
     }

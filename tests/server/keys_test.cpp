@@ -93,7 +93,8 @@ private slots:
         TestServer server({"maxmemory 64mb"});
         server.fill({.prefix = "frag:v1:", .count = 2000, .idle = 9000});
         server.fill({.prefix = "frag:v2:", .count = 2000});
-        const Traffic straggler(server.target(), "frag:v1:", 5);
+        server.age("frag:v1:900", 5000);
+        const Traffic straggler(server.target(), "frag:v1:", 4);
         const QJsonObject finding =
             status(server.address(), {"--layout", "frag:{version}:{key}"}).finding("held_by_few_keys");
         QCONTAINS(finding["message"].toString(), "kept alive by 5 keys");
@@ -101,7 +102,7 @@ private slots:
         QCONTAINS(finding["fix"].toString(), "--match 'frag:v1:*' --unused-for 1h");
         QCOMPARE(cli({"sweep", server.address(), "--match", "frag:v1:*", "--unused-for", "1h", "--yes",
                       "--json"})["removed_keys"],
-                 1995);
+                 1996);
     }
 
     void onlyClientsFromBeforeTheDeployAreSuspected() {

@@ -3,6 +3,7 @@
 #include "tests/support/test_cluster.h"
 #include "tests/support/test_server.h"
 
+#include "core/base/wait.h"
 #include "core/history/purge_log.h"
 #include "core/purge/purge.h"
 #include "core/settings/store.h"
@@ -134,6 +135,37 @@ private slots:
         cluster.fill({.prefix = "q:hot:", .count = 60});
         QCOMPARE(sweep(cluster.node(0).address())["removed_keys"], 600);
         QCOMPARE(cluster.count(), 60);
+    }
+
+    void aPinOrARollbackTargetHoldsWithNoLayoutGiven() {
+        TestServer server;
+        for (const auto& [prefix, idle] :
+             {std::pair{"q:a41f9c2:page:", 60 * day}, {"q:7be03d1:page:", 40 * day}, {"q:c90d5e8:page:", 0}})
+            server.fill({.prefix = prefix, .idle = idle});
+        server.fill({.prefix = "alone:v7:page:", .idle = 40 * day});
+        for (const auto& [pin, glob] :
+             {std::pair{"a41f9", "q:*"}, {"A41F9C2", "q:*"}, {"a41f9c2,7be03d1", "q:*"}, {"7", "alone:*"}})
+            QCONTAINS(sweep(server.address(), {"--pin", pin}, glob).err, "Correct the pin");
+        QCOMPARE(sweep(server.address(), {"--keep-previous", "1"})["removed_keys"], 100);
+        QCOMPARE(server.count("q:7be03d1:"), 100);
+    }
+
+    void thePlanNamesEveryPatternAndNothingIsAddedToItLater() {
+        TestServer server;
+        for (const char* kind : {"feed", "geo", "menu", "price", "tile"})
+            server.fill({.prefix = "q:" + Bytes(kind) + ':', .idle = 40 * day});
+        server.put("q:schedules", 40 * day);
+        server.fill({.prefix = "q:monthly:", .idle = 30 * day + 60});
+        QCONTAINS(
+            cli({"sweep", server.address(), "--match", "q:*", "--unused-for", "30d", "--without-ttl", "--dry-run"}).out,
+            "q:schedules");
+        const Sweep seenEarlier{.glob = "q:*", .unusedFor = 30 * day, .asOf = clockNow() - 120, .withoutTtl = true};
+        QCOMPARE(purge({.target = server.target(),
+                        .rules = [] { return Rules(); },
+                        .order = {.kind = Order::Kind::Sweep, .sweep = seenEarlier}},
+                       {})
+                     .removedKeys(),
+                 501);
     }
 };
 

@@ -74,7 +74,8 @@ private slots:
         for (const char* name :
              {"session:secret", "PHPREDIS_SESSION:secret", "sess:secret", "spring:session:sessions:secret",
               ":1:django.contrib.sessions.cachesecret", "PHPSESSIDsecret", "_session_id:2::secret",
-              "userSession/secret", "laravel_cache:Xk3f9QsecretT7mB2vN8pL4wZ6cR1yH5dJ0aG"}) {
+              "userSession/secret", "connect.sid:secret", "tok:SECBV6H8KgYAd8c-JD2ynsecretp8_00MyiZEckgS3m",
+              "laravel_cache:Xk3f9QsecretT7mB2vN8pL4wZ6cR1yH5dJ0aG"}) {
             QVERIFY2(discreetName(name).find("secret") == Bytes::npos, name);
             QVERIFY2(discreetPatternOf(name).find("secret") == Bytes::npos, name);
         }

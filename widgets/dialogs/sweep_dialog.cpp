@@ -52,6 +52,7 @@ void SweepDialog::ask() {
     m_order.sweep.unusedFor = seconds.value_or(0);
     m_order.sweep.withoutTtl = m_isCache->isChecked();
     m_order.only.reset();
+    m_order.sweep.asOf.reset();
     if (seconds)
         emit m_requests.plan(m_order);
 }
@@ -64,8 +65,13 @@ void SweepDialog::displayPlan(const Plan& plan) {
         return;
     }
     m_order.only = plan.ids();
-    for (const Generation& found : plan.doomed | std::views::take(500))
-        (new QTreeWidgetItem(m_list, sweepRow(found)))->setToolTip(4, plainToolTip(patternsText(found)));
+    m_order.sweep.asOf = plan.madeAt;
+    constexpr std::size_t mostRows = 2000;
+    const std::vector<PatternLoad> patterns = plan.patterns();
+    for (const PatternLoad& found : patterns | std::views::take(mostRows))
+        new QTreeWidgetItem(m_list, sweepRow(found));
+    if (patterns.size() > mostRows)
+        new QTreeWidgetItem(m_list, {tr("and %1 more").arg(patterns.size() - mostRows)});
     std::map<Bytes, Portion> waiting;
     for (const Generation& found : plan.heldBack) {
         for (const auto& [traits, portion] : found.measure.portions)
