@@ -26,8 +26,9 @@ QString purgeCaption(const Dashboard& dashboard) {
 }
 
 QString planToolTip(const Dashboard& dashboard) {
-    QStringList lines{dashboard.readOnly ? Tr::tr("This connection is read-only.")
-                                         : Tr::tr("Checks every key, then deletes:")};
+    const QString does = dashboard.isCheckedAhead ? Tr::tr("Every key has been checked already. Deletes:")
+                                                  : Tr::tr("Checks every key, then deletes:");
+    QStringList lines{dashboard.readOnly ? Tr::tr("This connection is read-only.") : does};
     for (const Generation& generation : dashboard.picture()->plan.doomed | std::views::take(8)) {
         const QStringList row = planRow(generation);
         lines << Tr::tr("%1 %2: %3 keys, last used %4, %5 with no TTL; %6; %7")

@@ -38,7 +38,8 @@ QJsonObject largeKeyJson(const LargeKey& key) {
     return {{"database", key.database},
             {"key", printable(key.name)},
             {"type", printable(key.type)},
-            {"bytes", whole(key.bytes)}};
+            {"bytes", whole(key.bytes)},
+            {"bytes_margin", marginOf(key.bytes)}};
 }
 
 QString patternTable(const Inventory& inventory) {
@@ -69,8 +70,8 @@ QString largestTable(const Inventory& inventory) {
     QList<QStringList> rows{{inventory.walked ? Tr::tr("Largest keys") : Tr::tr("Largest keys in the sample"),
                              Tr::tr("db"), Tr::tr("Type"), Tr::tr("Memory"), Tr::tr("Last used")}};
     for (const LargeKey& key : inventory.largest | std::views::take(10))
-        rows.push_back({printable(key.name), QString::number(key.database), printable(key.type), sizeText(key.bytes),
-                        key.idle ? key.idle->text() : "–"});
+        rows.push_back({printable(key.name), QString::number(key.database), printable(key.type),
+                        byteCountText(key.bytes), key.idle ? key.idle->text() : "–"});
     return tableText(rows, u"lrlrl");
 }
 

@@ -125,6 +125,7 @@ QJsonObject reportJson(const Report& report, const std::optional<Plan>& dryRun) 
             {"expected_bytes", whole(dryRun ? dryRun->bytes() : report.expectedBytes())},
             {"used_before_bytes", whole(report.usedBefore)},
             {"used_after_bytes", whole(report.usedAfter)},
+            {"still_freeing", report.isStillFreeing},
             {"seconds", report.seconds},
             {"kept_keys", static_cast<qint64>(report.keptKeys)},
             {"unanswered_keys", static_cast<qint64>(report.unansweredKeys)},

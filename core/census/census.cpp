@@ -46,7 +46,7 @@ std::optional<Figure> meanSize(const GroupTally& tally, bool whole) {
     const auto later = static_cast<double>(tally.laterKeys);
     if (tally.sizes.count() + tally.sizesGone < tally.keys - tally.laterKeys) // some could not be measured
         return tally.sizes.mean();
-    Figure sum{.value = tally.sizes.sum()};
+    Figure sum = tally.sizes.sum();
     if (tally.laterKeys > 0) {
         const auto measured = static_cast<double>(tally.laterSizes.count());
         sum +=
@@ -214,9 +214,15 @@ double overheadPerKey(const ServerInfo& info, int database, const Census& census
 
 double unexplainedBytes(const ServerInfo& info, double keyBytes) {
     double bytes = static_cast<double>(info.usedMemory.value_or(0) - info.ownMemory) - keyBytes;
-    for (const auto& [number, counts] : info.databases)
-        bytes -= hashTableBytes(counts);
-    return bytes;
+    constexpr double countedTwice = 32; // of each key, by the server's overhead and by MEMORY USAGE
+    double modelled = 0;
+    auto reported = static_cast<double>(info.tableMemory);
+    for (const auto& [number, counts] : info.databases) {
+        modelled += hashTableBytes(counts);
+        reported += 8 * static_cast<double>(counts.expiring) - countedTwice * static_cast<double>(counts.keys);
+    }
+    // A table that has just grown exists twice for a while, which only the server's own figure shows.
+    return bytes - std::max(modelled, reported);
 }
 
 bool isTooVague(const Census& census) {

@@ -20,7 +20,26 @@ constexpr std::array<Command, 6> probeCommands{{{"MEMORY USAGE", "MEMORY", "USAG
                                                 {"OBJECT IDLETIME", "OBJECT", "IDLETIME"},
                                                 {"OBJECT FREQ", "OBJECT", "FREQ"}}};
 
+// MEMORY USAGE goes by some of a collection's elements, and blocks the server while it looks. Nothing that leaves the
+// idle time alone says how many there are, but each takes some bytes, so a small size shows that it saw them all.
+constexpr BytesView firstSamples = "128";
+constexpr BytesView mostSamples = "16384";
+constexpr std::int64_t leastElementBytes = 16;
+constexpr std::int64_t seenWholeAtFirst = 128 * leastElementBytes;
+constexpr std::int64_t seenWholeAtMost = 16384 * leastElementBytes;
+
 } // namespace
+
+struct KeyProbe::Batch {
+    Keys keys;
+    Done done;
+    std::size_t unanswered = 0;
+
+    void noteAnswer() {
+        if (--unanswered == 0)
+            done(keys);
+    }
+};
 
 void ProbedKey::noteUse() const {
     if (isGone)
@@ -64,11 +83,6 @@ void KeyProbe::probe(Shard& shard, Keys keys, const Done& done) {
 }
 
 void KeyProbe::send(Shard& shard, Keys keys, const Done& done) {
-    struct Batch {
-        Keys keys;
-        Done done;
-        std::size_t nodesToAnswer = 0;
-    };
     const auto batch = std::make_shared<Batch>(Batch{std::move(keys), done});
     for (Node* node : shard.nodes()) {
         const bool isPrimary = node == shard.primary.get();
@@ -80,22 +94,66 @@ void KeyProbe::send(Shard& shard, Keys keys, const Done& done) {
         Commands commands;
         for (const auto& [index, question] : asked) {
             const Command& command = probeCommands.at(static_cast<std::size_t>(question));
-            if (command.subject.empty())
+            if (question == Question::Size)
+                commands.add({command.verb, command.subject, batch->keys[index].name, "SAMPLES", firstSamples});
+            else if (command.subject.empty())
                 commands.add({command.verb, batch->keys[index].name});
             else
                 commands.add({command.verb, command.subject, batch->keys[index].name});
         }
-        ++batch->nodesToAnswer;
+        ++batch->unanswered;
         const std::size_t work = asked.size();
         node->enqueue(std::move(commands), work,
                       [this, node, isPrimary, batch, asked = std::move(asked)](const Replies& replies) {
                           takeAnswers(batch->keys, asked, replies, node->info(), isPrimary);
-                          if (--batch->nodesToAnswer == 0)
-                              batch->done(batch->keys);
+                          if (isPrimary)
+                              lookAgainAtLargeKeys(*node, batch);
+                          batch->noteAnswer();
                       });
     }
-    if (batch->nodesToAnswer == 0)
+    if (batch->unanswered == 0)
         done(batch->keys);
+}
+
+void KeyProbe::lookAgainAtLargeKeys(Node& primary, const std::shared_ptr<Batch>& batch) {
+    Commands commands;
+    std::vector<ProbedKey*> untyped;
+    for (ProbedKey& key : batch->keys) {
+        if (!key.asks.size || key.asks.roughSize || key.isGone || key.bytes < seenWholeAtFirst)
+            continue;
+        if (!key.traits)
+            commands.add({"TYPE", untyped.emplace_back(&key)->name});
+        else if (key.traits->type != "string")
+            measureCollection(primary, batch, key);
+    }
+    if (untyped.empty())
+        return;
+    ++batch->unanswered;
+    primary.enqueue(std::move(commands), untyped.size(), [this, &primary, batch, untyped](const Replies& replies) {
+        for (std::size_t i = 0; i < untyped.size(); ++i) {
+            if (replies[i].text() == "none")
+                m_server.ownReads().noteVanishedKey();
+            else if (replies[i].text() != "string")
+                measureCollection(primary, batch, *untyped[i]);
+        }
+        batch->noteAnswer();
+    });
+}
+
+void KeyProbe::measureCollection(Node& primary, const std::shared_ptr<Batch>& batch, ProbedKey& key) {
+    constexpr std::int64_t bytesForOneKeysWork = 600;
+    constexpr double leastMargin = 0.02;
+    key.isCollection = true;
+    ++batch->unanswered;
+    primary.enqueue({"MEMORY", "USAGE", key.name, "SAMPLES", mostSamples},
+                    std::min(*key.bytes, seenWholeAtMost) / bytesForOneKeysWork, [batch, &key](const Replies& replies) {
+                        const auto first = static_cast<double>(*key.bytes);
+                        key.bytes = replies.front().integer().value_or(*key.bytes);
+                        // How far the two looks differ shows how uneven it is.
+                        if (const auto bytes = static_cast<double>(*key.bytes); key.bytes >= seenWholeAtMost)
+                            key.bytesMargin = std::clamp(std::abs(bytes - first) / 2, bytes * leastMargin, bytes / 2);
+                        batch->noteAnswer();
+                    });
 }
 
 void KeyProbe::probeWitnesses(std::size_t most, const std::optional<std::set<GenerationId>>& only, const Done& done) {

@@ -10,6 +10,7 @@ namespace tidemark {
 struct ProbedKey {
     struct Questions {
         bool size = false;
+        bool roughSize = false; ///< with no second look at one that may be a large collection
         bool use = false;       ///< its idle time on every node, or under LFU its counter
         bool traits = false;    ///< with its TTL
         bool trustsUse = false; ///< it is known to hold no shared integer
@@ -24,7 +25,9 @@ struct ProbedKey {
     bool isGone = false;
     bool sizeDenied = false;
     std::optional<std::int64_t> bytes;
-    double usedAt = never; ///< the latest on any node; never for a shared integer
+    double bytesMargin = 0;    ///< of a collection that is too large to look at whole
+    bool isCollection = false; ///< asked only of a large key
+    double usedAt = never;     ///< the latest on any node; never for a shared integer
     std::optional<std::int64_t> counter;
     std::optional<KeyTraits> traits;
     std::optional<double> secondsLeft;
@@ -52,7 +55,12 @@ private:
     using Asked = std::vector<std::pair<std::size_t, Question>>;
 
     static void askAbout(const ProbedKey& key, std::size_t index, const ServerInfo& node, bool isPrimary, Asked& asked);
+    struct Batch;
+
     void send(Shard& shard, Keys keys, const Done& done);
+    /// Of those whose size may rest on too few of their elements.
+    void lookAgainAtLargeKeys(Node& primary, const std::shared_ptr<Batch>& batch);
+    void measureCollection(Node& primary, const std::shared_ptr<Batch>& batch, ProbedKey& key);
     void takeAnswers(Keys& keys, const Asked& asked, const Replies& replies, const ServerInfo& node, bool isPrimary);
     static void takeTtl(ProbedKey& key, std::int64_t millis);
     void takeAbsence(ProbedKey& key, Question question, bool isPrimary);

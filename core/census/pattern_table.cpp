@@ -34,7 +34,7 @@ void PatternTable::condense(std::size_t most) {
         std::vector<VaryingWords::Weighed> weighed;
         weighed.reserve(m_tallies.size());
         for (const auto& [pattern, tally] : m_tallies)
-            weighed.push_back({pattern, static_cast<double>(tally.keys), tally.sizes.sum()});
+            weighed.push_back({pattern, static_cast<double>(tally.keys), tally.sizes.sum().value});
         if (!m_words.learn(weighed, tolerance)) {
             tolerance /= 2;
             continue;
@@ -47,7 +47,7 @@ void PatternTable::condense(std::size_t most) {
     // Names can differ in their marks alone. The smallest patterns then share one.
     std::vector<std::pair<Bytes, PatternTally>> all(m_tallies.begin(), m_tallies.end());
     std::ranges::sort(all, std::greater(),
-                      [](const auto& entry) { return std::pair(entry.second.sizes.sum(), entry.second.keys); });
+                      [](const auto& entry) { return std::pair(entry.second.sizes.sum().value, entry.second.keys); });
     m_tallies.clear();
     for (std::size_t i = 0; i < all.size(); ++i)
         m_tallies[i + 1 < most ? all[i].first : "*"].merge(all[i].second);

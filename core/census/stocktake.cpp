@@ -38,15 +38,18 @@ public:
         for (const auto& [pattern, tally] : m_table.finish())
             if (tally.keys > 0)
                 inventory.patterns.push_back(loadOf(pattern, tally, walked));
-        for (const auto& [bytes, name] : m_largest) {
-            m_probe.probe(m_server.shardOf(name),
-                          {{.name = name, .asks = {.use = true, .traits = true}, .bytes = bytes}},
-                          [&](const KeyProbe::Keys& keys) {
-                              const ProbedKey& key = keys.front();
-                              inventory.largest.push_back({m_server.target().database, discreetName(key.name),
-                                                           static_cast<double>(*key.bytes),
-                                                           key.traits.value_or(KeyTraits()).type, idleOf(key)});
-                          });
+        for (const auto& [bytes, name, margin] : m_largest) {
+            m_probe.probe(
+                m_server.shardOf(name),
+                {{.name = name, .asks = {.use = true, .traits = true}, .bytes = bytes, .bytesMargin = margin}},
+                [&](const KeyProbe::Keys& keys) {
+                    const ProbedKey& key = keys.front();
+                    inventory.largest.push_back({m_server.target().database,
+                                                 discreetName(key.name),
+                                                 {static_cast<double>(*key.bytes), key.bytesMargin},
+                                                 key.traits.value_or(KeyTraits()).type,
+                                                 idleOf(key)});
+                });
         }
         m_server.run();
     }
@@ -67,7 +70,7 @@ private:
             const auto stratum = m_asksAll ? Sampled : stratumOf(tally, bytes);
             ++tally.keys;
             if (key.bytes)
-                tally.sizes.add(bytes);
+                tally.sizes.add(bytes, key.bytesMargin);
             tally.largestKey = std::max(tally.largestKey, bytes);
             noteSize(key);
             if (m_asksAll)
@@ -87,7 +90,7 @@ private:
     /// The first keys of a pattern, and then one in a hundred.
     static std::optional<Stratum> stratumOf(PatternTally& tally, double bytes) {
         constexpr double heavyBytes = 64 << 10;
-        if (bytes > heavyBytes && bytes * static_cast<double>(tally.sizes.count()) >= tally.sizes.sum() * 20)
+        if (bytes > heavyBytes && bytes * static_cast<double>(tally.sizes.count()) >= tally.sizes.sum().value * 20)
             return Heavy;
         if (tally.asked >= 1000 + tally.keys / 100)
             return std::nullopt;
@@ -96,9 +99,10 @@ private:
     }
 
     void noteSize(const ProbedKey& key) {
-        if (!key.bytes || (m_largest.size() == Inventory::mostLargeKeys && key.bytes <= m_largest.begin()->first))
+        if (!key.bytes ||
+            (m_largest.size() == Inventory::mostLargeKeys && key.bytes <= std::get<0>(*m_largest.begin())))
             return;
-        m_largest.emplace(*key.bytes, key.name);
+        m_largest.emplace(*key.bytes, key.name, key.bytesMargin);
         if (m_largest.size() > Inventory::mostLargeKeys)
             m_largest.erase(m_largest.begin());
     }
@@ -161,7 +165,7 @@ private:
     bool m_asksAll;
     Bytes m_glob;
     PatternTable m_table;
-    std::set<std::pair<std::int64_t, Bytes>> m_largest; ///< smallest first
+    std::set<std::tuple<std::int64_t, Bytes, double>> m_largest; ///< with their margins, smallest first
     std::int64_t m_seen = 0;
     bool m_sizesDenied = false;
 };
@@ -214,7 +218,7 @@ Inventory takeStock(Server& server, const RulesByDatabase& rules, Effort effort,
     std::ranges::sort(inventory.patterns, std::greater(), [](const PatternLoad& load) {
         return std::tuple(load.byteCount(), load.keys.value, BytesView(load.pattern));
     });
-    std::ranges::stable_sort(inventory.largest, std::greater(), &LargeKey::bytes);
+    std::ranges::stable_sort(inventory.largest, std::greater(), [](const LargeKey& key) { return key.bytes.value; });
     inventory.largest.resize(std::min(inventory.largest.size(), Inventory::mostLargeKeys));
     server.reviewTopology();
     inventory.gap = leftOut > 0

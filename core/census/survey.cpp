@@ -25,11 +25,7 @@ constexpr std::int64_t usesOfAMinorGroup = 10;
 Survey::Survey(Server& server, const Rules& rules, Depth depth, Evidence& evidence, std::optional<Listing> listing)
     : m_server(server), m_rules(rules), m_depth(depth), m_evidence(evidence), m_listing(std::move(listing)),
       m_audit(m_listing ? rules.scheme.keepGlobs : std::vector<Bytes>()), m_probe(server, evidence),
-      m_start(clockNow()), m_versions(rules.scheme.layouts.size()) {
-    for (const Bytes& text : rules.dataWithoutTtl)
-        if (const auto layout = Layout::parse(text))
-            m_dataLayouts.push_back(*layout);
-}
+      m_start(clockNow()), m_knownData(rules), m_versions(rules.scheme.layouts.size()) {}
 
 void Survey::take(Shard& shard, Names names) {
     KeyProbe::Keys keys;
@@ -72,29 +68,19 @@ void Survey::take(Shard& shard, Names names) {
             all->push_back(asked);
         }
     }
-    m_probe.probe(shard, std::move(keys), [this, &shard, all](const KeyProbe::Keys& probed) {
-        for (const ProbedKey& key : probed) {
+    m_probe.probe(shard, std::move(keys), [this, &shard, all](KeyProbe::Keys& probed) {
+        for (ProbedKey& key : probed) {
             const Asked& asked = (*all)[key.tag];
-            if (!isKnownData(key, m_groups[asked.group].id.family)) {
-                takeAnswers(shard, asked, key);
-                continue;
-            }
-            ProbedKey marked = key;
-            marked.traits->isData = true;
-            takeAnswers(shard, asked, marked);
+            m_knownData.mark(key, m_groups[asked.group].id.family);
+            takeAnswers(shard, asked, key);
         }
     });
 }
 
-bool Survey::isKnownData(const ProbedKey& key, const Family& family) const {
-    return key.traits && !key.traits->expires && std::ranges::any_of(m_dataLayouts, [&](const Layout& layout) {
-               return layout.text() != family.layout && layout.match(key.name);
-           });
-}
-
 ProbedKey::Questions Survey::questionsFor(Group& group, Asked& asked) {
     ProbedKey::Questions asks{.size = (asked.part != Part::Neither || asked.placeInSample) && m_depth.sizes > 0 &&
-                                      !group.sizesDenied};
+                                      !group.sizesDenied,
+                              .roughSize = m_depth.roughSizes};
     const Doubts& doubts = m_evidence.doubts;
     if (group.usage == nullptr) {
         asks.traits = asked.placeInSample && m_tally.sample[*asked.placeInSample].isData &&
@@ -234,13 +220,14 @@ void Survey::takeSize(const Asked& asked, const ProbedKey& key) {
     Group& group = m_groups[asked.group];
     const auto bytes = static_cast<double>(key.bytes.value_or(0));
     group.sizesDenied = group.sizesDenied || key.sizeDenied;
+    m_tally.hasLargeCollections = m_tally.hasLargeCollections || key.isCollection;
     m_tally.sizesDenied = m_tally.sizesDenied || key.sizeDenied;
     if (asked.part == Part::First && key.bytes)
-        group.tally.sizes.add(bytes);
+        group.tally.sizes.add(bytes, key.bytesMargin);
     else if (asked.part == Part::First && key.isGone)
         ++group.tally.sizesGone;
     else if (asked.part == Part::Later && (key.bytes || key.isGone))
-        group.tally.laterSizes.add(bytes);
+        group.tally.laterSizes.add(bytes, key.bytesMargin);
     if (asked.placeInSample)
         m_tally.sample[*asked.placeInSample].bytes = bytes;
 }
@@ -291,17 +278,22 @@ Tally Survey::finish(bool whole) {
 }
 
 Tally surveyAll(Server& server, Depth depth, const std::function<std::unique_ptr<Survey>(Depth)>& makeSurvey,
-                const ProgressSink& progress) {
+                const ProgressSink& progress, const NameFilter& filter) {
     for (Lanes lanes = Lanes::Several;;) {
         const auto survey = makeSurvey(depth);
-        if (!walkKeys(server, lanes, [&](Shard& shard, Names names) { survey->take(shard, names); }, progress)) {
+        if (!walkKeys(
+                server, lanes, [&](Shard& shard, Names names) { survey->take(shard, names); }, progress, filter)) {
             lanes = Lanes::One;
             continue;
         }
         Tally tally = survey->finish(true);
         const Census census = amountsOf(tally, 0);
-        if (depth.sizes == Depth::all || tally.sizesDenied || tally.groups.size() >= Scheme::mostGenerations ||
-            server.gap() || !(isTooVague(census) || missesGiants(server.info(), server.target().database, census)))
+        const bool measuredAll =
+            std::ranges::all_of(tally.groups, [](const auto& entry) { return entry.second.laterKeys == 0; });
+        if (depth.sizes == Depth::all || measuredAll || tally.sizesDenied ||
+            tally.groups.size() >= Scheme::mostGenerations || server.gap() ||
+            !(isTooVague(census) ||
+              (filter.glob.empty() && missesGiants(server.info(), server.target().database, census))))
             return tally;
         depth.sizes = Depth::all;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/census/key_probe.h"
+#include "core/census/known_data.h"
 #include "core/census/tally.h"
 #include "core/census/walk.h"
 #include "core/model/rules.h"
@@ -18,6 +19,7 @@ struct Depth {
     std::int64_t ttls = all;  ///< with the other traits
     bool everyUse = false;    ///< read on in generations that are plainly in use, to count exactly how much
 
+    bool roughSizes = false;    ///< good enough where no key is a large collection
     std::int64_t discovery = 0; ///< keys in a sample for discovery, with their idle times and TTLs
 
     static Depth exact() { return {.everyUse = true}; }
@@ -81,8 +83,6 @@ private:
     ProbedKey::Questions questionsFor(Group& group, Asked& asked);
     std::optional<std::size_t> addToSample(std::size_t group, BytesView name);
     void keepName(Group& group, BytesView name);
-    /// The owner's "no" is about keys, however a layout spells them.
-    [[nodiscard]] bool isKnownData(const ProbedKey& key, const Family& family) const;
     void takeAnswers(const Shard& shard, const Asked& asked, const ProbedKey& key);
     void takeSize(const Asked& asked, const ProbedKey& key);
     void takeStamp(Group& group, const ProbedKey& key);
@@ -97,7 +97,7 @@ private:
     KeyProbe m_probe;
     double m_start;
 
-    std::vector<Layout> m_dataLayouts;
+    KnownData m_knownData;
     std::vector<Group> m_groups;
     std::vector<Index> m_versions; ///< by layout
     Bytes m_lookup;                ///< a buffer for a key into an index
@@ -113,6 +113,6 @@ private:
 /// Makes a fresh survey for each attempt, and walks every key with it.
 /// If the sizes are vague or leave much of used memory unexplained, walks again and measures them all.
 Tally surveyAll(Server& server, Depth depth, const std::function<std::unique_ptr<Survey>(Depth)>& makeSurvey,
-                const ProgressSink& progress);
+                const ProgressSink& progress, const NameFilter& filter = {});
 
 } // namespace tidemark

@@ -43,6 +43,7 @@ struct Tally {
     std::int64_t keys = 0;
     std::map<GroupId, GroupTally> groups;
     bool sizesDenied = false;
+    bool hasLargeCollections = false;
     std::map<GenerationId, KeepAudit::Miss> missedKeepRules;
     /// Some of the keys, for the layout editor and layout discovery. Every group has a few in it.
     std::vector<SampledKey> sample;

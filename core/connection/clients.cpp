@@ -14,17 +14,16 @@ std::vector<Client> parseClients(BytesView list) {
         if (!address.isEmpty() && fields["name"].toStdString() != Node::clientName)
             clients.push_back({address.left(address.lastIndexOf(':')).toStdString(), fields["name"].toStdString(),
                                fields["db"].toInt(), static_cast<double>(fields["age"].toLongLong()),
-                               static_cast<double>(fields["idle"].toLongLong())});
+                               static_cast<double>(fields["idle"].toLongLong()), fields["id"].toLongLong(),
+                               std::max(0LL, fields["omem"].toLongLong())});
     }
     return clients;
 }
 
 std::vector<Client> listClients(Server& server) {
-    // The server builds the whole list at once, and the more clients it has, the more that would be felt.
-    constexpr std::int64_t mostClients = 5000;
     std::vector<Client> clients;
     for (Node* node : server.nodes())
-        if (node->info().clients <= mostClients)
+        if (node->info().clients <= mostClientsToList)
             node->enqueue({"CLIENT", "LIST", "TYPE", "normal"}, node->pacer().sliceKeys(), [&](const Replies& replies) {
                 if (!replies.front().isError())
                     std::ranges::move(parseClients(replies.front().text()), std::back_inserter(clients));

@@ -11,7 +11,12 @@ struct Client {
     int database = 0;
     double age = 0;
     double idle = 0;
+    std::int64_t id = 0;
+    std::int64_t unreadBytes = 0; ///< that wait in the server
 };
+
+/// The server builds the whole list at once, and with more clients than this that would be felt.
+constexpr std::int64_t mostClientsToList = 5000;
 
 /// From the reply to CLIENT LIST, without Tidemark's own.
 std::vector<Client> parseClients(BytesView list);

@@ -46,6 +46,7 @@ void Pacer::noteLoad(const ServerInfo& info) {
 void Pacer::noteInfo(const ServerInfo& info) {
     noteLoad(info);
     m_room.reset();
+    m_wasFull = m_wasFull || info.isFull();
     if (!info.usedMemory || info.maxMemory.value_or(0) == 0)
         return;
     const auto free = static_cast<double>(info.maxMemory.value_or(0) - *info.usedMemory);
@@ -101,8 +102,12 @@ double Pacer::secondsPerKey() const {
     constexpr double nearby = 0.5e-3;
     constexpr double farShare = 0.58;
     // The least and the most of the server's time to take, by urgency.
-    constexpr std::array<std::pair<double, double>, 4> shares{{{0.2, 1}, {0.05, 1}, {0.05, 0.12}, {0.008, 0.008}}};
+    constexpr std::array<std::pair<double, double>, 5> shares{
+        {{0.2, 1}, {0.05, 1}, {0.05, 0.35}, {0.05, 0.12}, {0.008, 0.008}}};
     const auto [least, most] = shares.at(static_cast<std::size_t>(m_urgency));
+    // A server that refuses writes is failing its clients already, and only the end of the work helps them.
+    if (m_wasFull && m_urgency == Urgency::Waiting && m_othersLoad < lightLoad * 5)
+        return m_secondsPerKey;
     // Nearby, each answer releases the next slice. Far away nothing does, and a server kept nearly full builds a queue.
     if (m_othersLoad < lightLoad && most == 1)
         return std::max(m_secondsPerKey, roundTrip() < nearby ? 0 : m_costPerKey / farShare);

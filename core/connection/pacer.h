@@ -7,6 +7,7 @@ namespace tidemark {
 enum class Urgency {
     Waiting,    ///< a person waits for the result: use the server's idle capacity, and a fifth of a busy one
     Watching,   ///< the same, but take almost nothing from a busy server
+    Ahead,      ///< a person may soon wait: a third of an idle server
     Background, ///< nobody waits, and it is short
     Trickle,    ///< nobody waits, and it is long: about 1% of the server
 };
@@ -43,6 +44,7 @@ private:
     [[nodiscard]] double keysThatFit(double Room::* bytes) const;
 
     Urgency m_urgency = Urgency::Waiting;
+    bool m_wasFull = false;
     std::optional<double> m_roundTrip;
     std::optional<Room> m_room;
     double m_nameBytes = 48;

@@ -92,6 +92,8 @@ void readIdentity(const Fields& fields, ServerInfo& info) {
     info.hasConfigFile = !fields.text("config_file").isEmpty();
     info.uptime = fields.number("uptime_in_seconds");
     info.clients = fields.sum({"connected_clients"});
+    info.hasSubscribers = fields.sum({"pubsub_channels", "pubsub_patterns"}) > 0;
+    info.largestOutput = fields.sum({"client_recent_max_output_buffer"});
     if (const auto micros = fields.number("server_time_usec"))
         info.unixTime = static_cast<double>(*micros) / 1e6;
 }
@@ -107,6 +109,8 @@ void readMemory(const Fields& fields, ServerInfo& info) {
     if (const auto host = fields.number("total_system_memory"); host > 0)
         info.hostMemory = host;
     info.ownMemory = fields.sum({"used_memory_startup", "mem_clients_normal", "mem_replication_backlog"});
+    info.tableMemory = std::max<std::int64_t>(0, fields.sum({"used_memory_overhead"}) - info.ownMemory - notCounted);
+    info.stillToFree = fields.sum({"lazyfree_pending_objects"});
     info.policy = fields.text("maxmemory_policy").toStdString();
 }
 
@@ -204,6 +208,12 @@ bool ServerInfo::policyRecordsReads() const {
     return !policy.ends_with("-lfu") && !policy.ends_with("-lrm");
 }
 
+bool ServerInfo::isFull() const {
+    constexpr double slack = 0.999; // buffers come and go
+    return maxMemory > 0 && usedMemory && static_cast<double>(*usedMemory) > static_cast<double>(*maxMemory) * slack &&
+           !hasKeysToEvict();
+}
+
 bool ServerInfo::hasKeysToEvict() const {
     if (!policy.starts_with("volatile-"))
         return !policy.empty() && policy != "noeviction";
@@ -266,6 +276,8 @@ ServerInfo sumOf(const std::vector<ServerInfo>& primaries) {
         const bool unlimited = sum.maxMemory == 0 || node.maxMemory == 0;
         add(sum.maxMemory, node.maxMemory);
         sum.maxMemory = unlimited ? 0 : sum.maxMemory;
+        sum.tableMemory += node.tableMemory;
+        sum.stillToFree += node.stillToFree;
         sum.ownMemory += node.ownMemory;
         for (const auto counter :
              {&Counters::hits, &Counters::misses, &Counters::expired, &Counters::evicted, &Counters::refusedWrites})

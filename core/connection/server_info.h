@@ -51,6 +51,8 @@ struct ServerInfo {
     std::optional<std::int64_t> uptime;
     std::optional<double> unixTime;
     std::int64_t clients = 0;
+    bool hasSubscribers = false;
+    std::int64_t largestOutput = 0; ///< of any client, in the last few seconds
 
     std::optional<std::int64_t> usedMemory; ///< the figure that the server holds against maxmemory
     std::optional<std::int64_t> maxMemory;  ///< 0 is no limit
@@ -59,6 +61,8 @@ struct ServerInfo {
     std::int64_t fragmentation = 0;
     std::int64_t uncountedMemory = 0; ///< replica and append-only buffers
     std::int64_t ownMemory = 0;       ///< start-up allocations, client buffers and the replication backlog
+    std::int64_t tableMemory = 0;     ///< its hash tables, with both halves of one that is growing, where it says
+    std::int64_t stillToFree = 0;     ///< unlinked values
     Bytes policy;
 
     /// The running and the last forks' durations. Reads in that time did not reach any idle time.
@@ -96,6 +100,8 @@ struct ServerInfo {
     [[nodiscard]] bool policyRecordsReads() const;
     /// Whether reaching the limit makes the server evict, and not refuse writes.
     [[nodiscard]] bool hasKeysToEvict() const;
+    /// It is at its limit, with nothing to evict.
+    [[nodiscard]] bool isFull() const;
 };
 
 ServerInfo parseInfo(BytesView text);

@@ -93,16 +93,16 @@ std::optional<Finding> neverExpires(const Inventory& inventory, double used, boo
 }
 
 std::optional<Finding> hugeKey(const Inventory& inventory, double used) {
-    if (inventory.largest.empty() || !isHuge(inventory.largest.front().bytes, used))
+    if (inventory.largest.empty() || !isHuge(inventory.largest.front().bytes.value, used))
         return std::nullopt;
     const LargeKey& key = inventory.largest.front();
-    return Finding{
-        .id = "large_key",
-        .title =
-            Tr::tr("One key, %1, holds %2.").arg(placeText(key.name, key.database, inventory), sizeText(key.bytes)),
-        .detail = Tr::tr("That is %1 of used memory, in one %2. Check that whatever adds to it also trims it.")
-                      .arg(percentText(key.bytes / used), printable(key.type)),
-        .remedy = Remedy::OpenKeyspace};
+    return Finding{.id = "large_key",
+                   .title = Tr::tr("One key, %1, holds %2.")
+                                .arg(placeText(key.name, key.database, inventory), byteCountText(key.bytes)),
+                   .detail =
+                       Tr::tr("That is %1 of used memory, in one %2. Check that whatever adds to it also trims it.")
+                           .arg(percentText(key.bytes.value / used), printable(key.type)),
+                   .remedy = Remedy::OpenKeyspace};
 }
 
 /// Those that were connected before the generation stopped, and have been active since its stragglers were used.

@@ -27,6 +27,8 @@ public:
     /// A glob that matches that generation's keys, and may match others.
     [[nodiscard]] Bytes globFor(const Match& generation) const;
 
+    /// What all of its keys start with.
+    [[nodiscard]] BytesView start() const { return m_head.front(); }
     [[nodiscard]] const Bytes& text() const { return m_text; }
     bool operator==(const Layout& other) const { return m_text == other.m_text; }
 

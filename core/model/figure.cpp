@@ -46,7 +46,8 @@ Figure shareOf(double population, std::int64_t found, std::int64_t asked, bool w
     return {.value = value, .margin = population * (z95 * std::sqrt(share * (1 - share) / (n + 4) * unseen) + 1 / n)};
 }
 
-void SizeSample::add(double bytes) {
+void SizeSample::add(double bytes, double margin) {
+    m_margins += margin;
     ++m_count;
     m_sum += bytes;
     m_squares += bytes * bytes;
@@ -56,6 +57,7 @@ void SizeSample::add(double bytes) {
 void SizeSample::merge(const SizeSample& other) {
     m_count += other.m_count;
     m_sum += other.m_sum;
+    m_margins += other.m_margins;
     m_squares += other.m_squares;
     m_largest = std::max(m_largest, other.m_largest);
 }
@@ -69,8 +71,9 @@ double SizeSample::keysForTwoPercent() const {
 Figure SizeSample::mean(double unmeasuredShare) const {
     const auto n = static_cast<double>(m_count);
     const double mean = m_count == 0 ? 0 : m_sum / n;
+    const double sampled = m_count == 0 ? 0 : m_margins / n;
     if (unmeasuredShare <= 0)
-        return {.value = mean};
+        return {.value = mean, .margin = sampled};
     if (m_count < smallestSample)
         return {.value = mean, .margin = std::nullopt};
     const double variance = std::max(0.0, (m_squares - n * mean * mean) / (n - 1));
@@ -78,7 +81,7 @@ Figure SizeSample::mean(double unmeasuredShare) const {
     // for them. The last term keeps a sample of equal sizes from passing for an exact count.
     constexpr double giantsMissed = 2;
     const double tail = giantsMissed * (m_largest - mean) / n + mean / n;
-    return {.value = mean, .margin = std::sqrt(unmeasuredShare) * (z95 * std::sqrt(variance / n) + tail)};
+    return {.value = mean, .margin = std::sqrt(unmeasuredShare) * (z95 * std::sqrt(variance / n) + tail) + sampled};
 }
 
 } // namespace tidemark

@@ -27,11 +27,12 @@ Figure shareOf(double population, std::int64_t found, std::int64_t asked, bool w
 /// Sizes of some keys of one group.
 class SizeSample {
 public:
-    void add(double bytes);
+    /// `margin` is that of a size which was itself sampled.
+    void add(double bytes, double margin = 0);
     void merge(const SizeSample& other);
 
     [[nodiscard]] std::int64_t count() const { return m_count; }
-    [[nodiscard]] double sum() const { return m_sum; }
+    [[nodiscard]] Figure sum() const { return {m_sum, m_margins}; }
     /// How many keys like these it takes to know their mean to within 2%.
     [[nodiscard]] double keysForTwoPercent() const;
     /// The mean size in the whole group, of which `unmeasuredShare` is not in this sample.
@@ -42,6 +43,7 @@ private:
     double m_sum = 0;
     double m_squares = 0;
     double m_largest = 0;
+    double m_margins = 0;
 };
 
 } // namespace tidemark

@@ -53,7 +53,7 @@ struct PatternLoad {
 struct LargeKey {
     int database = 0;
     Bytes name; ///< as it may be shown
-    double bytes = 0;
+    Figure bytes;
     Bytes type;
     std::optional<Idle> idle;
 };

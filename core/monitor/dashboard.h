@@ -32,6 +32,7 @@ struct Dashboard {
     std::optional<double> stocktaking;          ///< how far the next one is
     QString inventoryProblem;
 
+    bool isCheckedAhead = false; ///< all that the plan would remove
     std::optional<Progress> purging;
     std::optional<Report> report; ///< of a purge that has just ended
     std::uint64_t recountAfterPurge = 0;

@@ -171,6 +171,8 @@ Tally LiveCensus::probe() {
         std::ranges::all_of(m_walk->tally.groups, [](const auto& entry) { return entry.second.sizes.count() == 0; }) &&
         m_walk->tally.sizesDenied)
         depth.sizes = 0;
+    // A second look at a large key counts as a hit, so it is made each second only where it has mattered.
+    depth.roughSizes = m_walk && !m_walk->tally.hasLargeCollections;
     const bool deep = !first && m_deepDraws > 0;
     if (deep) {
         --m_deepDraws;

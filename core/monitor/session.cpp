@@ -165,24 +165,14 @@ void Session::startPurge(std::vector<PurgeRequest> requests) {
     m_dashboard.report.reset();
     m_plan.reset();
     m_stocktaker->renew();
-    m_purge.start([requests = std::move(requests), path = m_historyPath,
-                   layouts = m_dashboard.rules.scheme.layoutsText()](const std::stop_token& stop) mutable {
-        PurgeOutcome outcome{requests.front().order};
-        for (PurgeRequest& request : requests)
-            request.learn = [&learnt = outcome.evidence[request.target.database]](const Evidence& evidence) {
-                learnt = evidence;
-            };
-        outcome.report = purgeEach(requests, stop);
-        if (!outcome.report.isSweep())
-            outcome.report.layouts = layouts;
-        // A person is only told about generations that they meant to remove.
-        std::erase_if(outcome.report.spared, [&only = requests.front().order.only](const Spared& spared) {
-            return !only || !only->contains(spared.id);
-        });
-        if (const auto logged = path.isEmpty() ? Result<void>() : appendToPurgeLog(path, outcome.report); !logged)
-            outcome.notice = logged.error();
-        return outcome;
-    });
+    m_progress.take();
+    m_purge.start(std::move(requests),
+                  [path = m_historyPath, layouts = m_dashboard.rules.scheme.layoutsText()](Report& report) {
+                      if (!report.isSweep())
+                          report.layouts = layouts;
+                      const auto logged = path.isEmpty() ? Result<void>() : appendToPurgeLog(path, report);
+                      return logged ? QString() : logged.error();
+                  });
     emit changed();
 }
 
@@ -207,9 +197,12 @@ void Session::collect() {
         emit progressed();
     }
     bool news = collectHistory();
-    if (auto outcome = m_purge.take()) {
-        takeOutcome(std::move(outcome->value()));
+    if (const auto outcome = m_purge.take()) {
+        takeOutcome(*outcome);
         news = true;
+    } else if (auto evidence = m_dashboard.purging ? std::map<int, Evidence>() : m_purge.takeEvidence();
+               !evidence.empty()) {
+        m_watch->recount(std::move(evidence));
     }
     if (const auto found = m_plan.take())
         emit planned(*found ? **found : Plan{.refusal = found->error()});
@@ -344,8 +337,10 @@ void Session::takeSnapshot(Snapshot snapshot) {
     tell(m_alarm.update(picture, m_dashboard.findings, m_lastHeard));
     if (m_attention != Attention::OnScreen)
         m_dashboard.timeline.forgetBefore(m_dashboard.snapshot.unixTime - offScreenSeconds);
-    if (m_autoPurge)
+    if (m_autoPurge) // which makes its check as soon as anything looks dead
         purgeIfDue(picture);
+    else if (m_attention == Attention::OnScreen)
+        checkAheadIfDue(picture);
 }
 
 void Session::takeProposals(const Snapshot& snapshot) {
@@ -358,7 +353,24 @@ void Session::takeProposals(const Snapshot& snapshot) {
     });
 }
 
-void Session::takeOutcome(PurgeOutcome outcome) {
+void Session::checkAheadIfDue(const Picture& picture) {
+    const bool presses = picture.memory.refusing || picture.memory.isAlarming();
+    if (!presses || picture.plan.doomed.empty()) {
+        m_purge.dropCheckAhead();
+    } else if (m_purge.mayCheckAhead() && m_dashboard.canChangeServer() && !m_dashboard.lagsBehindPurge()) {
+        Purger::Requests requests = requestsFor({.only = picture.plan.ids()});
+        // A layout that is only proposed is checked too, for the review that accepts it.
+        for (PurgeRequest& request : requests)
+            request.rules = [this, database = request.target.database] {
+                return m_looked.peek().value()->of(database).rules;
+            };
+        m_purge.checkAhead(std::move(requests));
+    }
+    m_dashboard.isCheckedAhead =
+        !picture.plan.doomed.empty() && presses && std::ranges::includes(m_purge.checked(), picture.plan.ids());
+}
+
+void Session::takeOutcome(const Purger::Outcome& outcome) {
     const Report& report = outcome.report;
     m_dashboard.purging.reset();
     m_hasPurged = m_hasPurged || !report.purged.empty();
@@ -378,7 +390,7 @@ void Session::takeOutcome(PurgeOutcome outcome) {
         m_autoPurge->noteOutcome(outcome.order, report, clockNow());
     tell({happeningOf(report)});
     if (m_watch)
-        m_dashboard.recountAfterPurge = m_watch->recount(std::move(outcome.evidence));
+        m_dashboard.recountAfterPurge = m_watch->recount(m_purge.takeEvidence());
 }
 
 } // namespace tidemark

@@ -4,6 +4,7 @@
 #include "core/monitor/alarm.h"
 #include "core/monitor/auto_purge.h"
 #include "core/monitor/dashboard.h"
+#include "core/monitor/purger.h"
 #include "core/monitor/stocktaker.h"
 #include "core/purge/purge.h"
 #include "core/settings/rule_shelf.h"
@@ -56,20 +57,14 @@ signals:
     void unreachable(const QString& sentence, const tidemark::WayIn& wayIn);
 
 private:
-    struct PurgeOutcome {
-        Order order;
-        Report report;
-        std::map<int, Evidence> evidence;
-        QString notice;
-    };
-
     void collect();
     void adoptRules(const Result<void>& stored);
     void takeSnapshot(Snapshot snapshot);
     void takeTrouble(Snapshot snapshot);
     void tell(const std::vector<Happening>& happenings);
     void purgeIfDue(const Picture& picture);
-    void takeOutcome(PurgeOutcome outcome);
+    void checkAheadIfDue(const Picture& picture);
+    void takeOutcome(const Purger::Outcome& outcome);
     void openHistory();
     bool collectHistory();
     bool collectInventory();
@@ -107,7 +102,7 @@ private:
     std::optional<Stocktaker> m_stocktaker;
     Job<Plan> m_plan;
     Job<LimitChange> m_limit;
-    Job<PurgeOutcome> m_purge;
+    Purger m_purge;
 };
 
 } // namespace tidemark

@@ -87,6 +87,7 @@ Check checkKeys(Server& server, const Rules& rules, const Order& order, const Re
                         }};
     if (sweeps)
         listing.wantsKey = [&](BytesView key) { return isChosenBy(order.sweep, key); };
+    const NameFilter filter = sweeps ? NameFilter() : filterFor(server, rules.scheme.layouts);
     const auto walk = [&](Depth least) {
         const auto makeSurvey = [&](Depth depth) {
             check.spool = std::make_unique<NameSpool>();
@@ -95,10 +96,13 @@ Check checkKeys(Server& server, const Rules& rules, const Order& order, const Re
             swept = {};
             return std::make_unique<Survey>(server, rules, depth, evidence, listing);
         };
-        return surveyAll(server, least, makeSurvey, [&](Progress step) {
-            step.step = Progress::Step::Checking;
-            progress(step);
-        });
+        return surveyAll(
+            server, least, makeSurvey,
+            [&](Progress step) {
+                step.step = Progress::Step::Checking;
+                progress(step);
+            },
+            filter);
     };
     Tally tally = walk(Depth::check());
     if (isBlind() && !evidence.catchesIds()) {

@@ -1,6 +1,5 @@
 #include "core/purge/deletion.h"
 
-#include "core/base/tr.h"
 #include "core/base/wait.h"
 #include "core/census/circumstances.h"
 #include "core/purge/fork_wait.h"
@@ -16,8 +15,6 @@ namespace {
 constexpr double fewKeys = 50;
 constexpr double lookInterval = 0.2;
 constexpr std::size_t witnessesWatched = 200;
-// UNLINK frees strings and small collections at once, so a slice is bounded by bytes too.
-constexpr double mostFreedPerSlice = 2 << 20;
 
 } // namespace
 
@@ -25,26 +22,29 @@ Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules,
     : m_server(server), m_check(check), m_order(std::move(order)), m_rules(std::move(rules)),
       m_progress(std::move(progress)), m_picture(check.picture), m_checkedRules(check.picture.rules),
       m_checkedTrust(check.picture.keyspace.evidence.trustedSince), m_probe(server, m_picture.keyspace.evidence),
-      m_removed(check.plan.doomed.size()),
+      m_knownData(m_checkedRules), m_removed(check.plan.doomed.size()),
       m_done{.step = Progress::Step::Deleting, .total = std::llround(check.plan.keys())},
       m_oneKeyToACommand(server.info().isCluster) {
     const bool seesUse =
         goesByUse(m_order, m_picture.rules) && !m_picture.keyspace.evidence.doubts.has(Doubt::Kind::Unrecorded);
     // A write that changes a key's traits shows in its idle time too.
-    m_questions = {.use = seesUse, .traits = !seesUse || m_order.kind != Order::Kind::Dead, .trustsUse = !sweeps()};
+    m_questions = {.use = seesUse,
+                   .traits = !seesUse || m_order.kind != Order::Kind::Dead || check.spool->hasGivenUp(),
+                   .trustsUse = !sweeps() && !check.spool->hasGivenUp()};
     m_order.only = check.plan.ids();
     m_picture.keyspace.census.clear(); // the generations have their own copies, and thousands take room
-    for (std::size_t i = 0; i < check.plan.doomed.size(); ++i) {
-        const GenerationId& id = check.plan.doomed[i].id;
-        for (auto& [shard, list] : check.names[id])
-            m_lots[shard].push_back({.generation = i, .list = std::move(list)});
-        if (!sweeps() && check.plan.doomed[i].measure.keys.value > fewKeys) // or they would all go in one slice anyway
-            for (const RecentUse::Witness& witness : m_picture.keyspace.evidence.generations.at(id).recent.witnesses())
+    for (const Generation& generation : check.plan.doomed)
+        if (!sweeps() && generation.measure.keys.value > fewKeys) // or they would all go in one slice anyway
+            for (const RecentUse::Witness& witness : evidence().generations.at(generation.id).recent.witnesses())
                 m_witnesses.insert(witness.key);
+    for (Shard& shard : server.shards()) {
+        m_names.try_emplace(&shard, shard, check, m_order, m_witnesses);
+        m_subscribers.try_emplace(&shard, shard);
     }
 }
 
 void Deletion::run() {
+    constexpr double restForSubscribers = 0.02;
     m_server.refreshInfo();
     bool forked = forkCountOf(m_server) != m_check.forks && goesByUse(m_order, m_picture.rules);
     do {
@@ -57,10 +57,17 @@ void Deletion::run() {
         lookAround();
         m_server.run();
         rejudge();
-        m_server.run([this](Shard& shard) { return feed(shard); });
+        for (;; waitFor(restForSubscribers, m_server.stop())) {
+            m_server.run([this](Shard& shard) { return feed(shard); });
+            if (m_phase != Phase::Deleting || !hasNamesLeft())
+                break;
+        }
         forked = true;
-    } while (m_phase == Phase::Paused &&
-             std::ranges::any_of(m_lots, [](const auto& shard) { return !shard.second.empty(); }));
+    } while (m_phase == Phase::Paused && hasNamesLeft());
+}
+
+bool Deletion::hasNamesLeft() const {
+    return std::ranges::any_of(m_names, [](const auto& shard) { return !shard.second.isEmpty(); });
 }
 
 void Deletion::halt() {
@@ -76,54 +83,41 @@ void Deletion::windDown() {
 }
 
 bool Deletion::feed(Shard& shard) {
-    std::deque<Lot>& lots = m_lots[&shard];
-    if (m_phase == Phase::Deleting && !lots.empty() && clockNow() >= m_nextLook) {
+    DoomedNames& names = m_names.at(&shard);
+    if (m_phase == Phase::Deleting && !names.isEmpty() && clockNow() >= m_nextLook) {
         rejudge();
         lookAround();
     }
-    for (; m_phase == Phase::Deleting && !lots.empty(); lots.pop_front()) {
-        Lot& lot = lots.front();
-        if (!m_order.only->contains(m_check.plan.doomed[lot.generation].id))
-            continue;
-        const Measure& measure = m_check.plan.doomed[lot.generation].measure;
-        const double byBytes = mostFreedPerSlice * measure.keys.value / std::max(1.0, measure.byteCount());
-        const auto byPace = static_cast<double>(shard.primary->pacer().sliceKeys());
-        std::vector<Bytes> names = nextSlice(lot, static_cast<std::size_t>(std::clamp(byBytes, 1.0, byPace)));
-        if (names.empty())
-            continue;
-        probeThenUnlink(shard, lot.generation, std::move(names));
-        return true;
-    }
-    return false;
-}
-
-std::vector<Bytes> Deletion::nextSlice(Lot& lot, std::size_t most) {
-    while (lot.ready.size() < most && !lot.list.isEmpty())
-        for (Bytes& name : m_check.spool->takeBlock(lot.list))
-            (m_witnesses.contains(name) ? lot.witnesses : lot.ready).push_back(std::move(name));
-    std::vector<Bytes>& source = lot.ready.empty() ? lot.witnesses : lot.ready;
-    const auto first = source.end() - static_cast<std::ptrdiff_t>(std::min(most, source.size()));
-    std::vector<Bytes> slice(std::make_move_iterator(first), std::make_move_iterator(source.end()));
-    source.erase(first, source.end());
-    return slice;
+    if (m_phase != Phase::Deleting || names.isEmpty() || !m_subscribers.at(&shard).allows())
+        return false;
+    auto slice = names.next(*m_order.only);
+    if (!slice)
+        return names.refill();
+    probeThenUnlink(shard, slice->generation, std::move(slice->names));
+    return true;
 }
 
 void Deletion::probeThenUnlink(Shard& shard, std::size_t generation, std::vector<Bytes> names) {
     const GenerationId& id = m_check.plan.doomed[generation].id;
     Usage* usage = sweeps() ? nullptr : &m_picture.keyspace.evidence.generations.at(id);
+    const std::int64_t messages = m_subscribers.at(&shard).noteSent(names);
     KeyProbe::Keys keys;
+    keys.reserve(names.size());
     for (Bytes& name : names)
         keys.push_back({.name = std::move(name), .asks = m_questions, .usage = usage});
-    m_probe.probe(shard, std::move(keys), [this, &shard, &id, generation](KeyProbe::Keys& probed) {
+    m_probe.probe(shard, std::move(keys), [this, &shard, &id, generation, messages](KeyProbe::Keys& probed) {
         noteUses(probed);
+        for (ProbedKey& key : probed)
+            m_knownData.mark(key, id.family);
         std::vector<Bytes> cache;
         for (ProbedKey& key : probed)
             if (!key.asks.traits || fateUnder(m_order, key, id.family, m_picture.rules, evidence()) == KeyFate::Cache)
                 cache.push_back(std::move(key.name));
         if (m_phase == Phase::Paused)
-            m_lots[&shard].push_front({.generation = generation, .ready = std::move(cache)});
+            m_names.at(&shard).putBack({generation, std::move(cache)});
         else
             unlink(shard, generation, std::move(cache));
+        m_subscribers.at(&shard).noteQueued(messages);
     });
 }
 
@@ -212,8 +206,7 @@ void Deletion::rejudge() {
     if (m_picture.rules.cacheWithoutTtl != m_checkedRules.cacheWithoutTtl ||
         m_picture.rules.dataWithoutTtl != m_checkedRules.dataWithoutTtl)
         m_questions.traits = true;
-    if (sweeps() && m_picture.rules.dataWithoutTtl != m_checkedRules.dataWithoutTtl)
-        m_refusal = Tr::tr("Some keys with no TTL have just been said not to be cache.");
+    m_knownData = KnownData(m_picture.rules);
     std::set<std::size_t> revived;
     for (const Spared& spared : plan.refusal ? std::vector<Spared>() : plan.spared) {
         if (m_order.only->contains(spared.id) && m_picture.find(spared.id) != nullptr) {

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "core/census/key_probe.h"
+#include "core/census/known_data.h"
 #include "core/purge/check.h"
+#include "core/purge/doomed_names.h"
 #include "core/purge/report.h"
+#include "core/purge/subscriber_guard.h"
 
 #include <unordered_set>
 
@@ -33,19 +36,11 @@ public:
     [[nodiscard]] const std::optional<QString>& refusal() const { return m_refusal; }
 
 private:
-    /// One generation's keys on one shard.
-    struct Lot {
-        std::size_t generation = 0; ///< in the plan
-        NameSpool::List list;
-        std::vector<Bytes> ready;
-        std::vector<Bytes> witnesses;
-    };
-
     enum class Phase { Deleting, Paused, Halted };
 
     [[nodiscard]] bool sweeps() const { return m_order.kind == Order::Kind::Sweep; }
     bool feed(Shard& shard);
-    std::vector<Bytes> nextSlice(Lot& lot, std::size_t most);
+    [[nodiscard]] bool hasNamesLeft() const;
     void probeThenUnlink(Shard& shard, std::size_t generation, std::vector<Bytes> names);
     void unlink(Shard& shard, std::size_t generation, std::vector<Bytes> names);
     void noteUses(const KeyProbe::Keys& keys);
@@ -63,8 +58,10 @@ private:
     double m_checkedTrust;
     KeyProbe m_probe;
 
-    std::map<const Shard*, std::deque<Lot>> m_lots;
+    KnownData m_knownData;
     std::unordered_set<Bytes> m_witnesses;
+    std::map<const Shard*, DoomedNames> m_names;
+    std::map<const Shard*, SubscriberGuard> m_subscribers;
     std::vector<std::int64_t> m_removed; ///< by generation
     Progress m_done;
     std::vector<Spared> m_reprieved;

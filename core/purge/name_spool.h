@@ -9,7 +9,7 @@
 namespace tidemark {
 
 /// Lists of checked key names, held in a private, unnamed temporary file so that memory stays small however many
-/// there are. A short list never reaches the file. Throws Failure if the file cannot be written.
+/// there are. A short list never reaches the file. If the file cannot be written, it gives all the lists up.
 class NameSpool {
 public:
     /// One list's place in the file.
@@ -27,10 +27,14 @@ public:
     /// Takes some names off the list.
     std::vector<Bytes> takeBlock(List& list);
 
+    /// Then the names must be found again.
+    [[nodiscard]] bool hasGivenUp() const { return m_hasGivenUp; }
+
 private:
-    [[noreturn]] void fail() const;
+    bool write(BytesView block);
 
     QTemporaryFile m_file;
+    bool m_hasGivenUp = false;
     qint64 m_end = 0;
     std::size_t m_held = 0; ///< bytes appended and not written
 };

@@ -42,9 +42,38 @@ void deleteChecked(Server& server, Check& check, const PurgeRequest& request, Re
         server.reviewTopology();
     server.windDown();
     server.refreshInfo();
+    // Large values are freed in the background.
+    constexpr double freeingSeconds = 3;
+    for (const double deadline = clockNow() + freeingSeconds;
+         report.end == Report::End::Done && server.info().stillToFree > 0 && clockNow() < deadline;
+         server.refreshInfo())
+        waitFor(0.02, server.stop());
+    report.isStillFreeing = server.info().stillToFree > 0;
     if (const auto gap = server.gap(); gap && report.end == Report::End::Done)
         throw Failure(incompleteText(*gap));
     report.usedAfter = server.info().usedMemory;
+}
+
+void noteCheck(const Check& check, const PurgeRequest& request, Report& report) {
+    report.spared = check.plan.spared;
+    report.keptKeys = std::llround(check.picture.kept.keys.value);
+    report.unansweredKeys = std::llround(check.plan.unansweredKeys);
+    report.heldBack = check.plan.heldBack.empty() ? QString() : heldBackText(check.plan);
+    request.learn(check.picture.keyspace.evidence);
+    request.inspect(check);
+}
+
+/// False if it has been overtaken, or covers nothing that was asked for.
+bool standsFor(CheckAhead& ahead, const PurgeRequest& request) {
+    constexpr std::size_t sampleKeys = 500;
+    const Rules rules = request.rules();
+    if (request.order.kind != Order::Kind::Dead || !request.order.only || !rules.accepted ||
+        !ahead.stands(rules, sampleKeys))
+        return false;
+    Order covered{.only = ahead.check().plan.ids()};
+    std::erase_if(*covered.only, [&](const GenerationId& id) { return !request.order.only->contains(id); });
+    ahead.check().plan = planPurge(ahead.check().picture, covered);
+    return !ahead.check().plan.doomed.empty();
 }
 
 void carryOut(const PurgeRequest& request, const std::stop_token& stop, Report& report, double& start) {
@@ -53,24 +82,24 @@ void carryOut(const PurgeRequest& request, const std::stop_token& stop, Report& 
     const bool sweeps = request.order.kind == Order::Kind::Sweep;
     if (!rules.accepted && !sweeps)
         throw Failure(Tr::tr("No layout has been accepted for this connection."), Failure::Kind::Refusal);
+    if (CheckAhead* ahead = request.checked) {
+        report.usedBefore = ahead->server().info().usedMemory;
+        noteCheck(ahead->check(), request, report);
+        if (request.approve(ahead->check()))
+            deleteChecked(ahead->server(), ahead->check(), request, report);
+        return;
+    }
     Server server(request.target, stop, request.ownReads);
     const auto checkFor = [&](const Order& order) {
         Check check = checkKeys(server, request.rules(), order, request.recalled, request.progress);
-        report.spared = check.plan.spared;
-        report.keptKeys = std::llround(check.picture.kept.keys.value);
         report.usedBefore = report.usedAfter = check.picture.memory.used;
-        request.learn(check.picture.keyspace.evidence);
-        request.inspect(check);
+        noteCheck(check, request, report);
         if (check.plan.refusal)
             throw Failure(Tr::tr("Nothing was deleted. %1").arg(*check.plan.refusal),
                           server.gap() ? Failure::Kind::Fault : Failure::Kind::Refusal);
         return check;
     };
     Check check = checkFor(request.order);
-    report.unansweredKeys = std::llround(check.plan.unansweredKeys);
-    if (!check.plan.heldBack.empty())
-        report.heldBack = heldBackText(check.plan);
-
     const double asked = clockNow();
     const bool approved = request.approve(check);
     const double pondered = clockNow() - asked;
@@ -138,6 +167,7 @@ bool awaitNewPrimary(const Target& target, const ServerInfo& old, const std::sto
 
 /// Checks everything again on the new primary, and removes what the first round was meant to.
 Report resumeAfterFailover(PurgeRequest request, Report first, const Plan& plan, const std::stop_token& stop) {
+    request.checked = nullptr;
     request.order.only = plan.ids();
     request.recalled.trustedSince = clockNow();
     bool allDoomed = true;
@@ -167,9 +197,7 @@ Report resumeAfterFailover(PurgeRequest request, Report first, const Plan& plan,
     return first;
 }
 
-} // namespace
-
-Report purge(const PurgeRequest& request, const std::stop_token& stop) {
+Report purgeThroughFailover(const PurgeRequest& request, const std::stop_token& stop) {
     std::optional<std::pair<Plan, ServerInfo>> approved;
     PurgeRequest watched = request;
     watched.approve = [&](const Check& check) {
@@ -188,6 +216,35 @@ Report purge(const PurgeRequest& request, const std::stop_token& stop) {
     } catch (const Cancelled&) {
         return report;
     }
+}
+
+} // namespace
+
+Report purge(PurgeRequest request, const std::stop_token& stop) {
+    const double start = clockNow();
+    try {
+        request.checked =
+            request.checked != nullptr && standsFor(*request.checked, request) ? request.checked : nullptr;
+    } catch (const Cancelled&) {
+        return {.end = Report::End::Cancelled, .unixTime = unixNow()};
+    } catch (const Failure&) {
+        request.checked = nullptr; // its connections have been lost, and new ones may work
+    }
+    const double probing = clockNow() - start;
+    Report report = purgeThroughFailover(request, stop);
+    report.seconds += probing;
+    if (request.checked == nullptr || report.end != Report::End::Done)
+        return report;
+    // What has died since that check needs one of its own.
+    const std::set<GenerationId> covered = std::exchange(request.checked, nullptr)->check().plan.ids();
+    std::erase_if(*request.order.only, [&](const GenerationId& id) {
+        return covered.contains(id) || id.family.database != request.target.database;
+    });
+    if (!request.order.only->empty()) {
+        report.append(purgeThroughFailover(request, stop));
+        std::erase_if(report.spared, [&](const Spared& spared) { return covered.contains(spared.id); });
+    }
+    return report;
 }
 
 Report purgeEach(const std::vector<PurgeRequest>& requests, const std::stop_token& stop) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/purge/check_ahead.h"
 #include "core/purge/deletion.h"
 
 namespace tidemark {
@@ -11,6 +12,8 @@ struct PurgeRequest {
     Recalled recalled;
     std::shared_ptr<OwnReads> ownReads = std::make_shared<OwnReads>();
     ProgressSink progress = [](const Progress&) {};
+    /// Is used in place of a new check, for the generations that it covers, if it still stands.
+    CheckAhead* checked = nullptr;
     /// Sees the result of the check, on the job's thread, even if the plan is a refusal.
     std::function<void(const Check&)> inspect = [](const Check&) {};
     /// Is told what each check and the deletion have seen of the keys' use.
@@ -20,7 +23,7 @@ struct PurgeRequest {
 };
 
 /// Check, delete, report: the one purge of both programs. Blocks, and never throws; the report says how it ended.
-Report purge(const PurgeRequest& request, const std::stop_token& stop);
+Report purge(PurgeRequest request, const std::stop_token& stop);
 
 /// One database after another. A refusal in one does not stop the next.
 Report purgeEach(const std::vector<PurgeRequest>& requests, const std::stop_token& stop);

@@ -68,6 +68,8 @@ QString Report::detail() const {
         const auto expected = expectedBytes();
         sentences << (expected ? Tr::tr("%1; the keys held about %2.").arg(change, sizeText(*expected)) : change + '.');
     }
+    if (isStillFreeing && !purged.empty())
+        sentences << Tr::tr("The server is still freeing them.");
     if (unansweredKeys > 0 && heldBack.isEmpty())
         sentences << Tr::tr("Left, with no TTL: %1.").arg(keysText(static_cast<double>(unansweredKeys)));
     if (!purged.empty() && (end == End::Cancelled || end == End::Failed))
@@ -107,6 +109,7 @@ void Report::append(const Report& later) {
     heldBack = later.heldBack;
     usedBefore = usedBefore ? usedBefore : later.usedBefore;
     usedAfter = later.usedAfter;
+    isStillFreeing = later.isStillFreeing;
     seconds += later.seconds;
     unixTime = later.unixTime;
     layouts = later.layouts;
@@ -123,6 +126,7 @@ void Report::addDatabase(const Report& other) {
     unansweredKeys += other.unansweredKeys;
     heldBack = (heldBack + ' ' + other.heldBack).trimmed();
     usedAfter = other.usedAfter;
+    isStillFreeing = other.isStillFreeing;
     seconds += other.seconds;
     unixTime = other.unixTime;
 }

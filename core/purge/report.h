@@ -32,6 +32,7 @@ struct Report {
     QString heldBack;                ///< a sentence, if those are most of some generation
     std::optional<std::int64_t> usedBefore;
     std::optional<std::int64_t> usedAfter;
+    bool isStillFreeing = false; ///< so `usedAfter` will fall further
     double seconds = 0;
     double unixTime = 0;
     QString layouts;

@@ -32,23 +32,9 @@ double timeExporter(const QString& address) {
     });
 }
 
-/// What people write by hand: SCAN COUNT 1000, filter, UNLINK, one call at a time.
-void usualLoop(const Target& target) {
-    Connection connection(target, {});
-    std::uint64_t cursor = 0;
-    do {
-        const Reply reply = connection.ask({"SCAN", std::to_string(cursor), "COUNT", "1000"});
-        const Reply::Page page = reply.page().value();
-        std::vector<BytesView> words{"UNLINK"};
-        std::ranges::copy_if(page.keys, std::back_inserter(words),
-                             [](BytesView key) { return key.starts_with("frag:") && !key.starts_with("frag:v3:"); });
-        if (words.size() > 1) {
-            Commands unlink;
-            unlink.add(words);
-            connection.call(unlink);
-        }
-        cursor = page.cursor;
-    } while (cursor != 0);
+/// Debian's has no --count.
+QString newRedisCli() {
+    return TIDEMARK_TESTS_DIR "/../build/servers/redis-server-8/bin/redis-cli";
 }
 
 struct Run {
@@ -76,6 +62,24 @@ Run medianPurge(TestServer& server, int runs, const std::function<void()>& work)
 
 } // namespace
 
+void usualLoop(const Target& target) {
+    Connection connection(target, {});
+    std::uint64_t cursor = 0;
+    do {
+        const Reply reply = connection.ask({"SCAN", std::to_string(cursor), "MATCH", "frag:*", "COUNT", "1000"});
+        const Reply::Page page = reply.page().value();
+        std::vector<BytesView> words{"UNLINK"};
+        std::ranges::copy_if(page.keys, std::back_inserter(words),
+                             [](BytesView key) { return !key.starts_with("frag:v3:"); });
+        if (words.size() > 1) {
+            Commands unlink;
+            unlink.add(words);
+            connection.call(unlink);
+        }
+        cursor = page.cursor;
+    } while (cursor != 0);
+}
+
 void pictures() {
     TestServer server;
     loadReference(to(server), million);
@@ -92,8 +96,8 @@ void pictures() {
               QString("%1; redis_exporter %2; %3 faster").arg(seconds(ours), seconds(peer), times(peer / ours)));
         if (where != "loopback")
             continue;
-        const double memkeys =
-            timeOf([&] { runProgram("redis-cli", {"-p", QString::number(server.port()), "--memkeys"}); });
+        const double memkeys = timeOf(
+            [&] { runProgram(newRedisCli(), {"-p", QString::number(server.port()), "--memkeys", "--count", "1000"}); });
         print("", QString("redis-cli --memkeys %1; %2 faster").arg(seconds(memkeys), times(memkeys / ours)));
         print("status --exact, " + where, seconds(timeCli({"status", target, "--exact"})));
     }
@@ -119,8 +123,71 @@ void purges() {
         print(QString("another client's p99 during ") + what,
               QString("%1; %2 the loop's").arg(seconds(run.p99), times(run.p99 / loopNear.p99)));
     print("purge of 700,000 keys, 30 ms", seconds(far.time));
+    const Run full = medianPurge(server, 3, [&] {
+        refuseWrites(server);
+        timeCli(purgeOf(distant.address()));
+        server.run({"CONFIG", "SET", "maxmemory", "0"});
+    });
+    std::map<bool, Relief> ahead;
+    for (const bool isFar : {false, true}) {
+        std::vector<Relief> runs;
+        for (int run = 0; run < 3; ++run) {
+            loadDead(to(server), million);
+            runs.push_back(clickWhenChecked(server, isFar ? distant.target() : server.target()));
+        }
+        std::ranges::sort(runs, {}, &Relief::done);
+        ahead[isFar] = runs[1];
+    }
     const Run loopFar = medianPurge(server, 1, [&] { usualLoop(distant.target()); });
     print("", QString("the loop %1; %2 faster").arg(seconds(loopFar.time), times(loopFar.time / far.time)));
+    print("the same while writes are refused",
+          QString("%1; %2 faster").arg(seconds(full.time), times(loopFar.time / full.time)));
+    for (const auto& [isFar, run] : ahead)
+        print(isFar ? "checked ahead, 30 ms" : "checked ahead, loopback",
+              QString("writes accepted after %1; done after %2, %3 as fast as the loop")
+                  .arg(seconds(run.accepted), seconds(run.done), times((isFar ? loopFar : loopNear).time / run.done)));
+}
+
+void keys() {
+    TestServer server;
+    loadReference(to(server), million);
+    const Relay distant(server.port(), {.roundTrip = vpn});
+    for (const Target& target : {server.target(), distant.target()}) {
+        const bool near = target.port == server.port();
+        const double ours = medianOf(3, [&] { return timeCli({"keys", target.address()}); });
+        const double peer = medianOf(near ? 3 : 1, [&] {
+            return timeOf([&] {
+                QProcess program;
+                program.start(newRedisCli(), {"-p", QString::number(target.port), "--keystats", "--count", "1000"});
+                if (!program.waitForFinished(-1) || program.exitCode() != 0)
+                    throw std::runtime_error("redis-cli failed");
+            });
+        });
+        print(near ? "keys, loopback" : "keys, 30 ms",
+              QString("%1; redis-cli --keystats %2; %3 faster").arg(seconds(ours), seconds(peer), times(peer / ours)));
+    }
+}
+
+void links() {
+    constexpr int keys = 200'000;
+    const auto compare = [](const QString& what, TestServer& server, const Target& target, int cacheKeys) {
+        const double ours = timeCli(purgeOf(target.address()));
+        loadDead(to(server), cacheKeys);
+        const double loop = timeOf([&] { usualLoop(target); });
+        loadDead(to(server), cacheKeys);
+        print(what, QString("%1; the loop %2; %3 as fast").arg(seconds(ours), seconds(loop), times(loop / ours)));
+    };
+    TestServer server;
+    const Relay narrow(server.port(), {.roundTrip = vpn, .bytesPerSecond = 20e6 / 8});
+    loadReference(to(server), keys);
+    print("status of 200,000 keys, 20 Mbit/s at 30 ms", seconds(timeCli({"status", narrow.address()})));
+    print("keys, the same", seconds(timeCli({"keys", narrow.address()})));
+    compare("purge of 140,000, the same", server, narrow.target(), keys);
+    server.run({"FLUSHALL"});
+    load(to(server), "order:", million - million / 10);
+    loadReference(to(server), million / 10);
+    compare("purge where the cache is a tenth of a million, loopback", server, server.target(), million / 10);
+    compare("the same, 20 Mbit/s at 30 ms", server, narrow.target(), million / 10);
 }
 
 void cluster() {

@@ -20,7 +20,12 @@ void window();
 void margins();
 void oddInputs();
 void families();
+void keys();
+void links();
+void scale();
+void unattended();
 void soak();
+void night();
 
 void print(const QString& what, const QString& figures);
 QString seconds(double value);
@@ -48,6 +53,19 @@ void loadReference(const Route& route, int keys, double meanBytes = 400);
 /// Writes v1 and v2 again, and leaves them idle for long enough that purgeOf() finds them dead.
 void loadDead(const Route& route, int keys, double meanBytes = 400);
 QStringList purgeOf(const QString& address);
+
+/// What people write by hand, one call at a time: SCAN with MATCH and COUNT 1000, filter, UNLINK.
+void usualLoop(const Target& target);
+
+/// Sets the limit a little under what the server holds.
+void refuseWrites(TestServer& server);
+/// Seconds from the click.
+struct Relief {
+    double accepted = 0;
+    double done = 0;
+};
+/// Has the server refuse writes, opens the window on it, and clicks once the check has been made.
+Relief clickWhenChecked(TestServer& server, const Target& through);
 
 /// Another client that sends a PING each millisecond.
 class Bystander {

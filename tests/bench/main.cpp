@@ -11,9 +11,10 @@ int main(int argc, char** argv) {
     QLoggingCategory::setFilterRules("*.info=false\ndefault.warning=false");
     // The window comes first, because its memory figure is this process's peak.
     const std::vector<std::pair<QString, void (*)()>> parts{
-        {"window", window},   {"pictures", pictures}, {"purges", purges},     {"cluster", cluster},
-        {"busy", busyServer}, {"full", fullServer},   {"watching", watching}, {"margins", margins},
-        {"odd", oddInputs},   {"families", families}, {"soak", soak}};
+        {"window", window},   {"pictures", pictures},     {"purges", purges},     {"cluster", cluster},
+        {"busy", busyServer}, {"full", fullServer},       {"watching", watching}, {"margins", margins},
+        {"odd", oddInputs},   {"families", families},     {"keys", keys},         {"links", links},
+        {"scale", scale},     {"unattended", unattended}, {"soak", soak},         {"night", night}};
     QStringList names;
     for (const auto& [name, run] : parts)
         names << name;
@@ -24,7 +25,7 @@ int main(int argc, char** argv) {
     }
     try {
         for (const auto& [name, run] : parts) {
-            if (wanted.empty() ? name == "soak" : !wanted.contains(name))
+            if (wanted.empty() ? name == "soak" || name == "night" : !wanted.contains(name))
                 continue;
             const tidemark::ScratchHome home;
             std::cout << name.toStdString() << '\n';

@@ -9,7 +9,7 @@
 namespace tidemark::bench {
 namespace {
 
-enum Kind : std::uint8_t { LogNormal, Pareto, Collections, RareGeneration, HashTags, HalfPurged, KindCount };
+enum Kind : std::uint8_t { LogNormal, Pareto, Collections, RareGeneration, HashTags, HalfPurged, Uneven, KindCount };
 
 /// Writes the generation v1 to be measured, beside v2.
 void writeKeyspace(const Route& route, Kind kind, std::mt19937& random) {
@@ -40,6 +40,22 @@ void writeKeyspace(const Route& route, Kind kind, std::mt19937& random) {
     }
     for (const auto& [server, commands] : writes)
         server->connection().call(commands);
+}
+
+/// Hashes, lists and sorted sets whose elements differ a thousandfold, and a few of which have very many.
+void writeUnevenCollections(TestServer& server, std::mt19937& random) {
+    std::lognormal_distribution<double> elements(2.3, 1.3);
+    std::lognormal_distribution<double> length(3, 1.8);
+    Commands writes;
+    for (int i = 0; i < 4000; ++i) {
+        std::vector<Bytes> words{std::array{"HSET", "RPUSH", "ZADD"}.at(i % 3), "frag:v1:" + std::to_string(random())};
+        for (auto left = i < 3 ? 30'000 : std::llround(elements(random)) + 1; left > 0; --left)
+            words.insert(words.end(),
+                         {std::to_string(left),
+                          Bytes(std::llround(std::min(length(random), 20'000.0)), 'x') + std::to_string(left)});
+        writes.add(std::vector<BytesView>(words.begin(), words.end()));
+    }
+    server.connection().call(writes);
 }
 
 /// As a purge that was cancelled leaves it: the first half of the walk's order is gone.
@@ -93,8 +109,12 @@ void margins() {
     for (int seed = 0; seed < keyspaces; ++seed) {
         const auto kind = static_cast<Kind>(seed % KindCount);
         std::mt19937 random(seed);
-        writeKeyspace(kind == HashTags ? [&](BytesView key) -> TestServer& { return nodes.owner(key); } : to(single),
-                      kind, random);
+        if (kind == Uneven)
+            writeUnevenCollections(single, random);
+        else
+            writeKeyspace(kind == HashTags ? [&](BytesView key) -> TestServer& { return nodes.owner(key); }
+                                           : to(single),
+                          kind, random);
         if (kind == HalfPurged)
             purgeHalf(single);
         const std::vector holders =
@@ -111,8 +131,8 @@ void margins() {
             full.at(score).add(second, truth);
         }
     }
-    const std::array names{"log-normal",  "Pareto", "hashes and sets", "0.1% of the keys", "hash-tagged cluster",
-                           "half purged", "all"};
+    const std::array names{"log-normal",          "Pareto",      "hashes and sets",    "0.1% of the keys",
+                           "hash-tagged cluster", "half purged", "uneven collections", "all"};
     for (std::size_t kind = 0; kind < names.size(); ++kind) {
         print(QString("first estimate, ") + names.at(kind), quick.at(kind).text());
         print(QString("full picture, ") + names.at(kind), full.at(kind).text());

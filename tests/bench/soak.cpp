@@ -20,7 +20,7 @@ int clientsOf(const QString& socket) {
 void presentOnce(Desk& desk, int round) {
     const auto awaitDead = [&] { waitFor([&] { return desk.shows("purge"); }); };
     desk.click("deploy");
-    for (const char* page : {"Sizing", "TTL and eviction", "Findings", "Purges", "Overview"}) {
+    for (const char* page : {"Keyspace", "Sizing", "TTL and eviction", "Findings", "Purges", "Overview"}) {
         desk.openTab(page);
         QTest::qWait(2500);
     }

@@ -2,6 +2,8 @@
 // crashing, each must keep what its callers rely on.
 #include "core/base/format.h"
 #include "core/base/parse.h"
+#include "core/census/pattern_table.h"
+#include "core/connection/clients.h"
 #include "core/connection/cluster_map.h"
 #include "core/connection/protocol.h"
 #include "core/connection/target_url.h"
@@ -10,6 +12,7 @@
 #include "core/health/metrics.h"
 #include "core/layout/keep.h"
 #include "core/layout/near_miss.h"
+#include "core/layout/pattern.h"
 #include "core/settings/rules_json.h"
 #include "core/settings/saved_connection.h"
 #include "core/verdict/compose.h"
@@ -57,6 +60,39 @@ void fuzzKeys(const QByteArray& input) {
             sample.push_back({.name = line.toStdString() + end});
     for (const Proposal& proposal : discoverLayouts(sample))
         require(!proposal.preview.versions.empty(), "a proposal catches something");
+}
+
+/// Each line is a key, and the start of more.
+void fuzzPatterns(const QByteArray& input) {
+    PatternTable table(4);
+    double keys = 0;
+    for (const QByteArray& line : input.split('\n')) {
+        const Bytes name = line.toStdString();
+        require(globMatches(globOf(name), name), "a name's glob matches it");
+        require(discreetName("session:" + name + "SECRET").find("SECRET") == Bytes::npos, "no session is named");
+        for (const char* end : {"", ":a", ":b", "_c", "/d"}) {
+            ++table.tallyOf(name + end).keys;
+            ++keys;
+        }
+    }
+    Inventory inventory;
+    for (const auto& [pattern, tally] : table.finish())
+        inventory.patterns.push_back({.pattern = pattern, .keys = {static_cast<double>(tally.keys)}});
+    require(inventory.patterns.size() <= 4 && treeOf(inventory).load.keys.value == keys,
+            "every key has one of a few patterns");
+}
+
+void fuzzClients(const QByteArray& input) {
+    for (const Client& client : parseClients(input.toStdString()))
+        require(client.unreadBytes >= 0, "a backlog is not negative");
+}
+
+void fuzzChat(const QByteArray& input) {
+    static const QRegularExpression code("`[^`]+`");
+    static const QRegularExpression marks(R"([*_~\[\]#|\\`\n])");
+    const QString text = chatText(input);
+    require(!text.contains(QRegularExpression("[<>&@]|://")) && !QString(text).remove(code).contains(marks),
+            "chat text cannot mention or format");
 }
 
 /// As one server, and as every node of a large cluster.
@@ -142,8 +178,9 @@ void fuzzRules(const QByteArray& input) {
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     using namespace tidemark;
     static const std::map<QByteArray, void (*)(const QByteArray&)> parsers{
-        {"layout", fuzzLayout}, {"keys", fuzzKeys},       {"info", fuzzInfo},   {"url", fuzzUrl},
-        {"figure", fuzzFigure}, {"cluster", fuzzCluster}, {"reply", fuzzReply}, {"rules", fuzzRules}};
+        {"layout", fuzzLayout},     {"keys", fuzzKeys},       {"info", fuzzInfo},   {"url", fuzzUrl},
+        {"figure", fuzzFigure},     {"cluster", fuzzCluster}, {"reply", fuzzReply}, {"rules", fuzzRules},
+        {"patterns", fuzzPatterns}, {"clients", fuzzClients}, {"chat", fuzzChat}};
     const QByteArray input(data, static_cast<qsizetype>(size));
     const qsizetype split = input.indexOf('\n');
     const auto parser = parsers.find(input.left(split));

@@ -98,7 +98,7 @@ private slots:
             serve(prefix);
             for (const QDeadlineTimer patience(patienceMillis);
                  countOf("frag:") > 3 * pages || watch.output().count("connected") < 3; serve(prefix)) {
-                QVERIFY2(!patience.hasExpired(), qPrintable(watch.output()));
+                QVERIFY2(!patience.hasExpired(), qPrintable(watch.output().right(900)));
                 QTest::qWait(200);
                 QCOMPARE(countOf(prefix), 3 * pages);
                 for (TestServer* node : nodes)

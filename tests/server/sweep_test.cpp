@@ -146,7 +146,9 @@ private slots:
         for (const auto& [pin, glob] :
              {std::pair{"a41f9", "q:*"}, {"A41F9C2", "q:*"}, {"a41f9c2,7be03d1", "q:*"}, {"7", "alone:*"}})
             QCONTAINS(sweep(server.address(), {"--pin", pin}, glob).err, "Correct the pin");
-        QCOMPARE(sweep(server.address(), {"--keep-previous", "1"})["removed_keys"], 100);
+        QCONTAINS(sweep(server.address(), {"--keep-previous", "1"}).err, "cannot be told");
+        QCOMPARE(sweep(server.address(), {"--keep-previous", "1", "--layout", "q:{version}:{key}"})["removed_keys"],
+                 100);
         QCOMPARE(server.count("q:7be03d1:"), 100);
     }
 

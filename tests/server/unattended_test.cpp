@@ -106,8 +106,9 @@ private slots:
 
     void aReceiverThatHangsOrFailsDelaysNothing() {
         for (const char* answer : {"", "404 Not Found"}) {
-            TestServer server({"maxmemory 1100kb"});
+            TestServer server;
             server.fillUsual();
+            server.run({"CONFIG", "SET", "maxmemory", "1100kb"});
             MockReceiver receiver;
             receiver.answer = [answer] { return answer; };
             qputenv("TIDEMARK_WEBHOOK", receiver.url());

@@ -22,6 +22,8 @@ struct Relay::Link {
     std::unique_ptr<QTcpSocket> client;
     QTcpSocket server;
     std::deque<Parcel> parcels;
+    double upFreeAt = 0;
+    double downFreeAt = 0;
 
     [[nodiscard]] bool hasNews() const { return client->bytesAvailable() > 0 || server.bytesAvailable() > 0; }
     [[nodiscard]] bool isOver() const {
@@ -30,14 +32,20 @@ struct Relay::Link {
     }
 
     void collect(const Options& options) {
-        const double due = clockNow() + options.roundTrip / 2;
+        const auto send = [&](QTcpSocket* to, const QByteArray& bytes) {
+            double& free = to == &server ? upFreeAt : downFreeAt;
+            free = std::max(free, clockNow()) +
+                   (options.bytesPerSecond > 0 ? static_cast<double>(bytes.size()) / options.bytesPerSecond : 0);
+            const double due = free + options.roundTrip / 2;
+            parcels.insert(std::ranges::upper_bound(parcels, due, {}, &Parcel::due), {due, to, bytes});
+        };
         if (const QByteArray sent = client->readAll(); !sent.isEmpty()) {
             if (options.tap)
                 options.tap({sent.constData(), static_cast<std::size_t>(sent.size())});
-            parcels.push_back({due, &server, sent});
+            send(&server, sent);
         }
         if (const QByteArray answered = server.readAll(); !answered.isEmpty())
-            parcels.push_back({due, client.get(), options.rewrite ? options.rewrite(answered) : answered});
+            send(client.get(), options.rewrite ? options.rewrite(answered) : answered);
     }
 
     void deliver() {

@@ -14,6 +14,7 @@ public:
 
     struct Options {
         double roundTrip = 0;
+        double bytesPerSecond = 0; ///< each way; 0 is no limit
         Tap tap;
         Rewrite rewrite;
         quint16 port = freePort();

@@ -130,7 +130,7 @@ void TestServer::awaitIdle(const Bytes& key, int seconds) {
 qint64 TestServer::memoryUsage(const Bytes& prefix) {
     Commands commands;
     for (const Bytes& key : keys(prefix))
-        commands.add({"MEMORY", "USAGE", key});
+        commands.add({"MEMORY", "USAGE", key, "SAMPLES", "0"});
     qint64 bytes = 0;
     for (const Reply& reply : m_connection->call(commands))
         bytes += reply.integer().value();

@@ -134,7 +134,7 @@ private slots:
                 written += appendToArchive(historyPath({}), {}, pointsFrom(start + batch * 10, 10)) ? 1 : 0;
             return written == 30;
         };
-        const pid_t other = inAnotherProcess([&] { return write(0.5); });
+        const pid_t other = inAnotherProcess([&] { return write(1000); });
         QVERIFY(write(0));
         QVERIFY(succeeded(other));
         QCOMPARE(storedPoints(historyPath({})), 600U);

@@ -110,7 +110,7 @@ private slots:
             rebuilt.points.push_back({pointOf(1e9 + step * 100, step)});
         Archive recorded;
         for (const double moment : {1e9 + 5050, 1e9 + 5250})
-            recorded.points.push_back({{.unixTime = moment, .used = 7, .limit = 100}});
+            recorded.points.push_back({{.unixTime = moment, .used = 55, .limit = 100}});
         Picture now;
         now.keyspace.walked = true;
         now.memory = {.used = 100, .limit = 100};
@@ -126,6 +126,13 @@ private slots:
         }));
         QCOMPARE(timeline.points(0, 300).size(), 3U);
         QCOMPARE(timeline.secondsOver(0.75), 2501.0);
+
+        // What is rebuilt up to a moment at which far less was recorded cannot be true.
+        recorded.points.front().point.used = 7;
+        Timeline contradicted;
+        contradicted.restore(recorded);
+        contradicted.setReconstruction(rebuilt);
+        QCOMPARE(contradicted.story(0, 300).front().unixTime, 1e9 + 5050);
     }
 };
 

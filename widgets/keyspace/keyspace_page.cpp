@@ -3,6 +3,7 @@
 #include "core/base/format.h"
 #include "core/base/wait.h"
 #include "core/health/keyspace_findings.h"
+#include "core/model/wording.h"
 
 #include <QButtonGroup>
 #include <QHeaderView>
@@ -116,7 +117,7 @@ void KeyspacePage::displayInventory() {
     m_largest->setColumnHidden(1, !inventory.spansDatabases());
     for (const LargeKey& key : inventory.largest)
         new QTreeWidgetItem(m_largest, {printable(key.name), QString::number(key.database), printable(key.type),
-                                        sizeText(key.bytes), key.idle ? key.idle->text() : "–"});
+                                        byteCountText(key.bytes), key.idle ? key.idle->text() : "–"});
 }
 
 void KeyspacePage::follow() {
