@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Tidemark VERSION 0.1.0 LANGUAGES CXX)
+project(Tidemark VERSION 0.2.0 LANGUAGES CXX)
 
 option(TIDEMARK_WINDOW "Build the window as well as tidemark-cli" ON)
 option(TIDEMARK_KEYCHAIN "Keep passwords in the system's keychain, if QtKeychain is found" ON)

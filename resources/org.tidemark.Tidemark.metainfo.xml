@@ -22,6 +22,7 @@
   </requires>
   <content_rating type="oars-1.1"/>
   <releases>
+    <release version="0.2.0" date="2027-01-04"/>
     <release version="0.1.0" date="2027-01-04"/>
   </releases>
 </component>

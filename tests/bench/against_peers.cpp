@@ -1,6 +1,7 @@
 #include "tests/bench/bench.h"
 #include "tests/support/test_cluster.h"
 
+#include <QRegularExpression>
 #include <QTcpSocket>
 
 namespace tidemark::bench {
@@ -146,6 +147,27 @@ void purges() {
         print(isFar ? "checked ahead, 30 ms" : "checked ahead, loopback",
               QString("writes accepted after %1; done after %2, %3 as fast as the loop")
                   .arg(seconds(run.accepted), seconds(run.done), times((isFar ? loopFar : loopNear).time / run.done)));
+}
+
+void profile() {
+    TestServer server;
+    loadReference(to(server), million);
+    const auto measure = [&](const QString& what, const std::function<void()>& work) {
+        loadDead(to(server), million);
+        server.run({"CONFIG", "RESETSTAT"});
+        const double before = cpuSeconds(server.processId());
+        const double time = timeOf(work);
+        print(what, QString("%1, of which the server was busy for %2")
+                        .arg(seconds(time), seconds(cpuSeconds(server.processId()) - before)));
+        static const QRegularExpression line(R"(cmdstat_(\S+):calls=(\d{3,}),usec=(\d{5,}))");
+        const QString statistics = QString::fromUtf8(server.run({"INFO", "commandstats"}).text());
+        for (const auto& match : line.globalMatch(statistics))
+            print("  " + match.captured(1),
+                  QString("%1 calls; %2").arg(match.captured(2), seconds(match.captured(3).toDouble() / 1e6)));
+    };
+    measure("purge of 700,000 keys", [&] { timeCli(purgeOf(server.address())); });
+    measure("the loop", [&] { usualLoop(server.target()); });
+    measure("keys", [&] { timeCli({"keys", server.address()}); });
 }
 
 void keys() {

@@ -20,6 +20,7 @@ void window();
 void margins();
 void oddInputs();
 void families();
+void profile();
 void keys();
 void links();
 void scale();

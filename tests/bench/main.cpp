@@ -11,10 +11,11 @@ int main(int argc, char** argv) {
     QLoggingCategory::setFilterRules("*.info=false\ndefault.warning=false");
     // The window comes first, because its memory figure is this process's peak.
     const std::vector<std::pair<QString, void (*)()>> parts{
-        {"window", window},   {"pictures", pictures},     {"purges", purges},     {"cluster", cluster},
-        {"busy", busyServer}, {"full", fullServer},       {"watching", watching}, {"margins", margins},
-        {"odd", oddInputs},   {"families", families},     {"keys", keys},         {"links", links},
-        {"scale", scale},     {"unattended", unattended}, {"soak", soak},         {"night", night}};
+        {"window", window},   {"pictures", pictures}, {"purges", purges},         {"cluster", cluster},
+        {"busy", busyServer}, {"full", fullServer},   {"watching", watching},     {"margins", margins},
+        {"odd", oddInputs},   {"families", families}, {"profile", profile},       {"keys", keys},
+        {"links", links},     {"scale", scale},       {"unattended", unattended}, {"soak", soak},
+        {"night", night}};
     QStringList names;
     for (const auto& [name, run] : parts)
         names << name;
