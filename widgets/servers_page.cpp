@@ -1,6 +1,7 @@
 #include "widgets/servers_page.h"
 
 #include "core/base/format.h"
+#include "core/base/tr.h"
 #include "core/base/wait.h"
 #include "core/model/wording.h"
 #include "widgets/overview/gauges.h"
@@ -40,6 +41,17 @@ public:
 private:
     const std::vector<ServerRow>& m_rows;
 };
+
+QString summaryOfServers(const std::vector<ServerRow>& rows) {
+    const auto ailing = std::ranges::count_if(rows, [](const ServerRow& row) { return row.severity > Severity::Info; });
+    if (ailing > 0)
+        return (ailing == 1 ? Tr::tr("%1 of %2 servers needs attention.") : Tr::tr("%1 of %2 servers need attention."))
+            .arg(ailing)
+            .arg(rows.size());
+    return std::ranges::all_of(rows, [](const ServerRow& row) { return row.severity.has_value(); })
+               ? Tr::tr("No server needs attention.")
+               : Tr::tr("No watched server needs attention.");
+}
 
 } // namespace
 
@@ -150,16 +162,7 @@ void ServersPage::display(const std::vector<ServerRow>& rows) {
         if (row.connection.target.name == chosen)
             m_list->setCurrentItem(item, 0, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     }
-    const auto ailing =
-        std::ranges::count_if(m_rows, [](const ServerRow& row) { return row.severity > Severity::Info; });
-    const auto unknown = std::ranges::count_if(m_rows, [](const ServerRow& row) { return !row.severity; });
-    if (ailing > 0)
-        m_summary->setText(
-            (ailing == 1 ? tr("%1 of %2 servers needs attention.") : tr("%1 of %2 servers need attention."))
-                .arg(ailing)
-                .arg(m_rows.size()));
-    else
-        m_summary->setText(unknown > 0 ? tr("No watched server needs attention.") : tr("No server needs attention."));
+    m_summary->setText(summaryOfServers(m_rows));
 }
 
 } // namespace tidemark

@@ -2,6 +2,7 @@
 #include "app/cli/exit_status.h"
 #include "app/cli/json.h"
 #include "app/cli/table.h"
+#include "core/base/format.h"
 #include "core/base/tr.h"
 #include "core/connection/target_url.h"
 #include "core/settings/keychain.h"
@@ -46,6 +47,8 @@ QString protectionsText(const Rules& rules, const Target& target) {
             parts << caption.arg(printableList(names, 3));
     if (rules.keepPrevious > 0)
         parts << Tr::tr("keeps %1 previous").arg(rules.keepPrevious);
+    if (rules.quietSeconds != Rules().quietSeconds)
+        parts << Tr::tr("quiet for %1").arg(durationText(rules.quietSeconds));
     if (!rules.cacheWithoutTtl.empty())
         parts << Tr::tr("no TTL needed");
     if (target.readOnly)
@@ -130,8 +133,8 @@ int addConnection(Console& console, const SharedOptions& shared, const Connectio
         return console.fail(connection.error(), exitUsage);
     const SettingsStore store;
     const auto stored = store.save(*connection).and_then([&] {
-        return store.edit(connection->target,
-                          [&](Rules& rules) { rules = shared.over(options.replace ? Rules() : rules).value(); });
+        return store.editOwn(connection->target,
+                             [&](Rules& rules) { rules = shared.over(options.replace ? Rules() : rules).value(); });
     });
     return stored ? showConnections(console, {*connection}, Tr::tr("Saved."))
                   : console.fail(stored.error(), exitFailed);

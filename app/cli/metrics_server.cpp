@@ -39,9 +39,9 @@ Result<MetricsServer::Endpoint> MetricsServer::parseEndpoint(const QString& text
     static const QRegularExpression form(R"(^(?:\[([^\]]+)\]:|([^:]*):)?(\d+)$)");
     const auto match = form.match(text.trimmed());
     const QString host = match.captured(1) + match.captured(2);
-    const Endpoint endpoint{host.isEmpty() || host == "localhost" ? QHostAddress(QHostAddress::LocalHost)
-                                                                  : QHostAddress(host),
-                            match.captured(3).toUShort()};
+    Endpoint endpoint{host.isEmpty() || host == "localhost" ? QHostAddress(QHostAddress::LocalHost)
+                                                            : QHostAddress(host),
+                      match.captured(3).toUShort()};
     if (endpoint.host.isNull() || endpoint.port == 0)
         return error(Tr::tr("Give a port such as 9713, or an IP address and a port such as 0.0.0.0:9713."));
     return endpoint;

@@ -33,7 +33,7 @@ public:
     }
 
     Result<std::vector<SavedConnection>> read() {
-        const auto saved = SettingsStore().connections();
+        auto saved = SettingsStore().connections();
         if (!saved && (m_takesAllSaved || !m_names.empty()))
             return saved;
         std::vector<SavedConnection> all;
@@ -112,10 +112,10 @@ void runUntilStopped(Console& console, Roster& roster, Fleet& fleet) {
     constexpr int glanceMillis = 100;
     constexpr double rosterInterval = 3;
     QEventLoop loop;
-    QTimer glance;
+    QTimer tick;
     QStringList told;
     double nextRoster = clockNow() + rosterInterval;
-    glance.callOnTimeout([&] {
+    tick.callOnTimeout([&] {
         if (console.stop().stop_requested() || !Console::isHeard())
             loop.quit();
         if (clockNow() < nextRoster)
@@ -132,7 +132,7 @@ void runUntilStopped(Console& console, Roster& roster, Fleet& fleet) {
         told = problems;
         nextRoster = clockNow() + rosterInterval;
     });
-    glance.start(glanceMillis);
+    tick.start(glanceMillis);
     loop.exec();
 }
 

@@ -233,6 +233,27 @@ Maybe commandDenied(const Picture& picture) {
                                   : Tr::tr("Keys are counted; grant +memory|usage on all keys to see their sizes.")};
 }
 
+Maybe inAnyDatabase(const Picture& picture, Maybe (*find)(const Picture&)) {
+    Maybe found = find(picture.of(picture.keyspace.database));
+    for (const DatabaseLoad& database : picture.databases) {
+        if (found || !database.picture || database.picture == picture.home)
+            continue;
+        found = find(*database.picture);
+        if (found) {
+            found->title = Tr::tr("Database %1: %2").arg(QString::number(database.number), found->title);
+            found->remedy = found->remedy == Remedy::IgnoreReplicas ? found->remedy : Remedy::None;
+        }
+    }
+    return found;
+}
+
+void tellWithTheLackOfRoom(const Finding& wayOut, std::vector<Finding>& findings) {
+    for (Finding& finding : findings)
+        if (BytesView(finding.id) == wayOut.id && findings.front().cause == Finding::Cause::Room &&
+            findings.front().detail.contains(finding.title))
+            finding.cause = Finding::Cause::Room;
+}
+
 } // namespace
 
 const char* severityId(Severity severity) {
@@ -245,19 +266,6 @@ std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Fore
     const Picture& home = picture.of(picture.keyspace.database);
     // The address's database need not be one of those with a cache.
     const bool homeMatters = home.rules.accepted || picture.generations.size() == home.generations.size();
-    const auto anywhere = [&](Maybe (*find)(const Picture&)) {
-        Maybe found = find(home);
-        for (const DatabaseLoad& database : picture.databases) {
-            if (found || !database.picture || database.picture == picture.home)
-                continue;
-            found = find(*database.picture);
-            if (found) {
-                found->title = Tr::tr("Database %1: %2").arg(QString::number(database.number), found->title);
-                found->remedy = found->remedy == Remedy::IgnoreReplicas ? found->remedy : Remedy::None;
-            }
-        }
-        return found;
-    };
     const Maybe cold = coldGenerations(home);
     const std::vector<Finding> keyspace =
         insights.inventory != nullptr ? keyspaceFindingsOf(*insights.inventory, picture) : std::vector<Finding>();
@@ -274,15 +282,15 @@ std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Fore
                                  writesRefused(picture, ways),
                                  isNormal ? Maybe() : over,
                                  limitAboveMaxMemory(picture),
-                                 anywhere(staleCurrent),
+                                 inAnyDatabase(picture, staleCurrent),
                                  deployWontFit(picture, forecast, ways),
                                  deadGenerations(picture),
                                  deadWithoutTtl(picture),
                                  cold,
                                  held,
-                                 anywhere(unknownCurrent),
+                                 inAnyDatabase(picture, unknownCurrent),
                                  isNormal && !cold ? over : Maybe(),
-                                 anywhere(useUnseen),
+                                 inAnyDatabase(picture, useUnseen),
                                  isNormal && cold ? over : Maybe(),
                                  homeMatters ? noKeys(home) : Maybe(),
                                  homeMatters ? layoutMisses(home) : Maybe(),
@@ -296,10 +304,8 @@ std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Fore
                         ? std::ranges::find(findings, Severity::Info, &Finding::severity)
                         : findings.end(),
                     keyspace.begin(), keyspace.end());
-    for (Finding& finding : findings) // the way out of a lack of room is told with it
-        if (ways.best && BytesView(finding.id) == ways.best->id && findings.front().cause == Finding::Cause::Room &&
-            findings.front().detail.contains(finding.title))
-            finding.cause = Finding::Cause::Room;
+    if (ways.best)
+        tellWithTheLackOfRoom(*ways.best, findings);
     for (Finding& finding : findings)
         finding.fix = fixFor(finding, picture, forecast);
     std::ranges::stable_sort(findings, std::greater(), &Finding::severity);

@@ -63,6 +63,7 @@ ArchivedPoint pointAt(double moment, const std::vector<Growth>& growths, const P
 Archive reconstruct(const Picture& picture, double unixNow) {
     const double now = picture.keyspace.evidence.now;
     std::vector<Growth> growths;
+    growths.reserve(picture.generations.size());
     for (const Generation& generation : picture.generations)
         growths.push_back({&generation});
     std::ranges::stable_sort(growths, std::greater(),

@@ -57,10 +57,15 @@ double Timeline::storyStart(double unixNow) const {
 
 std::optional<double> Timeline::secondsOver(double share) const {
     const std::vector<Point> all = story(0, 300);
-    for (std::size_t i = all.size();
-         i-- > 1 && all[i].limit && all[i].used >= *all[i].limit * share && !all[i].afterGap && !all[i - 1].isRough;)
-        if (const Point& before = all[i - 1]; before.limit && before.used < *before.limit * share)
-            return all.back().unixTime - all[i].unixTime;
+    const auto isOver = [share](const Point& point) { return point.limit && point.used >= *point.limit * share; };
+    for (std::size_t end = all.size(); end > 1; --end) {
+        const Point& point = all[end - 1];
+        const Point& before = all[end - 2];
+        if (!isOver(point) || point.afterGap || before.isRough)
+            break;
+        if (before.limit && !isOver(before))
+            return all.back().unixTime - point.unixTime;
+    }
     return std::nullopt;
 }
 

@@ -93,7 +93,7 @@ Bytes VaryingWords::starred(Bytes pattern) const {
         const int strength = at == 0 ? 2 : strengthOf(pattern[at - 1]);
         const auto end = std::find_if(pattern.begin() + static_cast<std::ptrdiff_t>(at), pattern.end(),
                                       [strength](char c) { return strengthOf(c) >= strength; });
-        pattern.replace(at, end - pattern.begin() - at, "*");
+        pattern = pattern.substr(0, at).append(1, '*').append(end, pattern.end());
     }
     // A path can be of any depth.
     for (std::size_t at = pattern.find("*/*"); at != Bytes::npos; at = pattern.find("*/*", at))

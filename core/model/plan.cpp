@@ -3,6 +3,8 @@
 #include "core/base/parse.h"
 #include "core/base/tr.h"
 
+#include <span>
+
 namespace tidemark {
 
 const char* stateId(State state) {

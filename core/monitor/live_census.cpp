@@ -100,7 +100,7 @@ bool LiveCensus::wantsDiscovery() const {
 }
 
 void LiveCensus::startWalk(Depth depth, Urgency urgency) {
-    depth.discovery = wantsDiscovery() ? discoveryKeys : 0;
+    depth.discovery = m_discovers && wantsDiscovery() ? discoveryKeys : 0;
     m_urgency = urgency;
     m_progress = 0;
     m_walker.start([this, depth, urgency, target = m_server.target(), rules = m_rules](const std::stop_token& stop) {

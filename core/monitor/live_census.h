@@ -28,6 +28,8 @@ public:
     Observation look(bool mayWalk);
     /// The scheme must be the same.
     void setRules(const Rules& rules) { m_rules = rules; }
+    /// Whether walks also keep a wide sample in which to look for layouts. It takes megabytes.
+    void setDiscovers(bool discovers) { m_discovers = discovers; }
     /// A few probes a second would take minutes to show that a successor is at work, so for a while it makes more.
     void noteAwaited(std::size_t generations);
     /// Takes in that evidence, and walks again as soon as it may.
@@ -82,6 +84,7 @@ private:
     std::size_t m_awaited = 0;
     int m_deepDraws = 0;
     bool m_recountWanted = true;
+    bool m_discovers = true;
 
     Urgency m_urgency = Urgency::Watching;
     std::atomic<double> m_progress = 0;

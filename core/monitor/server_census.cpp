@@ -19,8 +19,8 @@ constexpr std::size_t dueOthersPerLook = 4;
 ServerCensus::ServerCensus(const Target& target, RulesByDatabase rules, Attention attention,
                            std::shared_ptr<OwnReads> ownReads, Recollection& recollection, const std::stop_token& stop)
     : m_server(target, stop, ownReads), m_home(target.database), m_rules(std::move(rules)),
-      m_ignoresReplicas(m_rules(m_home).ignoreReplicas), m_walks(attention != Attention::Background),
-      m_ownReads(std::move(ownReads)), m_recollection(recollection), m_nextReview(clockNow() + reviewInterval) {
+      m_ignoresReplicas(m_rules(m_home).ignoreReplicas), m_attention(attention), m_ownReads(std::move(ownReads)),
+      m_recollection(recollection), m_nextReview(clockNow() + reviewInterval) {
     std::set<Bytes> primaries;
     for (const ServerInfo& node : m_server.primaries()) {
         primaries.insert(node.runId);
@@ -80,8 +80,9 @@ Picture ServerCensus::lookAt(int database) {
     if (!watched.census)
         watched.census.emplace(m_server, rules, m_ownReads, m_recollection);
     watched.census->setRules(rules);
+    watched.census->setDiscovers(proposes || m_attention == Attention::OnScreen);
     watched.lookedAt = clockNow();
-    const bool mayWalk = m_walks && std::ranges::none_of(m_databases, [](const auto& entry) {
+    const bool mayWalk = walks() && std::ranges::none_of(m_databases, [](const auto& entry) {
                              return entry.second.census && entry.second.census->isWalking();
                          });
     Picture picture = compose(watched.census->look(mayWalk), rules);
@@ -106,7 +107,7 @@ void ServerCensus::lookAtOthers() {
     std::erase_if(numbers, [this](int number) { return m_databases[number].isDenied; });
     std::set<int> due;
     for (const int number : numbers)
-        if (const auto& census = m_databases[number].census; !census || (m_walks && census->isDue()))
+        if (const auto& census = m_databases[number].census; !census || (walks() && census->isDue()))
             due.insert(number);
     std::ranges::stable_sort(numbers, {}, [&](int number) {
         // One that waits for its turn to walk must not starve the rest.

@@ -35,12 +35,13 @@ private:
 
     Picture lookAt(int database);
     void lookAtOthers();
+    [[nodiscard]] bool walks() const { return m_attention != Attention::Background; }
 
     Server m_server;
     int m_home;
     RulesByDatabase m_rules;
     bool m_ignoresReplicas;
-    bool m_walks;
+    Attention m_attention;
     std::shared_ptr<OwnReads> m_ownReads;
     Recollection& m_recollection;
     std::map<int, Watched> m_databases;

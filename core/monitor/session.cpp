@@ -113,20 +113,8 @@ void Session::applyLimit(std::int64_t bytes, bool save) {
 void Session::collect() {
     if (const auto change = m_limit.take())
         emit limitChanged(*change ? **change : LimitChange{.message = change->error()});
-    if (const auto progress = m_progress.take(); progress && m_dashboard.purging) {
-        m_dashboard.purging = progress;
-        emit progressed();
-    }
     bool news = collectHistory();
-    if (const auto outcome = m_purge.take()) {
-        takeOutcome(*outcome);
-        news = true;
-    } else if (auto evidence = m_dashboard.purging ? std::map<int, Evidence>() : m_purge.takeEvidence();
-               !evidence.empty()) {
-        m_watch->recount(std::move(evidence));
-    }
-    if (const auto found = m_plan.take())
-        emit planned(*found ? **found : Plan{.refusal = found->error()});
+    news = collectPurge() || news;
     news = collectInventory() || news;
     if (auto snapshot = m_watch ? m_watch->take() : std::nullopt) {
         if (!snapshot->picture && snapshot->trouble && m_attention == Attention::OnScreen) {

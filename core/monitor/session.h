@@ -66,6 +66,7 @@ private:
     void checkAheadIfDue(const Picture& picture);
     void takeOutcome(const Purger::Outcome& outcome);
     void openHistory();
+    bool collectPurge();
     bool collectHistory();
     bool collectInventory();
     void takeProposals(const Snapshot& snapshot);

@@ -94,7 +94,10 @@ void Session::purgeIfDue(const Picture& picture) {
 }
 
 void Session::checkAheadIfDue(const Picture& picture) {
-    const bool presses = picture.memory.refusing || picture.memory.isAlarming();
+    std::int64_t keys = 0;
+    for (const DatabaseLoad& database : picture.databases)
+        keys += database.keys;
+    const bool presses = (picture.memory.refusing || picture.memory.isAlarming()) && keys >= CheckAhead::leastKeys;
     if (!presses || picture.plan.doomed.empty()) {
         m_purge.dropCheckAhead();
     } else if (m_purge.mayCheckAhead() && m_dashboard.canChangeServer() && !m_dashboard.lagsBehindPurge()) {
@@ -108,6 +111,21 @@ void Session::checkAheadIfDue(const Picture& picture) {
     }
     m_dashboard.isCheckedAhead =
         !picture.plan.doomed.empty() && presses && std::ranges::includes(m_purge.checked(), picture.plan.ids());
+}
+
+bool Session::collectPurge() {
+    if (const auto progress = m_progress.take(); progress && m_dashboard.purging) {
+        m_dashboard.purging = progress;
+        emit progressed();
+    }
+    const auto outcome = m_purge.take();
+    if (outcome)
+        takeOutcome(*outcome);
+    else if (auto learnt = m_dashboard.purging ? std::map<int, Evidence>() : m_purge.takeEvidence(); !learnt.empty())
+        m_watch->recount(std::move(learnt));
+    if (const auto found = m_plan.take())
+        emit planned(*found ? **found : Plan{.refusal = found->error()});
+    return outcome.has_value();
 }
 
 void Session::takeOutcome(const Purger::Outcome& outcome) {

@@ -15,11 +15,13 @@ constexpr double longestBackOff = 8;
 constexpr double loginBackOff = 60;
 
 /// A deploy is followed closely until its predecessor can have gone quiet.
-double stirredUntil(const Picture& before, const Picture& after) {
+double stirredUntil(const Picture* before, const Picture& after) {
     constexpr double aftermath = 10;
     constexpr double longest = 300;
-    const bool stirred = after.generations.size() > before.generations.size() ||
-                         after.versions(State::Live).size() > before.versions(State::Live).size();
+    if (before == nullptr)
+        return clockNow() + 2 * pollInterval;
+    const bool stirred = after.generations.size() > before->generations.size() ||
+                         after.versions(State::Live).size() > before->versions(State::Live).size();
     // Among many generations some are always coming or going.
     return stirred && after.generations.size() < 200
                ? clockNow() + std::min(after.rules.quietSeconds + aftermath, longest)
@@ -82,8 +84,7 @@ void Watch::run(const std::stop_token& stop) {
                 latest.proposals.push_back(looking.proposals());
             target.otherNodes = latest.picture->server.otherNodes;
             target.knownReplicas = latest.picture->server.knownReplicas;
-            hurryUntil =
-                before ? std::max(hurryUntil, stirredUntil(*before, *latest.picture)) : clockNow() + 2 * pollInterval;
+            hurryUntil = std::max(hurryUntil, stirredUntil(before.get(), *latest.picture));
             if (clockNow() > hurryUntil || m_attention == Attention::Background)
                 next += calmIntervalOf(m_attention) - pollInterval;
             backOff = firstBackOff;

@@ -10,6 +10,8 @@ namespace tidemark {
 class CheckAhead {
 public:
     static constexpr double goodFor = 600;
+    /// Fewer are checked at the click in a moment, and a new check knows more.
+    static constexpr std::int64_t leastKeys = 100'000;
 
     /// Blocks. It takes little from a busy server, until `isAwaited` says that a person is waiting after all.
     CheckAhead(Target target, const Rules& rules, const Recalled& recalled, std::shared_ptr<OwnReads> ownReads,

@@ -38,7 +38,7 @@ void NameSpool::append(List& list, BytesView name) {
 bool NameSpool::write(BytesView block) {
     // For a temporary folder that is missing, Qt takes the root.
     return (m_file.isOpen() || (QFileInfo(QDir::tempPath()).isDir() && m_file.open())) && m_file.seek(m_end) &&
-           m_file.write(block.data(), std::ssize(block)) == std::ssize(block) && m_file.flush();
+           m_file.write(block.data(), static_cast<qint64>(block.size())) == std::ssize(block) && m_file.flush();
 }
 
 std::vector<Bytes> NameSpool::takeBlock(List& list) {

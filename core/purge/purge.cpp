@@ -6,6 +6,7 @@
 #include "core/base/tr.h"
 #include "core/base/wait.h"
 #include "core/model/wording.h"
+#include "core/verdict/policy.h"
 
 #include <QScopeGuard>
 

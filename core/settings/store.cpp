@@ -106,9 +106,13 @@ Result<std::vector<SettingsStore::Entry>> SettingsStore::entriesFor(const Target
     return entries;
 }
 
+Rules SettingsStore::ownAmong(const std::vector<Entry>& entries) {
+    return !entries.empty() && entries.front().isOwn ? entries.front().rules : Rules();
+}
+
 Result<Rules> SettingsStore::load(const Target& target) const {
     return entriesFor(target).map([](const std::vector<Entry>& entries) {
-        Rules rules = !entries.empty() && entries.front().isOwn ? entries.front().rules : Rules();
+        Rules rules = ownAmong(entries);
         for (const Entry& entry : entries)
             rules.addProtections(entry.rules, Rules());
         return rules;
@@ -127,6 +131,15 @@ Result<void> SettingsStore::edit(const Target& target, const RulesEdit& change) 
                 }
                 all[target.identity()] = toJson(after);
             });
+        });
+    });
+}
+
+Result<void> SettingsStore::editOwn(const Target& target, const RulesEdit& change) const {
+    return update([&](QJsonObject& all, QJsonObject&) {
+        return entriesFor(target).map(ownAmong).map([&](Rules rules) {
+            change(rules);
+            all[target.identity()] = toJson(rules);
         });
     });
 }

@@ -19,6 +19,8 @@ public:
     [[nodiscard]] Result<Rules> load(const Target& target) const;
     /// A protection that the change lifts is lifted for all of those.
     [[nodiscard]] Result<void> edit(const Target& target, const RulesEdit& change) const;
+    /// Of what is filed under this very name or address, so that no other's protection is lifted unseen.
+    [[nodiscard]] Result<void> editOwn(const Target& target, const RulesEdit& change) const;
     /// An address is read-only if it is saved so under some name.
     [[nodiscard]] bool isReadOnly(const Target& target) const;
 
@@ -37,7 +39,8 @@ private:
         bool isOwn = false;
     };
 
-    /// All that are filed for the target's database.
+    static Rules ownAmong(const std::vector<Entry>& entries);
+    /// All that are filed for the target's database, its own first.
     [[nodiscard]] Result<std::vector<Entry>> entriesFor(const Target& target) const;
     [[nodiscard]] Result<void> update(const Change& change) const;
 

@@ -58,7 +58,8 @@ void night() {
     for (int round = 2, due = 0; due <= 30; ++round) {
         // Each round restarts one server, and deploys to all.
         std::optional<TestServer>& unlucky = estate.servers.at(round % serverCount);
-        unlucky.emplace(QStringList{"maxmemory 1gb"}, quint16(unlucky->port()));
+        const quint16 port = unlucky->port();
+        unlucky.emplace(QStringList{"maxmemory 1gb"}, port);
         std::array<qint64, 3> least{1000, 1000, 1000}; // a walk has a thread and a connection for a moment
         for (int beat = 0; beat < 10; ++beat, QTest::qWait(3000)) {
             std::int64_t connections = 0;

@@ -94,10 +94,27 @@ private slots:
         QCOMPARE(scene.server.count("frag:v1:"), 3000);
     }
 
+    void aSmallFullServerIsCheckedAtTheClickSoOneReadSparesItsGeneration() {
+        TestServer server;
+        server.fill({.prefix = "frag:v1:", .count = 12'000, .idle = 3600});
+        server.fill({.prefix = "frag:v2:", .count = 300});
+        server.run({"CONFIG", "SET", "maxmemory", "1mb"});
+        Session session({server.target()}, Session::Storage::None, [](Rules& rules) { rules.accepted = true; });
+        const Dashboard& dashboard = session.dashboard();
+        session.startWatching();
+        QTRY_VERIFY_WITH_TIMEOUT(dashboard.inventory && !dashboard.picture()->plan.doomed.empty(), patienceMillis);
+        const Order order{.only = dashboard.picture()->plan.ids()};
+        QVERIFY(!QTest::qWaitFor([&] { return dashboard.isCheckedAhead; }, 3000));
+        server.run({"GET", "frag:v1:1234"});
+        session.purge(order);
+        QTRY_VERIFY_WITH_TIMEOUT(dashboard.report.has_value(), patienceMillis);
+        QCOMPARE(server.count("frag:v1:"), 12'000);
+    }
+
     void aSessionChecksOnceUnderPressureAndNotOtherwise() {
         TestServer server({"maxmemory 64mb"});
         server.fill({.prefix = "shop:v1:", .count = 2000, .idle = 3600, .valueBytes = 3000});
-        server.fill({.prefix = "shop:v2:", .count = 300});
+        server.fill({.prefix = "shop:v2:", .count = CheckAhead::leastKeys});
         Session session({server.target()}, Session::Storage::None, [](Rules&) {});
         const Dashboard& dashboard = session.dashboard();
         session.startWatching();
@@ -106,7 +123,7 @@ private slots:
         QVERIFY(!dashboard.isCheckedAhead);
         server.run({"CONFIG", "SET", "maxmemory", "6mb"});
         QTRY_VERIFY_WITH_TIMEOUT(dashboard.isCheckedAhead, patienceMillis);
-        QCOMPARE(server.count(), 2300);
+        QCOMPARE(server.count(), 2000 + CheckAhead::leastKeys);
 
         bool checkedAgain = false;
         connect(&session, &Session::progressed,

@@ -68,7 +68,7 @@ private slots:
         for (const QString& line : metrics.split('\n', Qt::SkipEmptyParts))
             QVERIFY2(line.startsWith('#') || line.contains("{server=\""), qPrintable(line));
         writeFile(m_home.path() + "/metrics", metrics.toUtf8());
-        runProgram("sh", {"-c", "\"$0\" check metrics <\"$1\"", toolPath("promtool"), m_home.path() + "/metrics"});
+        runProgram("sh", {"-c", R"("$0" check metrics <"$1")", toolPath("promtool"), m_home.path() + "/metrics"});
         const QString rules = TIDEMARK_TESTS_DIR "/../resources/prometheus-alerts.yml";
         runProgram(toolPath("promtool"), {"check", "rules", rules});
         for (const auto& name : QRegularExpression("tidemark_\\w+").globalMatch(QString(readFile(rules))))
@@ -158,6 +158,22 @@ private slots:
         QVERIFY(!home.everything().contains("MARKER"));
         QFile::remove(elsewhere.filePath("password"));
         QCONTAINS(status("shop").err, "cannot be read");
+    }
+
+    void addingOneNameNeverLiftsTheProtectionsOfAnother() {
+        const ScratchHome home;
+        const auto rulesOfFirst = [] { return cli({"connections", "list", "--json"})["connections"][0]["rules"]; };
+        QCOMPARE(cli({"connections", "add", "a", "127.0.0.1:1", "--pin", "v2", "--keep", "*:cart:*", "--current", "v3",
+                      "--quiet-for", "30m", "--keep-previous", "1"})
+                     .status,
+                 0);
+        const QJsonValue before = rulesOfFirst();
+        QCOMPARE(before["pinned"], QJsonArray({"v2"}));
+        for (const QStringList& options :
+             QList<QStringList>{{"--replace"}, {"--quiet-for", "5s", "--keep-previous", "0"}, {"--replace"}}) {
+            QCONTAINS(cli(QStringList{"connections", "add", "b", "127.0.0.1:1"} + options).out, "pins v2");
+            QCOMPARE(rulesOfFirst(), before);
+        }
     }
 
     void addingAgainKeepsProtectionsUnlessItReplaces() {

@@ -105,7 +105,8 @@ ReviewDialog::ReviewDialog(QWidget* parent, Requests& requests, const Dashboard&
     connect(this, &QDialog::accepted, &requests, [this, &requests] { carryOut(requests); });
 }
 
-QWidget* ReviewDialog::makeCard(Entry& entry, const Picture& picture, const QString& evidence, bool namesDatabase) {
+QWidget* ReviewDialog::makeCard(Entry& entry, const Picture& picture, const QString& evidence,
+                                bool namesDatabase) const {
     entry.accept = new QCheckBox(plainCaption(printable(entry.layout.text())));
     entry.accept->setObjectName("acceptLayout");
     QFont strong = codeFont();

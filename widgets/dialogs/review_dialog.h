@@ -29,7 +29,7 @@ private:
         [[nodiscard]] const Plan& plan() const { return isCache != nullptr && isCache->isChecked() ? afterYes : plain; }
     };
 
-    QWidget* makeCard(Entry& entry, const Picture& picture, const QString& evidence, bool namesDatabase);
+    QWidget* makeCard(Entry& entry, const Picture& picture, const QString& evidence, bool namesDatabase) const;
     void refresh();
     void carryOut(Requests& requests) const;
 

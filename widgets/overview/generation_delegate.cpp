@@ -65,6 +65,22 @@ QRectF GenerationDelegate::paintSwatch(QPainter& painter, QRectF cell, const Gen
     return cell.adjusted(14, 0, 0, 0);
 }
 
+QRectF GenerationDelegate::paintShare(QPainter& painter, QRectF cell, const GenerationModel::Row& row) const {
+    if (const int bins = static_cast<int>(cell.width()) / 3; m_model.showsLastUses()) {
+        const LayerLook look = m_model.look(row).value_or(LayerLook());
+        paintLastUses(painter, {cell.left(), cell.top() + 6, bins * 3.0, cell.height() - 12},
+                      m_model.lastUses(row, std::max(1, bins)),
+                      look.fill == LayerLook::Fill::Coloured ? theme().colourOf(look) : theme().muted);
+    } else if (const double barWidth = cell.width() - painter.fontMetrics().horizontalAdvance("100%") - 8; row.bytes) {
+        const auto look = m_model.look(row);
+        paintBar(painter, {cell.left(), cell.center().y() - 4, barWidth, 8}, m_model.share(row),
+                 look && look->fill != LayerLook::Fill::Rest ? theme().colourOf(*look)
+                                                             : theme().tint(theme().muted, 0.4));
+        cell.setLeft(cell.left() + barWidth + 8);
+    }
+    return cell;
+}
+
 void GenerationDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
     const GenerationModel::Row& row = m_model.rows().at(index.row());
     painter->save();
@@ -89,18 +105,7 @@ void GenerationDelegate::paint(QPainter* painter, const QStyleOptionViewItem& op
         colour = theme().muted;
         break;
     case GenerationModel::Share:
-        if (const int bins = static_cast<int>(cell.width()) / 3; m_model.showsLastUses()) {
-            const LayerLook look = m_model.look(row).value_or(LayerLook());
-            paintLastUses(*painter, {cell.left(), cell.top() + 6, bins * 3.0, cell.height() - 12},
-                          m_model.lastUses(row, std::max(1, bins)),
-                          look.fill == LayerLook::Fill::Coloured ? theme().colourOf(look) : theme().muted);
-        } else if (const double barWidth = cell.width() - option.fontMetrics.horizontalAdvance("100%") - 8; row.bytes) {
-            const auto look = m_model.look(row);
-            paintBar(*painter, {cell.left(), cell.center().y() - 4, barWidth, 8}, m_model.share(row),
-                     look && look->fill != LayerLook::Fill::Rest ? theme().colourOf(*look)
-                                                                 : theme().tint(theme().muted, 0.4));
-            cell.setLeft(cell.left() + barWidth + 8);
-        }
+        cell = paintShare(*painter, cell, row);
         colour = theme().muted;
         break;
     case GenerationModel::Actions:

@@ -16,6 +16,8 @@ public:
 private:
     /// Returns the room that is left for the name.
     QRectF paintSwatch(QPainter& painter, QRectF cell, const GenerationModel::Row& row) const;
+    /// Returns the room that is left for the percentage.
+    QRectF paintShare(QPainter& painter, QRectF cell, const GenerationModel::Row& row) const;
 
     const GenerationModel& m_model;
 };
