@@ -81,14 +81,18 @@ int showConnections(Console& console, const std::vector<SavedConnection>& connec
 /// On top of what is saved under the name, unless that is to be replaced.
 Result<SavedConnection> connectionFrom(const SharedOptions& shared, const ConnectionOptions& options,
                                        const QString& name) {
-    const auto parsed = parseTarget(QString::fromStdString(*shared.target));
+    const auto saved = options.replace ? std::nullopt : savedAs(name);
+    if (!shared.target && !saved)
+        return error(options.replace ? Tr::tr("--replace drops the address too: give one after the name.")
+                                     : Tr::tr("No connection is saved as %1: give its address after the name.")
+                                           .arg(printable(name.toStdString())));
+    const auto parsed = shared.target ? parseTarget(QString::fromStdString(*shared.target)) : saved->target;
     if (!parsed)
         return error(parsed.error());
     if (parsed->hasPassword())
         return error(Tr::tr("Passwords are never saved in the settings. Take it out of the address, and give "
                             "--password-file or --password-command."));
-    SavedConnection connection =
-        options.replace ? SavedConnection{*parsed} : savedAs(name).value_or(SavedConnection{*parsed});
+    SavedConnection connection = saved.value_or(SavedConnection{*parsed});
     Target before = connection.target;
     if (!parsed->user.empty())
         connection.target.user = parsed->user;

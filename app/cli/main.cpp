@@ -145,8 +145,8 @@ void addConnections(CLI::App& program, Arguments& arguments) {
     CLI::App* remove = command.add_subcommand("remove", Help::tr("Forget one"));
     for (CLI::App* named : {add, remove})
         addTextOption(*named, "NAME", options.name, "", Help::tr("The connection's name"))->required();
-    addTextOption(*add, "ADDRESS", arguments.shared.target, "", Help::tr("host:port or a URL, with no password"))
-        ->required();
+    addTextOption(*add, "ADDRESS", arguments.shared.target, "",
+                  Help::tr("host:port or a URL, with no password; a name that is saved needs none"));
     addSharedOptions(*add, arguments.shared);
     add->add_flag("--replace", options.replace,
                   Help::tr("Drop all that is saved under this name, its pins and keep rules too"));

@@ -15,6 +15,8 @@ struct Recalled {
 
 /// The first step of a purge: the plan, the evidence for it, and the very names that were checked.
 struct Check {
+    static constexpr std::size_t freshSample = 500; ///< keys drawn to learn what has been used since
+
     Picture picture;
     Plan plan;
     std::unique_ptr<NameSpool> spool;

@@ -2,6 +2,7 @@
 
 #include "core/base/wait.h"
 #include "core/census/circumstances.h"
+#include "core/census/observe.h"
 #include "core/purge/fork_wait.h"
 #include "core/verdict/policy.h"
 #include "core/verdict/verdict.h"
@@ -15,6 +16,11 @@ namespace {
 constexpr double fewKeys = 50;
 constexpr double lookInterval = 0.2;
 constexpr std::size_t witnessesWatched = 200;
+
+/// Two readings of one idle time can differ by its resolution, which must not undo a close verdict.
+bool isNews(double usedAt, const Usage& known) {
+    return usedAt > known.recent.latest() + 1.5 * idleResolution;
+}
 
 } // namespace
 
@@ -51,6 +57,8 @@ void Deletion::run() {
         if (forked) {
             awaitEndOfFork(m_server, m_progress);
             m_questions.traits = true; // a write during a fork leaves the idle time as it was
+            if (!sweeps())
+                lookForTraffic();
         }
         m_phase = Phase::Deleting;
         m_judged.reset();
@@ -64,6 +72,22 @@ void Deletion::run() {
         }
         forked = true;
     } while (m_phase == Phase::Paused && hasNamesLeft());
+}
+
+void Deletion::lookForTraffic() {
+    Evidence& known = m_picture.keyspace.evidence;
+    m_probe.probeWitnesses(RecentUse::kept * known.generations.size(), std::nullopt, [](const KeyProbe::Keys& keys) {
+        for (const ProbedKey& key : keys)
+            if (isNews(key.usedAt, *key.usage))
+                key.noteUse();
+    });
+    Evidence fresh{.now = clockNow()};
+    drawSample(m_server, m_picture.rules, {.sizes = 0, .ttls = 0}, Check::freshSample, fresh);
+    std::erase_if(fresh.generations, [&](const auto& entry) {
+        const auto before = known.generations.find(entry.first);
+        return before == known.generations.end() || !isNews(entry.second.recent.latest(), before->second);
+    });
+    known.merge(fresh);
 }
 
 bool Deletion::hasNamesLeft() const {
@@ -126,8 +150,7 @@ void Deletion::noteUses(const KeyProbe::Keys& keys) {
     for (const ProbedKey& key : keys) {
         if (key.usage == nullptr)
             continue;
-        // Two readings of one idle time can differ by its resolution, which must not undo a close verdict.
-        const bool used = key.usedAt > key.usage->recent.latest() + 1.5 * idleResolution;
+        const bool used = isNews(key.usedAt, *key.usage);
         if (used || key.isGone)
             key.noteUse();
         news = news || used;

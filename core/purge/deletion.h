@@ -45,6 +45,8 @@ private:
     void unlink(Shard& shard, std::size_t generation, std::vector<Bytes> names);
     void noteUses(const KeyProbe::Keys& keys);
     void lookAround();
+    /// A fork may have hidden a rollback, until the deployed generation is seen in use after it.
+    void lookForTraffic();
     void rejudge();
     void halt();
 

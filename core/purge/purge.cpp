@@ -66,10 +66,9 @@ void noteCheck(const Check& check, const PurgeRequest& request, Report& report) 
 
 /// False if it has been overtaken, or covers nothing that was asked for.
 bool standsFor(CheckAhead& ahead, const PurgeRequest& request) {
-    constexpr std::size_t sampleKeys = 500;
     const Rules rules = request.rules();
     if (request.order.kind != Order::Kind::Dead || !request.order.only || !rules.accepted ||
-        !ahead.stands(rules, sampleKeys))
+        !ahead.stands(rules, Check::freshSample))
         return false;
     Order covered{.only = ahead.check().plan.ids()};
     std::erase_if(*covered.only, [&](const GenerationId& id) { return !request.order.only->contains(id); });

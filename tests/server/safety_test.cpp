@@ -366,14 +366,13 @@ private slots:
 
     void aSaveThatThePurgeSetsOff() {
         for (const bool rollback : {false, true}) {
-            TestServer server({"rdb-key-save-delay -10"});
+            TestServer server({"rdb-key-save-delay -3"}); // for seconds, which is long enough to hide a rollback
             server.fill({.prefix = "frag:v1:", .count = 100'000, .idle = 3600, .valueBytes = 10});
             server.fill({.prefix = "frag:v2:", .count = 200});
-            std::optional<Traffic> back;
+            std::optional<Traffic> site;
             const Report report = purgeWith(server, {}, accepted, [&] {
                 server.run({"BGSAVE"});
-                if (rollback)
-                    back.emplace(server.target(), "frag:v1:", 2000);
+                site.emplace(server.target(), rollback ? "frag:v1:" : "frag:v2:", rollback ? 2000 : 200);
                 advanceClock(0.3);
             });
             QCOMPARE(report.end, rollback ? Report::End::Stopped : Report::End::Done);

@@ -184,11 +184,14 @@ private slots:
                      .status,
                  0);
         QCOMPARE(cli({"connections", "add", "shop", "127.0.0.1:1", "--pin", "v2"}).status, 0);
-        QCOMPARE(saved()["rules"]["pinned"], QJsonArray({"v1", "v2"}));
+        QCOMPARE(cli({"connections", "add", "shop", "--pin", "v3"}).status, 0);
+        QCOMPARE(saved()["rules"]["pinned"], QJsonArray({"v1", "v2", "v3"}));
         QCOMPARE(saved()["read_only"], true);
         QCONTAINS(cli({"connections", "list"}).out, "a:{version}:{key}");
         for (const QStringList& wrong : QList<QStringList>{{"add", "shop", "127.0.0.1:2"},
                                                            {"add", "127.0.0.1:1", "shop"},
+                                                           {"add", "shpo", "--pin", "v4"},
+                                                           {"add", "shop", "--replace"},
                                                            {"add", "", "127.0.0.1:1"},
                                                            {"add", "b", "127.0.0.1:1", "--layout", "x"},
                                                            {"remove", "shpo"}})
