@@ -90,6 +90,7 @@ bool Connection::select(int database) {
 }
 
 Replies Connection::call(const Commands& commands) {
+    const double start = clockNow();
     send(commands);
     Replies replies;
     const auto complete = [&] {
@@ -101,8 +102,9 @@ Replies Connection::call(const Commands& commands) {
         }
         return true;
     };
-    if (!waitUntil(complete, clockNow() + m_patience, m_stop))
+    if (!waitUntil(complete, start + m_patience, m_stop))
         failAsSilent();
+    m_quickestCall = std::min(m_quickestCall, clockNow() - start);
     return replies;
 }
 

@@ -25,6 +25,7 @@ public:
     std::optional<Reply> receive();
     /// True when receive() has new bytes or a fault to report.
     [[nodiscard]] bool hasNews() const { return m_link.hasNews(); }
+    [[nodiscard]] std::size_t bytesRead() const { return m_reader.bytesRead(); }
     [[noreturn]] void failAsSilent() const { m_link.failAsSilent(m_patience); }
 
     /// From now on waits end by `patience` alone, so that a cancelled job can collect its last answers.
@@ -33,6 +34,8 @@ public:
     [[nodiscard]] const Target& target() const { return m_target; }
     [[nodiscard]] const std::stop_token& stop() const { return m_stop; }
     [[nodiscard]] double patience() const { return m_patience; }
+    /// The bare round trip, since logging in sends only a few bytes.
+    [[nodiscard]] double quickestCall() const { return m_quickestCall; }
 
 private:
     void logIn();
@@ -43,6 +46,7 @@ private:
     Target m_target;
     std::stop_token m_stop;
     double m_patience;
+    double m_quickestCall = m_patience;
     ReplyReader m_reader;
     Link m_link;
 };

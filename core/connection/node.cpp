@@ -53,9 +53,8 @@ void Node::enqueueInfo(std::function<void()> then) {
 void Node::readInfo() {
     for (bool settled = false; !settled;) {
         const InfoReader::Questions asked = m_reader.questions();
-        const double start = clockNow();
         const Replies replies = m_connection.call(InfoReader::commandsFor(asked));
-        m_pacer.noteRoundTrip(clockNow() - start);
+        m_pacer.noteRoundTrip(m_connection.quickestCall());
         settled = takeInfo(asked, replies);
     }
 }
@@ -106,7 +105,9 @@ bool Node::sendWhatIsDue() {
 bool Node::advance() {
     bool moved = sendWhatIsDue();
     while (!m_inFlight.empty()) {
+        const std::size_t before = m_connection.bytesRead();
         auto reply = receive();
+        m_inFlight.front().replyBytes += m_connection.bytesRead() - before;
         if (!reply)
             break;
         m_arrived.push_back(std::move(*reply));
@@ -117,7 +118,8 @@ bool Node::advance() {
         m_workInFlight -= slice.work;
         Replies replies = std::exchange(m_arrived, {});
         m_lastAnswer = clockNow();
-        m_pacer.answered(m_lastAnswer, m_lastAnswer - slice.sentAt, slice.work);
+        m_pacer.answered(m_lastAnswer, m_lastAnswer - slice.sentAt, slice.work,
+                         slice.commands.wire().size() + slice.replyBytes);
         slice.answer(replies);
         moved = true;
         sendWhatIsDue();

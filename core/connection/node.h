@@ -45,6 +45,7 @@ private:
         std::size_t work = 0;
         Answer answer;
         double sentAt = 0;
+        std::size_t replyBytes = 0;
     };
 
     bool takeInfo(const InfoReader::Questions& asked, const Replies& replies);

@@ -19,6 +19,7 @@ constexpr double fastestPerKey = 0.5e-6;
 constexpr double slowestPerKey = 20e-6;
 constexpr double queueingDelay = 0.8e-3;
 constexpr int leastRoundAnswers = 8;
+constexpr double nearby = 0.5e-3;
 
 } // namespace
 
@@ -71,11 +72,22 @@ void Pacer::sent(double now, std::size_t work) {
     m_nextSend = std::max(m_nextSend, now - interval / 2) + interval;
 }
 
-void Pacer::answered(double now, double latency, std::size_t work) {
+double Pacer::timeOnTheWire(double delay, std::size_t bytes) {
+    constexpr std::size_t leastToMeasure = 4 << 10;
+    constexpr double narrow = 8 / 200e6; // above 200 Mbit/s, what is measured is the server's own work
+    if (bytes >= leastToMeasure) {
+        const double seen = delay / static_cast<double>(bytes);
+        m_secondsPerByte = std::min(seen, m_secondsPerByte.value_or(seen));
+    }
+    const double perByte = m_secondsPerByte.value_or(0);
+    return perByte > narrow && roundTrip() > nearby ? perByte * static_cast<double>(bytes) : 0;
+}
+
+void Pacer::answered(double now, double latency, std::size_t work, std::size_t bytes) {
     m_workSince += work;
     noteRoundTrip(latency);
     // Jitter delays some answers of a round; only a queue at the server delays them all.
-    const double delay = latency - roundTrip();
+    const double delay = latency - roundTrip() - timeOnTheWire(latency - roundTrip(), bytes);
     m_roundLeastDelay = m_roundAnswers == 0 ? delay : std::min(delay, m_roundLeastDelay);
     if (++m_roundAnswers < leastRoundAnswers || now - m_roundStart < roundTrip())
         return;
@@ -99,7 +111,6 @@ std::size_t Pacer::depth() const {
 
 double Pacer::secondsPerKey() const {
     constexpr double lightLoad = 0.1;
-    constexpr double nearby = 0.5e-3;
     constexpr double farShare = 0.58;
     // The least and the most of the server's time to take, by urgency.
     constexpr std::array<std::pair<double, double>, 5> shares{

@@ -25,7 +25,8 @@ public:
     void noteRoundTrip(double seconds);
 
     void sent(double now, std::size_t work);
-    void answered(double now, double latency, std::size_t work);
+    /// `bytes` are of the slice and its replies.
+    void answered(double now, double latency, std::size_t work, std::size_t bytes);
 
     [[nodiscard]] std::size_t sliceKeys() const;
     /// How many slices may be unanswered.
@@ -41,11 +42,14 @@ private:
     };
 
     void noteLoad(const ServerInfo& info);
+    /// The part of a delay that a narrow link takes even with no queue, going by the quickest slice so far.
+    double timeOnTheWire(double delay, std::size_t bytes);
     [[nodiscard]] double keysThatFit(double Room::* bytes) const;
 
     Urgency m_urgency = Urgency::Waiting;
     bool m_wasFull = false;
     std::optional<double> m_roundTrip;
+    std::optional<double> m_secondsPerByte;
     std::optional<Room> m_room;
     double m_nameBytes = 48;
     double m_secondsPerKey = 1e-6;

@@ -177,8 +177,13 @@ ReplyReader::ReplyReader() : m_reader(redisReaderCreateWithFunctions(boundedFunc
 }
 
 void ReplyReader::feed(BytesView received) {
+    m_bytesFed += received.size();
     m_bytesSinceReply += received.size();
     redisReaderFeed(m_reader.get(), received.data(), received.size());
+}
+
+std::size_t ReplyReader::bytesRead() const {
+    return m_bytesFed - (m_reader->len - m_reader->pos);
 }
 
 Result<std::optional<Reply>> ReplyReader::next() {

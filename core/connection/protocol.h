@@ -90,9 +90,12 @@ public:
     void feed(BytesView received);
     /// The next reply if all of it has arrived.
     Result<std::optional<Reply>> next();
+    /// How many of all the bytes it was fed have gone into replies.
+    [[nodiscard]] std::size_t bytesRead() const;
 
 private:
     std::unique_ptr<redisReader, void (*)(redisReader*)> m_reader;
+    std::size_t m_bytesFed = 0;
     std::size_t m_bytesSinceReply = 0;
 };
 
