@@ -81,8 +81,14 @@ void noteCircumstances(const Server& server, const Rules& rules, Evidence& evide
         for (const Node* node : shard.nodes())
             evidence.trustedSince =
                 std::max(evidence.trustedSince, lostReadsUntil(node->info(), shard.primary->info()));
-    if (const ServerInfo& info = server.nodes().front()->info(); info.uptime && info.loadedKeys)
+    if (const ServerInfo& info = server.nodes().front()->info(); info.uptime && info.loadedKeys) {
+        constexpr double longestLoad = 60;
+        constexpr double loadPerKey = 5e-6;
         evidence.startedAt = info.at - static_cast<double>(*info.uptime);
+        evidence.loadedAt =
+            evidence.startedAt +
+            std::min(longestLoad, 2 * idleResolution + static_cast<double>(server.keyCount()) * loadPerKey);
+    }
     if (const auto gap = server.gap())
         evidence.doubts.insert({Gap, *gap});
     if (server.info().isReplica)

@@ -108,15 +108,9 @@ private:
     }
 
     [[nodiscard]] std::optional<Idle> idleOf(const ProbedKey& key) const {
-        constexpr double loading = 60;
         if (key.usedAt == never || m_evidence.doubts.has(Doubt::Kind::Untrue))
             return std::nullopt;
-        // Loading a key counts as its use, unless the file had its idle time.
-        const bool onlyLoaded =
-            key.usedAt > m_evidence.startedAt - 2 * idleResolution &&
-            key.usedAt < m_evidence.startedAt +
-                             std::min(loading, 2 * idleResolution + static_cast<double>(m_server.keyCount()) * 5e-6);
-        return Idle{std::max(0.0, m_evidence.now - key.usedAt), onlyLoaded};
+        return Idle{std::max(0.0, m_evidence.now - key.usedAt), m_evidence.isOnlyLoading(key.usedAt)};
     }
 
     void takeDetails(PatternTally& tally, const ProbedKey& key) const {

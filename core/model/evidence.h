@@ -67,10 +67,15 @@ struct Evidence {
     double trustedSince = never; ///< any key may have been read up to this moment without a trace
     double forkEndedAt = never;  ///< of one that was long enough to hide a rollback
     double startedAt = never;    ///< the server
+    double loadedAt = never;     ///< about when it had read its file
     Doubts doubts;
     std::map<Bytes, Bytes> pointers; ///< the value of each pointer key that could be asked; empty if it is missing
 
     [[nodiscard]] bool catchesIds() const { return doubts.has(Doubt::Kind::Ids); }
+    /// Loading a key counts as its use, unless the file had its idle time.
+    [[nodiscard]] bool isOnlyLoading(double usedAt) const {
+        return usedAt > startedAt - 2 * idleResolution && usedAt < loadedAt;
+    }
     /// A long fork has just ended, and what seems to be deployed has not been used since.
     [[nodiscard]] bool mayHideRollback(double deployedUsedAt, double quiet) const {
         return !doubts.has(Doubt::Kind::Fork) && now - forkEndedAt < quiet &&

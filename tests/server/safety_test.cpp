@@ -201,6 +201,9 @@ private slots:
         before.fillUsual();
         before.run({"SAVE"});
         TestServer server({"dir " + before.folder()});
+        const auto loaded = status(server.address());
+        QCOMPARE(loaded.states(), "v1=unsure v2=unsure v3=unsure");
+        QCONTAINS(loaded.entry("v1")["reason"].toString(), "a restart reset its idle times");
         const QStringList brief{"--quiet-for", "1s"};
         server.awaitIdle("frag:v1:0", 4);
         QCOMPARE(purge(server.address(), brief).states("spared"), "v1=unsure v2=unsure v3=unsure");
