@@ -104,6 +104,10 @@ Finding withWayOut(Finding finding, const Picture& picture, const WaysOut& ways)
     if (soonest->verdict.state == State::Live)
         return add(Tr::tr("%1 is still in use, and can be purged once it has gone quiet.").arg(soonest->name),
                    Remedy::OpenSizing);
+    for (const Generation& generation : picture.generations)
+        if (generation.verdict.state == State::Unsure && doubts.empty() && !generation.isStray)
+            return add(Tr::tr("%1 cannot be called dead yet: %2.").arg(generation.name, generation.verdict.reason),
+                       Remedy::OpenSizing);
     return add(Tr::tr("There is nothing to purge: raise the limit."), Remedy::OpenSizing);
 }
 

@@ -128,7 +128,7 @@ private slots:
         server.run({"CONFIG", "SET", "maxmemory", "6mb"});
         {
             const ColdScan crawler(server.target());
-            QCONTAINS(check(server).finding("eviction_churn")["message"].toString(), "raise the limit");
+            QTRY_CONTAINS(check(server).finding("eviction_churn")["message"].toString(), "raise the limit");
         }
         QVERIFY(!check(server).findings().contains("eviction_churn"));
     }
