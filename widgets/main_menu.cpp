@@ -42,8 +42,7 @@ void MainMenu::addViewMenu() {
     QMenu* menu = addMenu(tr("&View"));
     auto* group = new QActionGroup(menu);
     for (int page = 0; page < m_pages.count(); ++page) {
-        m_pageActions << menu->addAction(m_pages.tabText(page), Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + page), this,
-                                         [this, page] { m_pages.setCurrentIndex(page); });
+        m_pageActions << menu->addAction(m_pages.tabText(page), this, [this, page] { m_pages.setCurrentIndex(page); });
         group->addAction(m_pageActions.back())->setCheckable(true);
     }
     new QShortcut(QKeySequence::NextChild, &m_pages, [this] { turnPage(1); });
@@ -97,9 +96,11 @@ void MainMenu::display(const Dashboard& dashboard) {
         action->setEnabled(!dashboard.name.isEmpty());
     for (QAction* action : std::as_const(m_needFigures))
         action->setEnabled(dashboard.picture() != nullptr);
+    int digit = Qt::Key_1;
     for (int page = 0; QAction * action : std::as_const(m_pageActions)) {
         action->setText(m_pages.tabText(page));
         action->setEnabled(m_pages.isTabVisible(page));
+        action->setShortcut(action->isEnabled() ? Qt::CTRL | static_cast<Qt::Key>(digit++) : QKeySequence());
         action->setChecked(page++ == m_pages.currentIndex());
     }
 }

@@ -18,6 +18,7 @@
 #include <QDateTime>
 #include <QFileDialog>
 #include <QMenu>
+#include <QScreen>
 #include <QShortcut>
 
 namespace tidemark {
@@ -43,8 +44,11 @@ MainWindow::MainWindow()
     setLayout(layout);
     tabAsLaidOut(this);
     setMinimumSize(960, 600);
-    if (!restoreGeometry(WindowSettings().geometry()))
+    if (!restoreGeometry(WindowSettings().geometry())) {
         resize(1280, 800);
+        if (screen()->availableSize().height() < height())
+            setWindowState(Qt::WindowMaximized);
+    }
 
     QTabBar* tabs = m_topBar->tabs();
     connect(tabs, &QTabBar::tabBarClicked, this, [this] { chooseServer(false); });

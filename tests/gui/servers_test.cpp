@@ -48,7 +48,10 @@ private slots:
                 0);
         desk.controller.watchSavedServers();
         desk.controller.connectTo(SettingsStore().connections().value().front());
-        desk.openTab("Servers");
+        QVERIFY(QTest::qWaitForWindowActive(&desk.window));
+        QTRY_VERIFY(desk.find<QTabBar>()->isTabVisible(desk.find<QTabBar>()->count() - 1));
+        QTest::keyClick(&desk.window, Qt::Key_7, Qt::ControlModifier); // the hidden Nodes page takes no number
+        QCOMPARE(desk.find<QTabBar>()->tabText(desk.find<QTabBar>()->currentIndex()), "Servers");
         QTRY_COMPARE_WITH_TIMEOUT(rowsOf(desk),
                                   "full: Redis is full and is refusing writes|calm: All is well|left: Not "
                                   "watched|locked: Open it to enter its password",
