@@ -13,12 +13,15 @@ namespace {
 constexpr double interestSeconds = 1800;
 
 void followHitRatio(const Timeline& timeline, double deployedAt, DeployWatch& watch) {
+    constexpr double blur = 3; // the dip can begin this long before the moment that is marked
     for (const Timeline::Point& point : timeline.points(deployedAt - 60, std::numeric_limits<std::size_t>::max())) {
         const auto ratio = point.rates.hitRatio();
         if (!ratio)
             continue;
-        if (point.unixTime <= deployedAt)
+        if (point.unixTime <= deployedAt - blur)
             watch.hitRatioBefore = ratio;
+        else if (point.unixTime <= deployedAt)
+            watch.hitRatioBefore = std::max(watch.hitRatioBefore, ratio);
         else
             watch.lowestHitRatio = std::min(*ratio, watch.lowestHitRatio.value_or(1));
     }

@@ -168,7 +168,8 @@ private slots:
 
     void followsADeploy() {
         Timeline timeline;
-        timeline.add(deploying(0, 0.96), 1);
+        timeline.add(deploying(0, 0.96), 0);
+        timeline.add(deploying(0, 0.79), 1); // the dip shows before the new keys do
         timeline.add(deploying(50, 0.4), 2);
         const Picture now = deploying(200, 0.7, 10);
         timeline.add(now, 3);
