@@ -271,8 +271,9 @@ std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Fore
         insights.inventory != nullptr ? keyspaceFindingsOf(*insights.inventory, picture) : std::vector<Finding>();
     const Maybe held = heldByFewKeys(picture);
     WaysOut ways{.secondsOverRedLine = insights.secondsOverRedLine};
-    for (const Maybe& way : {cold, held, keyspace.empty() ? Maybe() : keyspace.front()})
-        ways.best = ways.best ? ways.best : way;
+    ways.best = cold ? cold : held;
+    if (!ways.best && !keyspace.empty())
+        ways.best = keyspace.front();
     // A full cache that evicts is less news than cold generations in it.
     const Maybe over = overRedLine(picture, forecast, ways);
     const bool isNormal = over && over->severity == Severity::Info;

@@ -50,6 +50,20 @@ QString waitingText(const Plan& plan) {
                   "application can rebuild them.");
 }
 
+/// Of a picture that has generations.
+QString whyNothingIsDead(const Picture& picture) {
+    const auto soonest = std::ranges::min_element(picture.generations, {}, [](const Generation& g) {
+        return g.verdict.state == State::Live ? g.verdict.quietIn.value_or(0) : std::numeric_limits<double>::max();
+    });
+    if (soonest->verdict.state == State::Live)
+        return Tr::tr("%1 is still in use, and can be purged once it has gone quiet.").arg(soonest->name);
+    for (const Generation& generation : picture.generations)
+        if (generation.verdict.state == State::Unsure && picture.keyspace.evidence.doubts.empty() &&
+            !generation.isStray)
+            return Tr::tr("%1 cannot be called dead yet: %2.").arg(generation.name, generation.verdict.reason);
+    return Tr::tr("There is nothing to purge: raise the limit.");
+}
+
 /// Completes a finding about a lack of room with the best way to make some.
 Finding withWayOut(Finding finding, const Picture& picture, const WaysOut& ways) {
     constexpr double worthTelling = 300;
@@ -57,9 +71,6 @@ Finding withWayOut(Finding finding, const Picture& picture, const WaysOut& ways)
     if (finding.severity == Severity::Critical && ways.secondsOverRedLine > worthTelling &&
         picture.memory.nodes.size() == 1)
         finding.detail = Tr::tr("Memory passed the red line about %1.").arg(agoText(*ways.secondsOverRedLine));
-    const auto soonest = std::ranges::min_element(picture.generations, {}, [](const Generation& g) {
-        return g.verdict.state == State::Live ? g.verdict.quietIn.value_or(0) : std::numeric_limits<double>::max();
-    });
     const Doubts& doubts = picture.keyspace.evidence.doubts;
     const auto add = [&](const QString& text, Remedy remedy) {
         finding.detail = (finding.detail + ' ' + text).trimmed();
@@ -101,14 +112,7 @@ Finding withWayOut(Finding finding, const Picture& picture, const WaysOut& ways)
                    Remedy::ChooseDeployed);
     if (doubts.has(Doubt::Kind::Replica))
         return add(Tr::tr("Nothing can be called dead, because %1.").arg(doubts.causes()), Remedy::IgnoreReplicas);
-    if (soonest->verdict.state == State::Live)
-        return add(Tr::tr("%1 is still in use, and can be purged once it has gone quiet.").arg(soonest->name),
-                   Remedy::OpenSizing);
-    for (const Generation& generation : picture.generations)
-        if (generation.verdict.state == State::Unsure && doubts.empty() && !generation.isStray)
-            return add(Tr::tr("%1 cannot be called dead yet: %2.").arg(generation.name, generation.verdict.reason),
-                       Remedy::OpenSizing);
-    return add(Tr::tr("There is nothing to purge: raise the limit."), Remedy::OpenSizing);
+    return add(whyNothingIsDead(picture), Remedy::OpenSizing);
 }
 
 } // namespace

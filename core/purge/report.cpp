@@ -66,7 +66,10 @@ QString Report::detail() const {
             Tr::tr("Memory went from %1 to %2")
                 .arg(sizeText(static_cast<double>(*usedBefore)), sizeText(static_cast<double>(*usedAfter)));
         const auto expected = expectedBytes();
-        sentences << (expected ? Tr::tr("%1; the keys held about %2.").arg(change, sizeText(*expected)) : change + '.');
+        sentences
+            << (expected
+                    ? Tr::tr("%1; the keys and their table entries held about %2.").arg(change, sizeText(*expected))
+                    : change + '.');
     }
     if (isStillFreeing && !purged.empty())
         sentences << Tr::tr("The server is still freeing them.");
