@@ -23,7 +23,7 @@ QString plainMarkdown(QString text) {
 
 QString chatText(const QString& sentence) {
     static const QRegularExpression plain(R"(^\(?[A-Za-z0-9'·…-]+([.,][0-9]+)*[%).,;:]*$)");
-    QStringList words = sentence.simplified().split(' ');
+    QStringList words = sentence.simplified().split(' ', Qt::SkipEmptyParts);
     for (QString& word : words) {
         if (word.contains(plain))
             continue;

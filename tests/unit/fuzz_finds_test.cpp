@@ -1,6 +1,7 @@
 #include "core/connection/cluster_map.h"
 #include "core/connection/server_info.h"
 #include "core/connection/target_url.h"
+#include "core/health/markdown.h"
 #include "tests/support/test.h"
 
 using namespace tidemark;
@@ -13,6 +14,8 @@ private slots:
     void aSocketUrlWithARelativePathIsRefused() {
         QCONTAINS(parseTarget("unix:reuentinel://:pw@arl:1").error(), "needs a full path");
     }
+
+    void blankChatTextOpensNoCodeSpan() { QCOMPARE(chatText(" \n"), ""); }
 
     void aSlotHasOneOwner() {
         const ClusterMap map = parseClusterNodes("a h:1 master - 0 17 1 connected 0-5460 5 0-16383 6000\n"
