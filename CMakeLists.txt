@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(Tidemark VERSION 0.2.0 LANGUAGES CXX)
 
 option(TIDEMARK_WINDOW "Build the window as well as tidemark-cli" ON)
@@ -16,7 +16,6 @@ pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis>=0.14.1)
 pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
 find_package(spdlog REQUIRED)
 find_package(fmt 9 REQUIRED)
-find_package(tl-expected REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 

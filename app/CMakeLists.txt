@@ -8,7 +8,7 @@ target_link_libraries(tidemark_demo PUBLIC tidemark_core)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tidemark-cli ${sources})
 target_link_libraries(tidemark-cli PRIVATE tidemark_options tidemark_demo Qt6::Network PkgConfig::microhttpd)
-target_precompile_headers(tidemark-cli PRIVATE <QCoreApplication> <QJsonObject> <functional> <map> <tl/expected.hpp>)
+target_precompile_headers(tidemark-cli PRIVATE <QCoreApplication> <QJsonObject> <functional> <map> <expected>)
 
 if(TIDEMARK_WINDOW)
     file(GLOB sources CONFIGURE_DEPENDS gui/*.cpp gui/*.h)

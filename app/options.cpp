@@ -44,7 +44,7 @@ Result<void> readScheme(const SharedOptions& options, Rules& rules) {
         const auto layout = Layout::parse(word);
         if (!layout)
             return error(layout.error());
-        if (std::ranges::find(rules.scheme.layouts, *layout) == rules.scheme.layouts.end())
+        if (!std::ranges::contains(rules.scheme.layouts, *layout))
             rules.scheme.layouts.push_back(*layout);
     }
     for (const Bytes& glob : options.keeps) {
@@ -101,7 +101,7 @@ Result<Target> SharedOptions::routed(const Target& plain) const {
         if (value && trimmed(*value).empty())
             return error(emptyValueText(option));
     return withRoute(plain, {text(ssh), text(caFile), text(certificateFile), text(keyFile), text(fingerprint)})
-        .map([this](Target reached) {
+        .transform([this](Target reached) {
             if (passwordCommand || passwordFile) {
                 reached.passwordCommand = text(passwordCommand);
                 reached.passwordFile = passwordFile ? QFileInfo(text(passwordFile)).absoluteFilePath() : QString();
@@ -125,7 +125,7 @@ Result<SavedConnection> SharedOptions::connection() const {
                             "place of its name."));
     return (chosen.target.name.isEmpty() ? parseTarget(text(target)) : chosen.target)
         .and_then([this](const Target& parsed) { return routed(parsed); })
-        .map([&](const Target& reached) {
+        .transform([&](const Target& reached) {
             chosen.target = reached;
             chosen.target.readOnly = SettingsStore().isReadOnly(reached);
             if (chosen.inKeychain) // the environment's may be meant for another server

@@ -1,7 +1,10 @@
 # The language, warnings and standard library.
-include(CheckCXXSourceCompiles)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "Tidemark needs GCC 16, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                        "Delete the build folder, and name a newer one in CXX.")
+endif()
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -19,18 +22,9 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # g++ takes the standard containers in such structs for uninitialised.
     add_compile_options(-Wno-maybe-uninitialized)
+    # The programs must run where the system's C++ library is older than the compiler's. Qt keeps to the system's.
+    add_link_options("$<$<AND:$<CONFIG:Release>,$<PLATFORM_ID:Linux>>:-static-libstdc++;LINKER:--exclude-libs=libstdc++.a>")
 endif()
 if(WIN32)
     add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN)
-endif()
-
-# libc++ 18 and 19, as in Xcode 16, hide std::jthread behind a flag.
-set(uses_jthread "#include <thread>\nint main() { return std::jthread().joinable(); }")
-check_cxx_source_compiles("${uses_jthread}" TIDEMARK_HAS_JTHREAD)
-if(NOT TIDEMARK_HAS_JTHREAD)
-    string(APPEND CMAKE_CXX_FLAGS " -fexperimental-library")
-    check_cxx_source_compiles("${uses_jthread}" TIDEMARK_HAS_EXPERIMENTAL_JTHREAD)
-    if(NOT TIDEMARK_HAS_EXPERIMENTAL_JTHREAD)
-        message(FATAL_ERROR "This compiler has no std::jthread: use g++ 12, clang 18, Xcode 16 or later.")
-    endif()
 endif()

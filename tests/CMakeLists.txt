@@ -6,7 +6,7 @@ target_link_libraries(test_support PUBLIC tidemark_demo Qt6::Network Qt6::Sql Qt
 target_compile_definitions(test_support PUBLIC
     TIDEMARK_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" TIDEMARK_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
     TIDEMARK_CMAKE="${CMAKE_COMMAND}")
-target_precompile_headers(test_support PRIVATE <QTest> <QJsonObject> <QProcess> <map> <random> <thread> <tl/expected.hpp>)
+target_precompile_headers(test_support PRIVATE <QTest> <QJsonObject> <QProcess> <map> <random> <thread> <expected>)
 
 # The linter reads the tests without building them, and needs only their generated moc files.
 add_custom_target(test_moc_files)
@@ -31,7 +31,7 @@ function(add_tests folder)
         target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
         target_link_libraries(${name} PRIVATE test_support ${ARGN})
         set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-        if(NOT ARGN)
+        if(NOT ARGN AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
             target_precompile_headers(${name} REUSE_FROM test_support)
         endif()
         add_test(NAME ${folder}/${name} COMMAND ${name} ${test_arguments})

@@ -2,6 +2,8 @@
 
 #include "widgets/parts/tab_order.h"
 
+#include <utility>
+
 namespace tidemark {
 
 FindingsPage::FindingsPage(Requests& requests) : m_requests(requests) {
@@ -60,8 +62,8 @@ void FindingsPage::displayCard(const Card& card, const Topic& topic, const Dashb
     }
     say(card.title, lead.title, severityId(lead.severity));
     card.id->setText(
-        std::array{tr("ok"), tr("info"), tr("warning"), tr("critical")}.at(static_cast<std::size_t>(lead.severity)) +
-        " · " + lead.id);
+        std::array{tr("ok"), tr("info"), tr("warning"), tr("critical")}.at(std::to_underlying(lead.severity)) + " · " +
+        lead.id);
     card.id->setToolTip(ids.join(", "));
     card.detail->setText(topic.detail());
     card.fix->setText(fix);

@@ -97,7 +97,7 @@ void MainMenu::display(const Dashboard& dashboard) {
     for (QAction* action : std::as_const(m_needFigures))
         action->setEnabled(dashboard.picture() != nullptr);
     int digit = Qt::Key_1;
-    for (int page = 0; QAction * action : std::as_const(m_pageActions)) {
+    for (int page = 0; QAction* action : std::as_const(m_pageActions)) {
         action->setText(m_pages.tabText(page));
         action->setEnabled(m_pages.isTabVisible(page));
         action->setShortcut(action->isEnabled() ? Qt::CTRL | static_cast<Qt::Key>(digit++) : QKeySequence());

@@ -21,7 +21,7 @@ Result<Order> sweepFrom(const PurgeOptions& options) {
         .sweep = {.glob = Bytes(trimmed(*options.match)), .except = options.except, .withoutTtl = options.withoutTtl}};
     if (order.sweep.glob.empty() || std::ranges::any_of(options.except, &Bytes::empty))
         return error(emptyValueText(order.sweep.glob.empty() ? "--match" : "--except"));
-    return readOption("--unused-for", options.unusedFor, parseUnusedFor, order.sweep.unusedFor).map([&] {
+    return readOption("--unused-for", options.unusedFor, parseUnusedFor, order.sweep.unusedFor).transform([&] {
         return order;
     });
 }
@@ -30,11 +30,11 @@ Result<Order> orderFrom(const PurgeOptions& options) {
     if (options.match)
         return sweepFrom(options);
     if (options.allBut)
-        return versionsFrom("--all-but", {*options.allBut}).map([&](const auto& names) {
+        return versionsFrom("--all-but", {*options.allBut}).transform([&](const auto& names) {
             return Order{Order::Kind::AllBut, names,
                          versionsFrom("--current", options.currents)->contains(*names.begin())};
         });
-    return versionsFrom("--force", options.force).map([](auto versions) {
+    return versionsFrom("--force", options.force).transform([](auto versions) {
         return Order{versions.empty() ? Order::Kind::Dead : Order::Kind::Force, std::move(versions)};
     });
 }
@@ -195,7 +195,7 @@ QString howToAnswer(const Subject& subject, const PurgeOptions& options) {
 std::vector<int> databasesToPurge(Console& console, const Subject& subject, const PurgeOptions& options) {
     std::vector<int> databases{subject.target.database};
     if (options.allDatabases)
-        std::ranges::copy(Server(subject.target, console.stop()).otherDatabases(), std::back_inserter(databases));
+        databases.append_range(Server(subject.target, console.stop()).otherDatabases());
     std::erase_if(databases,
                   [&](int database) { return !subject.shelf->require(database).accepted && !options.match; });
     return databases;

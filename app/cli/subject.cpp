@@ -15,9 +15,10 @@ namespace tidemark {
 PurgeLog Subject::purgeLog(Console& console) const {
     if (!stored)
         return {};
-    return readPurgeLog(historyPath(target))
-        .map_error([&](const QString& problem) { console.tell(problem); })
-        .value_or(PurgeLog());
+    auto log = readPurgeLog(historyPath(target));
+    if (!log)
+        console.tell(log.error());
+    return std::move(log).value_or(PurgeLog());
 }
 
 Past Subject::past(Console& console, const Scheme& scheme) const {

@@ -24,7 +24,7 @@ public:
 
     Result<void> name(const Bytes& target) {
         m_shared.target = target;
-        return m_shared.connection().map([this](const SavedConnection& connection) {
+        return m_shared.connection().transform([this](const SavedConnection& connection) {
             if (connection.target.name.isEmpty())
                 m_addresses.push_back(connection);
             else
@@ -84,7 +84,7 @@ Result<void> checkWatchUsage(const SharedOptions& shared, const WatchOptions& op
     if (options.targets.empty() && isAboutOneServer)
         return error(Tr::tr("These options are not for every saved server at once: name the servers, or save the "
                             "options with tidemark-cli connections add."));
-    return shared.over(Rules()).map([](const Rules&) {});
+    return shared.over(Rules()).transform([](const Rules&) {});
 }
 
 void printHappening(Console& console, const QString& server, const Happening& happening) {
@@ -121,7 +121,7 @@ void runUntilStopped(Console& console, Roster& roster, Fleet& fleet) {
         if (clockNow() < nextRoster)
             return;
         nextRoster = std::numeric_limits<double>::max(); // the keychain is waited for in a loop of its own
-        const auto connections = roster.read().map([&](const auto& all) { fleet.follow(all); });
+        const auto connections = roster.read().transform([&](const auto& all) { fleet.follow(all); });
         QStringList problems{connections ? QString() : connections.error()};
         for (const Fleet::Member& member : fleet.members())
             problems << member.session->dashboard().notice;
@@ -148,7 +148,7 @@ int runWatch(Console& console, const SharedOptions& shared, const WatchOptions& 
         return readOption("--metrics", options.metrics, MetricsServer::parseEndpoint, endpoint);
     });
     if (usable && !hook.empty())
-        usable = Webhook::parseUrl(QString::fromStdString(hook)).map([&](const QUrl& parsed) { url = parsed; });
+        usable = Webhook::parseUrl(QString::fromStdString(hook)).transform([&](const QUrl& parsed) { url = parsed; });
     for (const Bytes& target : options.targets)
         usable = usable.and_then([&] { return roster.name(target); });
     if (!usable)

@@ -55,7 +55,7 @@ public:
         reset();
         m_thread = std::jthread([this, work = std::move(work)](const std::stop_token& stop) {
             try {
-                m_outcome.put(Result<void>().map([&] { return work(stop); }));
+                m_outcome.put(Result<void>().transform([&] { return work(stop); }));
             } catch (const Failure& failure) {
                 m_outcome.put(error(failure.message()));
             } catch (const Cancelled&) {

@@ -229,7 +229,7 @@ void KeyProbe::takeError(ProbedKey& key, Question question, const Reply& reply) 
     else if (reply.isDenial())
         m_evidence.doubts.insert({aboutTraits ? Doubt::Kind::Traits : Doubt::Kind::Unrecorded,
                                   Tr::tr("the server does not allow %1").arg(command)});
-    else if (reply.text().find("LFU") != BytesView::npos)
+    else if (reply.text().contains("LFU"))
         m_evidence.doubts.insert({Doubt::Kind::Unrecorded, Tr::tr("the eviction policy has just been switched")});
     else
         reply.fail(command);

@@ -48,7 +48,7 @@ void Connection::authenticate() {
     if (!reply.isError())
         return;
     // The server's own words stay out of these messages, because they can quote the password.
-    const auto says = [&](BytesView words) { return reply.text().find(words) != BytesView::npos; };
+    const auto says = [&](BytesView words) { return reply.text().contains(words); };
     if (says("without any password configured") || says("no password is set"))
         refuse(Tr::tr("%1 has no password: connect without one."));
     if (reply.text().starts_with("ERR max number") || reply.text().starts_with("DENIED"))

@@ -69,8 +69,8 @@ std::optional<Reply> Node::receive() {
     try {
         return m_connection.receive();
     } catch (const HangUp&) {
-        if (std::ranges::any_of(
-                m_inFlight, [](const Slice& slice) { return slice.commands.wire().find("\nSCAN\r") != Bytes::npos; }))
+        if (std::ranges::any_of(m_inFlight,
+                                [](const Slice& slice) { return slice.commands.wire().contains("\nSCAN\r"); }))
             ruleOutProxy(target(), {"SCAN", "0", "COUNT", "1"}, m_connection.stop());
         throw;
     }

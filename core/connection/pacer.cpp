@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace tidemark {
 namespace {
@@ -115,7 +116,7 @@ double Pacer::secondsPerKey() const {
     // The least and the most of the server's time to take, by urgency.
     constexpr std::array<std::pair<double, double>, 5> shares{
         {{0.2, 1}, {0.05, 1}, {0.05, 0.35}, {0.05, 0.12}, {0.008, 0.008}}};
-    const auto [least, most] = shares.at(static_cast<std::size_t>(m_urgency));
+    const auto [least, most] = shares.at(std::to_underlying(m_urgency));
     // A server that refuses writes is failing its clients already, and only the end of the work helps them.
     if (m_wasFull && m_urgency == Urgency::Waiting && m_othersLoad < lightLoad * 5)
         return m_secondsPerKey;

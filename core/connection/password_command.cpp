@@ -91,7 +91,7 @@ Bytes fetchPassword(const Target& target, const std::stop_token& stop, double pa
     const bool endless = shell.bytesAvailable() > longest;
     Bytes password = shell.read(longest).toStdString();
     password.erase(password.find_last_not_of("\r\n") + 1);
-    if (endless || password.find('\n') != Bytes::npos)
+    if (endless || password.contains('\n'))
         throw failure(Tr::tr("printed more than a password"), Failure::Kind::Login);
     if (password.empty())
         throw failure(Tr::tr("printed nothing"), Failure::Kind::Fault);

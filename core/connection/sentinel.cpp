@@ -34,7 +34,7 @@ SentinelAnswer askOne(const Target& target, const Address& address, const std::s
     const std::vector<BytesView> fields = replies[1].strings();
     const auto field = [&](BytesView name) { return fieldIn(fields, name); };
     for (const auto& replica : replies[2].lists())
-        if (fieldIn(replica, "flags").find("s_down") == BytesView::npos)
+        if (!fieldIn(replica, "flags").contains("s_down"))
             answer.replicas.push_back(
                 {printable(fieldIn(replica, "ip")), static_cast<quint16>(number(fieldIn(replica, "port")))});
     std::erase(answer.replicas, answer.primary);

@@ -157,7 +157,7 @@ void Server::windDown() {
 std::vector<Node*> Server::nodes() const {
     std::vector<Node*> all;
     for (const Shard& shard : m_topology.shards)
-        std::ranges::copy(shard.nodes(), std::back_inserter(all));
+        all.append_range(shard.nodes());
     return all;
 }
 

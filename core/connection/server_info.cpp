@@ -242,7 +242,7 @@ ServerInfo parseInfo(BytesView text) {
     info.counters.misses = fields.number("keyspace_misses");
     info.counters.expired = fields.number("expired_keys");
     info.counters.evicted = fields.number("evicted_keys");
-    if (text.find("# Errorstats") != BytesView::npos) // the line is absent until the first refusal
+    if (text.contains("# Errorstats")) // the line is absent until the first refusal
         info.counters.refusedWrites = fields.inner("errorstat_OOM").sum({"count"});
     for (const char* probe : {"cmdstat_object", "cmdstat_object|idletime", "cmdstat_object|refcount",
                               "cmdstat_object|freq", "cmdstat_pttl", "cmdstat_type"})

@@ -16,7 +16,7 @@ std::optional<QString> writeFaultIn(const Reply& reply) {
     if (text.starts_with("NOREPLICAS"))
         return writeFaultText(WriteFault::Replicas);
     if (text.starts_with("MISCONF"))
-        return writeFaultText(text.find("AOF") == BytesView::npos ? WriteFault::Save : WriteFault::Append);
+        return writeFaultText(text.contains("AOF") ? WriteFault::Append : WriteFault::Save);
     return std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include "core/layout/keep.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 namespace tidemark {
@@ -119,8 +120,7 @@ std::vector<BytesView> fewValuesOf(const std::vector<Candidate::Member>& members
             return {};
     if (std::ranges::count(counts, 1, [](const auto& entry) { return entry.second; }) * 10 > std::ssize(members))
         return {};
-    std::vector<BytesView> values;
-    std::ranges::transform(counts, std::back_inserter(values), [](const auto& entry) { return entry.first; });
+    auto values = counts | std::views::keys | std::ranges::to<std::vector<BytesView>>();
     std::ranges::sort(values);
     return values;
 }

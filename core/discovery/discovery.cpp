@@ -3,6 +3,7 @@
 #include "core/discovery/narrowest.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <unordered_set>
 
@@ -26,9 +27,8 @@ std::pair<int, double> meritOf(const Assessment& assessment) {
     const Candidate::Place& place = candidate.place;
     // A {key} before the version, or a {scope} of several fields, wins only if it replaces more than three layouts.
     const Outline& outline = assessment.outline;
-    const bool loose =
-        outline.gap == Outline::Gap::Name ||
-        (outline.gap == Outline::Gap::Scope && outline.scopeOf(candidate.members.front()).find(':') != BytesView::npos);
+    const bool loose = outline.gap == Outline::Gap::Name ||
+                       (outline.gap == Outline::Gap::Scope && outline.scopeOf(candidate.members.front()).contains(':'));
     const double floating = loose ? 0.3 : 1;
     const double look = 1 - static_cast<double>(place.look) / 100;
     const double recurs = assessment.recurringNames > 0 ? 1 : 0.8;
@@ -43,9 +43,7 @@ std::vector<Assessment> bestFirst(const std::vector<Candidate>& candidates, cons
     for (const Candidate& candidate : candidates)
         if (const auto assessment = assess(candidate, keys))
             ranked.emplace(meritOf(*assessment), *assessment);
-    std::vector<Assessment> assessments;
-    std::ranges::transform(ranked, std::back_inserter(assessments), [](const auto& entry) { return entry.second; });
-    return assessments;
+    return ranked | std::views::values | std::ranges::to<std::vector<Assessment>>();
 }
 
 } // namespace
@@ -102,7 +100,7 @@ RulesEdit accepting(std::vector<Layout> layouts) {
         if (!rules.accepted)
             accepted.clear();
         for (const Layout& layout : layouts)
-            if (std::ranges::find(accepted, layout) == accepted.end())
+            if (!std::ranges::contains(accepted, layout))
                 accepted.push_back(layout);
         rules.accepted = true;
     };

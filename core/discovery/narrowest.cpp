@@ -117,7 +117,7 @@ std::optional<TriedLayout> fitOf(const Bytes& text, const Assessment& assessment
         const auto match = layout->match(key->name);
         if (member != candidate.members.end() && member->key == key) {
             // All that may be cut off a value is the fixed text that was moved out of the placeholder.
-            const bool found = match && member->value().find(match->version) != BytesView::npos &&
+            const bool found = match && member->value().contains(match->version) &&
                                match->scope == assessment.outline.scopeOf(*member);
             const bool cutShort =
                 found && candidate.place.look < Token::Look::Id && !member->value().ends_with(match->version);
@@ -131,7 +131,7 @@ std::optional<TriedLayout> fitOf(const Bytes& text, const Assessment& assessment
     const std::size_t members = candidate.members.size();
     // No shape tells an id from a word of its length. Such a word shares no names with them, so nothing replaces it.
     const bool provenIds = candidate.place.look == Token::Look::Id && assessment.latest;
-    const std::size_t tolerated = text.find("{version:any}") == Bytes::npos ? members : members / 50;
+    const std::size_t tolerated = text.contains("{version:any}") ? members / 50 : members;
     if (missed > members / 100 || (fit.strangers.size() > tolerated && !provenIds) ||
         strangeVersions.size() > candidate.values.size() + 2)
         return std::nullopt;

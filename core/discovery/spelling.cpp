@@ -22,7 +22,7 @@ std::vector<Bytes> wordsIn(BytesView text) {
 
 /// The vocabulary has a space on each side of every word.
 bool isAmong(const Bytes& word, BytesView vocabulary) {
-    const auto has = [&](const Bytes& wanted) { return vocabulary.find(' ' + wanted + ' ') != BytesView::npos; };
+    const auto has = [&](const Bytes& wanted) { return vocabulary.contains(' ' + wanted + ' '); };
     return has(word) || (word.size() > 2 && word.ends_with('s') && has(word.substr(0, word.size() - 1)));
 }
 

@@ -43,7 +43,7 @@ std::size_t dateLength(BytesView text) {
     for (int parts = 0; parts < 4 && length + 1 < text.size(); ++parts) {
         if (text[length] != text[year] && text[length] != 'T')
             break;
-        const std::size_t start = length + (BytesView("WwQq").find(text[length + 1]) == BytesView::npos ? 1 : 2);
+        const std::size_t start = length + (BytesView("WwQq").contains(text[length + 1]) ? 2 : 1);
         const std::size_t digits = runOf(text.substr(start), isDigit);
         if (digits == 0 || digits > 2 || (parts >= 2 && text[length] != 'T'))
             break;

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 namespace tidemark {
 namespace {
@@ -258,7 +259,7 @@ void tellWithTheLackOfRoom(const Finding& wayOut, std::vector<Finding>& findings
 
 const char* severityId(Severity severity) {
     constexpr std::array ids{"ok", "info", "warning", "critical"};
-    return ids.at(static_cast<std::size_t>(severity));
+    return ids.at(std::to_underlying(severity));
 }
 
 std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Forecast>& forecast,
@@ -300,7 +301,7 @@ std::vector<Finding> findingsOf(const Picture& picture, const std::optional<Fore
                                  layoutProposed(picture)})
         if (finding)
             findings.push_back(*finding);
-    std::ranges::copy(policyFindingsOf(home), std::back_inserter(findings));
+    findings.append_range(policyFindingsOf(home));
     findings.insert(picture.generations.empty() && !picture.rules.accepted
                         ? std::ranges::find(findings, Severity::Info, &Finding::severity)
                         : findings.end(),

@@ -115,8 +115,7 @@ QString suspectsText(const Picture& picture, const Generation& held) {
             ++connections[client.name.empty() ? client.host : client.name + " at " + client.host];
     if (connections.empty())
         return Tr::tr("Look for an old instance, a cron job or a health check.");
-    std::vector<Bytes> names;
-    std::ranges::transform(connections, std::back_inserter(names), [](const auto& entry) { return entry.first; });
+    auto names = connections | std::views::keys | std::ranges::to<std::vector<Bytes>>();
     return Tr::tr("As a guess, look at the clients that have been connected since before that deploy: %1.")
         .arg(printableList(names, 4));
 }

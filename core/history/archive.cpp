@@ -93,7 +93,7 @@ Result<Archive> readArchive(const QString& path, const Scheme& scheme, int datab
                             archive.events = eventsIn(database, scheme, usual);
                             archive.past = pastIn(database, scheme, usual, archive.events);
                         })
-        .map([&] { return std::move(archive); });
+        .transform([&] { return std::move(archive); });
 }
 
 Result<Past> readPast(const QString& path, const Scheme& scheme, int databaseNumber) {
@@ -104,7 +104,7 @@ Result<Past> readPast(const QString& path, const Scheme& scheme, int databaseNum
     return withDatabase(
                path,
                [&](Database& database) { past = pastIn(database, scheme, usual, eventsIn(database, scheme, usual)); })
-        .map([&] { return past; });
+        .transform([&] { return past; });
 }
 
 Result<void> appendToArchive(const QString& path, const Scheme& scheme, const Archive& more) {

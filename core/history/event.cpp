@@ -3,6 +3,8 @@
 #include "core/base/format.h"
 #include "core/base/tr.h"
 
+#include <utility>
+
 namespace tidemark {
 namespace {
 
@@ -31,7 +33,7 @@ std::multimap<double, Family> deploysAmong(const std::vector<Event>& events) {
 
 QString Event::kindText() const {
     return std::array{Tr::tr("deploy"), Tr::tr("rollback"), Tr::tr("purge"), Tr::tr("limit")}.at(
-        static_cast<std::size_t>(kind));
+        std::to_underlying(kind));
 }
 
 QString Event::label() const {

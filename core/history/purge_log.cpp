@@ -88,7 +88,7 @@ Result<PurgeLog> readPurgeLog(const QString& path) {
                                      .checkedKeys = rows.value(9).toLongLong()});
                             }
                         })
-        .map([&] { return log; });
+        .transform([&] { return log; });
 }
 
 Result<void> appendToPurgeLog(const QString& path, const Report& report) {

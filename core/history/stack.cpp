@@ -66,7 +66,7 @@ LayerLook lookOfOlder(const std::vector<Timeline::LayerId>& shown, const Timelin
         return {.fill = LayerLook::Fill::Older, .name = Tr::tr("more, not dead")};
     const bool allDead = std::ranges::all_of(picture.generations, [&](const Generation& generation) {
         return generation.verdict.state == State::Dead ||
-               std::ranges::find(shown, timeline.idOf(GroupId::of(generation.id))) != shown.end();
+               std::ranges::contains(shown, timeline.idOf(GroupId::of(generation.id)));
     });
     return {.fill = allDead ? LayerLook::Fill::OlderDead : LayerLook::Fill::Older,
             .name = Tr::tr("older"),
@@ -95,7 +95,7 @@ LayerLook lookOf(const GroupId& group, const Timeline& timeline, const Picture& 
 /// A layer keeps the colour of its birth unless an older one has it. Dead ones take turns at two hatchings.
 void tellApart(std::span<Stack::Layer> layers) {
     std::set<std::size_t> taken;
-    for (std::size_t dead = 0; Stack::Layer & layer : layers) {
+    for (std::size_t dead = 0; Stack::Layer& layer : layers) {
         if (layer.look.fill == LayerLook::Fill::Dead)
             layer.look.shade = dead++ % 2;
         while (layer.look.fill == LayerLook::Fill::Coloured && !taken.insert(layer.look.shade).second)

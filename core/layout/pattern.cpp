@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -126,8 +127,7 @@ std::vector<Bytes> commonestPatterns(const std::vector<Bytes>& names, BytesView 
         if (shorter.size() < pattern.size() || (shorter != pattern && !pattern.ends_with('*')))
             counts[shorter] += count;
     }
-    std::vector<Bytes> patterns;
-    std::ranges::transform(counts, std::back_inserter(patterns), [](const auto& entry) { return entry.first; });
+    auto patterns = counts | std::views::keys | std::ranges::to<std::vector<Bytes>>();
     std::ranges::stable_sort(patterns, std::greater(), [&](const Bytes& pattern) { return counts[pattern]; });
     return patterns;
 }

@@ -19,7 +19,7 @@ Scheme::Place Scheme::place(BytesView key) const {
 }
 
 bool Scheme::keeps(BytesView key) const {
-    return (keepWords && hasKeepWord(key)) || std::ranges::find(pointerKeys, key) != pointerKeys.end() ||
+    return (keepWords && hasKeepWord(key)) || std::ranges::contains(pointerKeys, key) ||
            std::ranges::any_of(keepGlobs, [&](const Bytes& glob) { return globMatches(glob, key); });
 }
 

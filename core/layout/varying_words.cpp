@@ -18,9 +18,9 @@ BytesView wordAt(BytesView pattern, std::size_t from) {
 int strengthOf(char mark) {
     if (isInWord(mark))
         return 0;
-    if (BytesView("-_.+@%' ").find(mark) != BytesView::npos)
+    if (BytesView("-_.+@%' ").contains(mark))
         return 1;
-    return BytesView("/=?&,").find(mark) != BytesView::npos ? 2 : 3;
+    return BytesView("/=?&,").contains(mark) ? 2 : 3;
 }
 
 struct Weight {

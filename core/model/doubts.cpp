@@ -2,6 +2,8 @@
 
 #include "core/base/tr.h"
 
+#include <utility>
+
 namespace tidemark {
 
 QString Doubt::remedy() const {
@@ -13,7 +15,7 @@ QString Doubt::remedy() const {
                       nameIt,
                       Tr::tr("If your application does not read from replicas, say so (--ignore-replicas)."),
                       Tr::tr("A purge waits for its end.")}
-        .at(static_cast<std::size_t>(kind));
+        .at(std::to_underlying(kind));
 }
 
 Doubts Doubts::aboutUse() const {

@@ -30,7 +30,7 @@ struct Doubt {
 struct Doubts : std::set<Doubt> {
     using set::set;
 
-    [[nodiscard]] bool has(Doubt::Kind kind) const { return std::ranges::find(*this, kind, &Doubt::kind) != end(); }
+    [[nodiscard]] bool has(Doubt::Kind kind) const { return std::ranges::contains(*this, kind, &Doubt::kind); }
     /// Those that leave every generation unsure. A fork passes by itself, and traits say nothing of use.
     [[nodiscard]] Doubts aboutUse() const;
     /// "a, and b"

@@ -3,18 +3,20 @@
 #include "core/base/parse.h"
 #include "core/base/tr.h"
 
+#include <ranges>
 #include <span>
+#include <utility>
 
 namespace tidemark {
 
 const char* stateId(State state) {
     constexpr std::array ids{"current", "live", "pinned", "unsure", "dead"};
-    return ids.at(static_cast<std::size_t>(state));
+    return ids.at(std::to_underlying(state));
 }
 
 QString stateText(State state) {
     const std::array texts{Tr::tr("Current"), Tr::tr("Live"), Tr::tr("Pinned"), Tr::tr("Unsure"), Tr::tr("Dead")};
-    return texts.at(static_cast<std::size_t>(state));
+    return texts.at(std::to_underlying(state));
 }
 
 Result<double> parseUnusedFor(const QString& text) {
@@ -62,8 +64,7 @@ std::vector<PatternLoad> Plan::patterns() const {
         for (const PatternLoad& load : found.patterns ? std::span(*found.patterns) : std::span<const PatternLoad>())
             if (const auto [entry, isNew] = merged.try_emplace(load.pattern, load); !isNew)
                 entry->second += load;
-    std::vector<PatternLoad> all;
-    std::ranges::transform(merged, std::back_inserter(all), [](const auto& entry) { return entry.second; });
+    auto all = merged | std::views::values | std::ranges::to<std::vector<PatternLoad>>();
     std::ranges::stable_sort(all, std::greater(), &PatternLoad::byteCount);
     return all;
 }

@@ -6,11 +6,10 @@ Fleet::Fleet(Attention attention, RulesEdit options, std::function<void(Session&
     : m_attention(attention), m_options(std::move(options)), m_prepare(std::move(prepare)) {}
 
 void Fleet::follow(const std::vector<SavedConnection>& connections) {
-    const std::size_t ended = std::erase_if(m_members, [&](const Member& member) {
-        return std::ranges::find(connections, member.connection) == connections.end();
-    });
+    const std::size_t ended = std::erase_if(
+        m_members, [&](const Member& member) { return !std::ranges::contains(connections, member.connection); });
     for (const SavedConnection& connection : connections) {
-        if (std::ranges::find(m_members, connection, &Member::connection) != m_members.end())
+        if (std::ranges::contains(m_members, connection, &Member::connection))
             continue;
         SavedConnection watched = connection;
         watched.target.readOnly = watched.target.readOnly || m_attention == Attention::Background;

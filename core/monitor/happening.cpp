@@ -3,13 +3,15 @@
 #include "core/base/format.h"
 #include "core/base/tr.h"
 
+#include <utility>
+
 namespace tidemark {
 
 const char* Happening::id() const {
     constexpr std::array ids{"connected",      "deploy",         "rollback",    "limit",    "red_line",
                              "writes_refused", "writes_blocked", "unreachable", "recovery", "purge",
                              "purge_failed",   "returned",       "notice"};
-    return ids.at(static_cast<std::size_t>(kind));
+    return ids.at(std::to_underlying(kind));
 }
 
 Happening happeningOf(const Event& event) {

@@ -13,7 +13,7 @@ RuleBook::RuleBook(std::optional<Target> target, const RulesEdit& options, Follo
 
 Result<void> RuleBook::refresh() {
     const std::scoped_lock lock(m_mutex);
-    return (m_target ? SettingsStore().load(*m_target) : m_saved).map([this](const Rules& saved) {
+    return (m_target ? SettingsStore().load(*m_target) : m_saved).transform([this](const Rules& saved) {
         // What an option has overridden stays, except that a new protection always counts.
         const auto follow = [&](auto... fields) {
             ((m_rules.*fields = (m_rules.*fields == m_saved.*fields ? saved : m_rules).*fields), ...);

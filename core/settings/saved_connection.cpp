@@ -31,7 +31,7 @@ Result<SavedConnection> connectionFromJson(const QString& name, const QJsonObjec
         .and_then([&](const Target& target) {
             return withRoute(target, {text("ssh"), text("cacert"), text("cert"), text("key"), text("fingerprint")});
         })
-        .map([&](Target target) {
+        .transform([&](Target target) {
             target.name = name;
             target.user = text("user").toStdString();
             target.sentinelUser = text("sentinel_user").toStdString();
@@ -43,7 +43,7 @@ Result<SavedConnection> connectionFromJson(const QString& name, const QJsonObjec
                                    .inKeychain = json["in_keychain"].toBool(),
                                    .inBackground = json["background"].toBool(true)};
         })
-        .map_error([](const QString& sentence) { return sentence.chopped(1); });
+        .transform_error([](const QString& sentence) { return sentence.chopped(1); });
 }
 
 } // namespace tidemark

@@ -71,7 +71,7 @@ Result<Target> targetFiledAs(const QString& key, const std::vector<SavedConnecti
         return Target{.name = key.section(':', 1), .host = {}};
     return parseTarget(key.section(" via ", 0, 0))
         .and_then([&](const Target& target) { return withRoute(target, {.sshHost = key.section(" via ", 1)}); })
-        .map_error([](const QString&) { return Tr::tr("some rules are filed under what is not an address"); });
+        .transform_error([](const QString&) { return Tr::tr("some rules are filed under what is not an address"); });
 }
 
 } // namespace
@@ -111,7 +111,7 @@ Rules SettingsStore::ownAmong(const std::vector<Entry>& entries) {
 }
 
 Result<Rules> SettingsStore::load(const Target& target) const {
-    return entriesFor(target).map([](const std::vector<Entry>& entries) {
+    return entriesFor(target).transform([](const std::vector<Entry>& entries) {
         Rules rules = ownAmong(entries);
         for (const Entry& entry : entries)
             rules.addProtections(entry.rules, Rules());
@@ -124,7 +124,7 @@ Result<void> SettingsStore::edit(const Target& target, const RulesEdit& change) 
         return load(target).and_then([&](const Rules& before) {
             Rules after = before;
             change(after);
-            return entriesFor(target).map([&](std::vector<Entry> entries) {
+            return entriesFor(target).transform([&](std::vector<Entry> entries) {
                 for (Entry& entry : entries) {
                     entry.rules.liftProtections(before, after);
                     all[entry.key] = toJson(entry.rules);
@@ -137,7 +137,7 @@ Result<void> SettingsStore::edit(const Target& target, const RulesEdit& change) 
 
 Result<void> SettingsStore::editOwn(const Target& target, const RulesEdit& change) const {
     return update([&](QJsonObject& all, QJsonObject&) {
-        return entriesFor(target).map(ownAmong).map([&](Rules rules) {
+        return entriesFor(target).transform(ownAmong).transform([&](Rules rules) {
             change(rules);
             all[target.identity()] = toJson(rules);
         });

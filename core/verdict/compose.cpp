@@ -125,7 +125,7 @@ bool comesFirst(const Generation& a, const Generation& b) {
 /// "product" for a family that is named by the pattern "*:product_*".
 BytesView withoutOuterStars(BytesView name) {
     const std::size_t first = name.find_first_not_of("*:_-./");
-    return first == BytesView::npos || name.find('*') == BytesView::npos
+    return first == BytesView::npos || !name.contains('*')
                ? name
                : name.substr(first, name.find_last_not_of("*:_-./") + 1 - first);
 }

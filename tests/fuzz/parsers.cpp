@@ -42,7 +42,7 @@ void fuzzLayout(const QByteArray& input) {
     for (const QByteArray& line : lines.mid(2)) {
         const Bytes& key = sample.emplace_back(SampledKey{.name = line.toStdString()}).name;
         if (const auto match = layout->match(key)) {
-            require(!match->version.empty() && match->version.find(':') == BytesView::npos, "a version has no colon");
+            require(!match->version.empty() && !match->version.contains(':'), "a version has no colon");
             require(loose.match(key).has_value(), "{version:any} catches what any shape does");
             require(!globMatches(scheme.keepGlobs.front(), key) || scheme.place(key).kind == KeyKind::Kept,
                     "a keep rule keeps");
@@ -69,7 +69,7 @@ void fuzzPatterns(const QByteArray& input) {
     for (const QByteArray& line : input.split('\n')) {
         const Bytes name = line.toStdString();
         require(globMatches(globOf(name), name), "a name's glob matches it");
-        require(discreetName("session:" + name + "SECRET").find("SECRET") == Bytes::npos, "no session is named");
+        require(!discreetName("session:" + name + "SECRET").contains("SECRET"), "no session is named");
         for (const char* end : {"", ":a", ":b", "_c", "/d"}) {
             ++table.tallyOf(name + end).keys;
             ++keys;

@@ -81,7 +81,7 @@ private slots:
         server.fill({.prefix = "frag:v2:", .count = 200});
         std::atomic<bool> deleting = false;
         const Relay slow(server.port(), {.tap = [&](BytesView sent) {
-                             if (sent.find("UNLINK") != BytesView::npos && !deleting.exchange(true)) {
+                             if (sent.contains("UNLINK") && !deleting.exchange(true)) {
                                  Commands reads;
                                  for (int i = 0; i < 50'000; i += 5000)
                                      reads.add({"GET", "frag:v1:" + std::to_string(i)});

@@ -64,9 +64,8 @@ private slots:
         TestServer server;
         server.fill({.prefix = "frag:v1:", .count = 100'000, .idle = 3600, .valueBytes = 10});
         server.fill({.prefix = "frag:v2:", .count = 200});
-        const Relay slow(server.port(), {.tap = [](BytesView sent) {
-                             QTest::qSleep(sent.find("UNLINK") == BytesView::npos ? 1 : 30);
-                         }});
+        const Relay slow(server.port(),
+                         {.tap = [](BytesView sent) { QTest::qSleep(sent.contains("UNLINK") ? 30 : 1); }});
         Desk desk;
         desk.connectTo(slow.target());
         desk.click("purge");

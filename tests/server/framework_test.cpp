@@ -107,7 +107,7 @@ private slots:
         // A pool that is read only at start-up, and a template that nobody has asked for lately.
         int quiet = 0;
         for (const Bytes& key : current)
-            if (key.find(":App_Entity_") != Bytes::npos || key.starts_with("views/admin/")) {
+            if (key.contains(":App_Entity_") || key.starts_with("views/admin/")) {
                 server.age(key, 1800);
                 ++quiet;
             }

@@ -111,7 +111,7 @@ private slots:
         for (const Bytes command : {"SELECT", "INFO", "SCAN"}) {
             std::optional<Relay> proxy;
             proxy.emplace(server.port(), Relay::Options{.tap = [&](BytesView sent) {
-                              if (sent.find(command) != BytesView::npos)
+                              if (sent.contains(command))
                                   proxy->cut();
                           }});
             QCONTAINS(status(proxy->address() + (command == "SELECT" ? "/1" : "")).err,
@@ -138,9 +138,7 @@ private slots:
         server.put("frag:v1:a", 0);
         const QByteArray huge = "9223372036854775808";
         std::atomic<bool> sentBack = false;
-        const Relay::Tap listen = [&](BytesView sent) {
-            sentBack = sentBack || sent.find(huge.constData()) != BytesView::npos;
-        };
+        const Relay::Tap listen = [&](BytesView sent) { sentBack = sentBack || sent.contains(huge.constData()); };
         const Relay::Rewrite secondShard = [&](QByteArray reply) {
             return sentBack ? reply : reply.replace("*2\r\n$1\r\n0\r\n", QByteArray("*2\r\n$19\r\n" + huge + "\r\n"));
         };

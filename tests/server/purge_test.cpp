@@ -217,7 +217,7 @@ private slots:
         server.fill({.prefix = "frag:v2:", .count = 200});
         std::atomic<qint64> purging = 0;
         const Relay relay(server.port(), {.tap = [&](BytesView sent) {
-                              if (sent.find("UNLINK") != BytesView::npos)
+                              if (sent.contains("UNLINK"))
                                   if (const qint64 id = purging.exchange(0); id > 0) {
                                       kill(static_cast<pid_t>(id), number);
                                       QTest::qSleep(100); // a slow link

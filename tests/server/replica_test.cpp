@@ -65,7 +65,7 @@ private slots:
         QTcpSocket tool; // all that redis-cli --replica sends
         tool.connectToHost(QHostAddress::LocalHost, primary.port());
         tool.write("SYNC\r\n");
-        waitFor([&] { return primary.infoField("slave0").find("online") != Bytes::npos; });
+        waitFor([&] { return primary.infoField("slave0").contains("online"); });
         QCOMPARE(problemAt(primary.target()), "");
         tool.abort();
         waitFor([&] { return primary.infoField("connected_slaves") == "0"; });

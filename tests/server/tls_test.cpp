@@ -29,8 +29,7 @@ private slots:
         QCONTAINS(status(server.address()).err, "rediss://");
         QCONTAINS(status(secure(port), {"--cacert", "/no/such.crt"}).err, "cannot be read");
         std::atomic<bool> named = false;
-        const Relay watched(
-            port, {.tap = [&](BytesView sent) { named = named || sent.find("localhost") != BytesView::npos; }});
+        const Relay watched(port, {.tap = [&](BytesView sent) { named = named || sent.contains("localhost"); }});
         QCOMPARE(purge(secure(watched.target().port), m_trust)["removed_keys"], 500);
         QVERIFY(named);
     }

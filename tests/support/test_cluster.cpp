@@ -44,8 +44,7 @@ TestCluster::TestCluster(bool withReplica, const Settings& settings) {
     if (!withReplica)
         return;
     node(primaries).run({"CLUSTER", "REPLICATE", id(0)});
-    everyNode(
-        [](TestServer& server) { return server.run({"CLUSTER", "NODES"}).text().find("slave") != BytesView::npos; });
+    everyNode([](TestServer& server) { return server.run({"CLUSTER", "NODES"}).text().contains("slave"); });
     node(primaries).awaitSync(node(0));
 }
 

@@ -152,9 +152,7 @@ void TestServer::replicate(TestServer& primary) {
 }
 
 void TestServer::awaitSync(TestServer& primary) {
-    waitFor([&] {
-        return infoField("master_link_status") == "up" && primary.infoField("slave0").find("online") != Bytes::npos;
-    });
+    waitFor([&] { return infoField("master_link_status") == "up" && primary.infoField("slave0").contains("online"); });
     // The primary starts to stream only after the replica's first acknowledgement.
     primary.dumped("a write");
     primary.run({"WAIT", "1", "10000"});

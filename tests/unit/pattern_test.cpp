@@ -76,8 +76,8 @@ private slots:
               ":1:django.contrib.sessions.cachesecret", "PHPSESSIDsecret", "_session_id:2::secret",
               "userSession/secret", "connect.sid:secret", "tok:SECBV6H8KgYAd8c-JD2ynsecretp8_00MyiZEckgS3m",
               "laravel_cache:Xk3f9QsecretT7mB2vN8pL4wZ6cR1yH5dJ0aG"}) {
-            QVERIFY2(discreetName(name).find("secret") == Bytes::npos, name);
-            QVERIFY2(discreetPatternOf(name).find("secret") == Bytes::npos, name);
+            QVERIFY2(!discreetName(name).contains("secret"), name);
+            QVERIFY2(!discreetPatternOf(name).contains("secret"), name);
         }
         for (const char* name : {"bull:mail:completed", "assessment:7", "possession:12"})
             QCOMPARE(discreetName(name), name);

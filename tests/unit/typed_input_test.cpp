@@ -91,7 +91,7 @@ private slots:
                                          "redis+sentinel://a:26379,[::1]:5000/my%20cache/2"},
                                         {"/run/a b.sock", "unix:///run/a%20b.sock?db=0"},
                                         {"unix:///run/r.sock?db=4", "unix:///run/r.sock?db=4"}}) {
-            QCOMPARE(parseTarget(text).map(&Target::identity).value_or(text), identity);
+            QCOMPARE(parseTarget(text).transform(&Target::identity).value_or(text), identity);
             QCOMPARE(parseTarget(identity).value().identity(), identity);
         }
     }

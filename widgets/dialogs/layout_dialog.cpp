@@ -130,7 +130,7 @@ void LayoutDialog::addLayouts(const std::vector<Layout>& layouts) {
     const bool onlyTheDefault = !m_accepted && linesOf(m_layouts) == std::vector{Bytes(Layout::usualText)};
     std::vector<Bytes> lines = onlyTheDefault ? std::vector<Bytes>() : linesOf(m_layouts);
     for (const Layout& layout : layouts)
-        if (std::ranges::find(lines, layout.text()) == lines.end())
+        if (!std::ranges::contains(lines, layout.text()))
             lines.push_back(layout.text());
     m_layouts->setPlainText(textOf(lines, std::identity()));
     m_layouts->moveCursor(QTextCursor::End);

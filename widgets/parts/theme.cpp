@@ -11,6 +11,8 @@
 #include <QStyleHints>
 #include <QToolTip>
 
+#include <utility>
+
 namespace tidemark {
 namespace {
 
@@ -94,11 +96,11 @@ QColor Theme::connectionColour(const QString& name) {
 }
 
 QColor Theme::of(Severity severity) const {
-    return std::array{good, accent, warning, danger}.at(static_cast<std::size_t>(severity));
+    return std::array{good, accent, warning, danger}.at(std::to_underlying(severity));
 }
 
 QColor Theme::of(State state) const {
-    return std::array{good, accent, violet, warning, muted}.at(static_cast<std::size_t>(state));
+    return std::array{good, accent, violet, warning, muted}.at(std::to_underlying(state));
 }
 
 QColor Theme::of(Age age) const {

@@ -62,7 +62,7 @@ QWidget* ConnectionForm::makeRoute() {
     grid->setContentsMargins({});
     grid->setHorizontalSpacing(12);
     grid->setVerticalSpacing(9);
-    for (int place = 0; Field * field : {m_ssh, m_sentinelPassword, m_caFile, m_fingerprint, m_certificate, m_key}) {
+    for (int place = 0; Field* field : {m_ssh, m_sentinelPassword, m_caFile, m_fingerprint, m_certificate, m_key}) {
         grid->addWidget(field, place / 2, place % 2);
         ++place;
     }
