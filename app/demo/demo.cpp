@@ -27,9 +27,7 @@ std::unique_ptr<Site> openSite(const Target& target, const std::stop_token& stop
 
 } // namespace
 
-Demo::Demo()
-    : m_server({"maxmemory 128mb", "maxmemory-policy noeviction"}), m_releases{Site::firstVersion},
-      m_newest(Site::firstVersion) {
+Demo::Demo() : m_server({"maxmemory 128mb", "maxmemory-policy noeviction"}), m_releases{Site::firstVersion} {
     m_job.start([this](const std::stop_token& stop) { run(stop); });
 }
 

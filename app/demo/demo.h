@@ -41,7 +41,7 @@ private:
     PrivateServer m_server;
     mutable std::mutex m_mutex;
     std::vector<int> m_releases; ///< the last is deployed, and a rollback drops it
-    int m_newest;
+    int m_newest = m_releases.back();
     std::atomic<bool> m_playsItself = true;
     std::atomic<bool> m_paused = false;
     std::atomic<bool> m_up = false;

@@ -57,7 +57,7 @@ void offerUsualConnection(MainWindow& window, SharedOptions options) {
 }
 
 bool lacksDisplay() {
-#if defined(Q_OS_LINUX)
+#ifdef Q_OS_LINUX
     return std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
                                qEnvironmentVariableIsEmpty);
 #else

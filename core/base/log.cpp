@@ -41,9 +41,9 @@ void handOver(QtMsgType type, const QMessageLogContext& context, const QString& 
 }
 
 QString logFolder() {
-#if defined(Q_OS_MACOS)
+#ifdef Q_OS_MACOS
     return QDir::homePath() + "/Library/Logs/Tidemark";
-#elif defined(Q_OS_WIN)
+#elifdef Q_OS_WIN
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/tidemark/logs";
 #else
     const QString state = qEnvironmentVariable("XDG_STATE_HOME");

@@ -70,7 +70,7 @@ void ShardWalk::takePage(Lane lane, const Reply& reply) {
     if (!page)
         reply.fail("SCAN");
     const bool last = page->cursor == 0 || (page->cursor & m_mask) != (lane.cursor & m_mask) ||
-                      static_cast<int>(page->cursor % slotCount) >= lane.endSlot;
+                      std::cmp_greater_equal(page->cursor % slotCount, lane.endSlot);
     m_lanesLeft -= last ? 1 : 0;
     if (!last)
         m_ready.push_back({.cursor = page->cursor, .page = lane.page + 1, .endSlot = lane.endSlot});

@@ -83,7 +83,8 @@ void Node::dropQueued() {
 
 bool Node::sendWhatIsDue() {
     const std::size_t waiting = m_queued.size();
-    for (double now = clockNow(); maySend() && now >= m_pacer.nextSend(); now = clockNow()) {
+    while (maySend() && clockNow() >= m_pacer.nextSend()) {
+        const double now = clockNow();
         // Small slices share a write, which saves the server a system call for each.
         Commands together;
         std::size_t work = 0;

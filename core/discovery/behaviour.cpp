@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <numeric>
 #include <unordered_map>
 
@@ -164,7 +165,7 @@ Relation relationOf(const Life& old, const Life& next) {
 }
 
 void compareUses(const Pairs& pairs, Behaviour& behaviour) {
-    std::unordered_map<const Life*, const Life*> successors;
+    std::map<const Life*, const Life*> successors;
     for (auto [old, next] : pairs) {
         if (old->idle.size() < 3 || next->idle.size() < 3)
             continue;

@@ -107,7 +107,7 @@ void dropWordsAmongIds(std::vector<Candidate::Member>& members) {
     const auto isMixedCaseId = [](const Candidate::Member& member) {
         return looksRandom(member.value()) && std::ranges::any_of(member.value(), isUpper);
     };
-    if (static_cast<std::size_t>(std::ranges::count_if(members, isMixedCaseId)) >= fewestKeys)
+    if (std::cmp_greater_equal(std::ranges::count_if(members, isMixedCaseId), fewestKeys))
         std::erase_if(members, isWord);
 }
 

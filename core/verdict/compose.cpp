@@ -148,7 +148,7 @@ void arrange(Picture& picture) {
         return std::pair(!load.needsAttention, -std::ilogb(load.measure.byteCount() + load.measure.keys.value + 1));
     });
     std::vector<std::size_t> order(generations.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::sort(order, [&](std::size_t first, std::size_t second) {
         const Generation& a = generations[first];
         const Generation& b = generations[second];

@@ -15,7 +15,7 @@ constexpr double fewestKeys = 10;
 /// Disjoint sets of the numbers below some size.
 class Partition {
 public:
-    explicit Partition(std::size_t size) : m_parents(size) { std::iota(m_parents.begin(), m_parents.end(), 0); }
+    explicit Partition(std::size_t size) : m_parents(size) { std::ranges::iota(m_parents, 0); }
 
     std::size_t rootOf(std::size_t item) {
         while (m_parents[item] != item)
