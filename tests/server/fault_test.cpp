@@ -36,13 +36,17 @@ private slots:
             };
             const std::vector<Bytes> before = spared();
 
-            // The whole purge sends about 1 MB.
+            // The whole purge sends about 1 MB, mostly for its check, so half of the runs count from the first UNLINK.
             std::mt19937 random(seed);
-            auto bytesLeft = static_cast<std::int64_t>(random() % 1'100'000);
+            bool isCounting = seed % 2 == 0;
+            auto bytesLeft = static_cast<std::int64_t>(random() % (isCounting ? 1'100'000 : 100'000));
             const auto victim = static_cast<Victim>(seed % 3);
             std::atomic<qint64> process = victim == Process ? server->processId() : 0;
             std::optional<Relay> link;
             link.emplace(server->port(), Relay::Options{.tap = [&](BytesView sent) {
+                             isCounting = isCounting || sent.contains("UNLINK");
+                             if (!isCounting)
+                                 return;
                              const std::int64_t wasLeft = std::exchange(bytesLeft, bytesLeft - std::ssize(sent));
                              if (wasLeft < 0 || bytesLeft >= 0)
                                  return;
