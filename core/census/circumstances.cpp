@@ -85,6 +85,7 @@ void noteCircumstances(const Server& server, const Rules& rules, Evidence& evide
         constexpr double longestLoad = 60;
         constexpr double loadPerKey = 5e-6;
         evidence.startedAt = info.at - static_cast<double>(*info.uptime);
+        evidence.saysItLoaded = info.saysItLoaded;
         evidence.loadedAt =
             evidence.startedAt +
             std::min(longestLoad, 2 * idleResolution + static_cast<double>(server.keyCount()) * loadPerKey);

@@ -75,6 +75,7 @@ struct ServerInfo {
 
     bool sharesIntegers = true; ///< keys that hold the same small integer have one object, and one idle time
     bool loadedKeys = false;    ///< from a file or a full sync; true where the server does not say
+    bool saysItLoaded = false;  ///< as Redis 6 never does
     bool restoredKeys = false;  ///< with RESTORE, which can set any idle time
     bool reconfigured = false;  ///< CONFIG SET has been used; true where the server does not say
     /// At the latest, when it was promoted, or as a replica when it last synchronised. Asked only where that decides

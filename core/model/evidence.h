@@ -68,6 +68,7 @@ struct Evidence {
     double forkEndedAt = never;  ///< of one that was long enough to hide a rollback
     double startedAt = never;    ///< the server
     double loadedAt = never;     ///< about when it had read its file
+    bool saysItLoaded = false;   ///< if not, it may have had none
     Doubts doubts;
     std::map<Bytes, Bytes> pointers; ///< the value of each pointer key that could be asked; empty if it is missing
 

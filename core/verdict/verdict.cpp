@@ -229,7 +229,7 @@ private:
             return as(State::Current, Tr::tr("most recently used"));
         if (warm)
             return as(State::Pinned, Tr::tr("kept warm for a rollback"));
-        if (verdict.isInUse() && m_evidence.isOnlyLoading(member.life.last()))
+        if (verdict.isInUse() && m_evidence.saysItLoaded && m_evidence.isOnlyLoading(member.life.last()))
             return as(State::Unsure,
                       Tr::tr("a restart reset its idle times; wait %1").arg(durationText(std::ceil(*verdict.quietIn))));
         if (verdict.isInUse())

@@ -201,12 +201,14 @@ private slots:
         before.fillUsual();
         before.run({"SAVE"});
         TestServer server({"dir " + before.folder()});
-        const auto loaded = status(server.address());
-        QCOMPARE(loaded.states(), "v1=unsure v2=unsure v3=unsure");
-        QCONTAINS(loaded.entry("v1")["reason"].toString(), "a restart reset its idle times");
-        const QString limit = QString::number(server.info().usedMemory.value() * 11 / 10);
-        QCONTAINS(status(server.address(), {"--limit", limit}).finding("over_red_line")["message"].toString(),
-                  "cannot be called dead yet: a restart");
+        if (!server.infoField("rdb_last_load_keys_loaded").empty()) { // from Redis 7
+            const auto loaded = status(server.address());
+            QCOMPARE(loaded.states(), "v1=unsure v2=unsure v3=unsure");
+            QCONTAINS(loaded.entry("v1")["reason"].toString(), "a restart reset its idle times");
+            const QString limit = QString::number(server.info().usedMemory.value() * 11 / 10);
+            QCONTAINS(status(server.address(), {"--limit", limit}).finding("over_red_line")["message"].toString(),
+                      "cannot be called dead yet: a restart");
+        }
         const QStringList brief{"--quiet-for", "1s"};
         server.awaitIdle("frag:v1:0", 4);
         QCOMPARE(purge(server.address(), brief).states("spared"), "v1=unsure v2=unsure v3=unsure");
