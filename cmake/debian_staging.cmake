@@ -12,3 +12,9 @@ endforeach()
 
 file(GLOB files ${CPACK_TEMPORARY_DIRECTORY}/*/usr/share/doc/*/changelog ${CPACK_TEMPORARY_DIRECTORY}/*/usr/share/man/*/*)
 execute_process(COMMAND gzip -9 --no-name ${files} COMMAND_ERROR_IS_FATAL ANY)
+
+# Some compilers add their own folder to the search path, and a package may load only Debian's libraries.
+file(GLOB programs ${CPACK_TEMPORARY_DIRECTORY}/*/usr/bin/*)
+foreach(program ${programs})
+    file(RPATH_REMOVE FILE ${program})
+endforeach()
