@@ -47,8 +47,12 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(watcher.states(), "v1=unsure v2=unsure v3=unsure", patienceMillis);
         server.run({"CONFIG", "SET", "maxmemory-policy", "noeviction"});
         // Valkey 9 overwrites a key's idle time when its counter is asked for, and it is then not to be believed.
-        if (server.run({"OBJECT", "IDLETIME", "frag:v1:0"}).integer().value() / 1000 !=
-            usualKeys().front().idle / 1000) {
+        const auto isOverwritten = [&](const Fill& fill) {
+            return fill.idle > 0 && std::ranges::any_of(server.keys(fill.prefix), [&](const Bytes& key) {
+                       return server.run({"OBJECT", "IDLETIME", key}).integer().value() / 1000 != fill.idle / 1000;
+                   });
+        };
+        if (std::ranges::any_of(usualKeys(), isOverwritten)) {
             QTRY_VERIFY_WITH_TIMEOUT(watcher.picture().named("v1")->verdict.reason.contains("cannot be true"),
                                      patienceMillis);
             return;
