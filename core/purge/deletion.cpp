@@ -38,7 +38,8 @@ Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules,
                    .traits = !seesUse || m_order.kind != Order::Kind::Dead || check.spool->hasGivenUp(),
                    .trustsUse = !sweeps() && !check.spool->hasGivenUp()};
     m_order.only = check.plan.ids();
-    m_picture.keyspace.census.clear(); // the generations have their own copies, and thousands take room
+    m_picture.keyspace.census.clear();         // the generations have their own copies, and thousands take room
+    check.plan.spared = std::vector<Spared>(); // the report has them
     for (const Generation& generation : check.plan.doomed)
         if (!sweeps() && generation.measure.keys.value > fewKeys) // or they would all go in one slice anyway
             for (const RecentUse::Witness& witness : evidence().generations.at(generation.id).recent.witnesses())
@@ -224,15 +225,15 @@ void Deletion::rejudge() {
     if (std::exchange(m_judged, grounds) == grounds)
         return;
     judge(m_picture);
-    const Plan plan = planPurge(m_picture, m_order);
+    const Plan plan = planPurge(m_picture, m_order, Doomed::LeftOut);
     m_refusal = plan.refusal;
     if (m_picture.rules.cacheWithoutTtl != m_checkedRules.cacheWithoutTtl ||
         m_picture.rules.dataWithoutTtl != m_checkedRules.dataWithoutTtl)
         m_questions.traits = true;
     m_knownData = KnownData(m_picture.rules);
     std::set<std::size_t> revived;
-    for (const Spared& spared : plan.refusal ? std::vector<Spared>() : plan.spared) {
-        if (m_order.only->contains(spared.id) && m_picture.find(spared.id) != nullptr) {
+    for (const Spared& spared : plan.spared) {
+        if (!plan.refusal && m_order.only->contains(spared.id) && m_picture.find(spared.id) != nullptr) {
             m_reprieved.push_back(spared);
             revived.insert(m_picture.find(spared.id)->family);
         }

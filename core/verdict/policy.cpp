@@ -237,7 +237,7 @@ bool mayConcern(const Order& order, const GenerationId& id, const Rules& rules) 
         order.names, [&](const Bytes& name) { return name == id.version || name.ends_with('=' + id.version); });
 }
 
-Plan planPurge(const Picture& picture, const Order& order) {
+Plan planPurge(const Picture& picture, const Order& order, Doomed doomed) {
     std::map<Family, const Generation*> kept; // a version occurs once under a layout and scope
     std::map<Family, double> largest;
     const std::vector<Generation>& candidates =
@@ -265,7 +265,7 @@ Plan planPurge(const Picture& picture, const Order& order) {
     }
     plan.refusal = plan.refusal ? plan.refusal : mistypedRule(picture, chosen);
     std::ranges::stable_sort(chosen, std::greater(), [](const Generation* g) { return g->verdict.idle; });
-    plan.doomed.reserve(chosen.size());
+    plan.doomed.reserve(doomed == Doomed::Listed ? chosen.size() : 0);
     for (const Generation* generation : chosen) {
         if (plan.refusal) {
             spare(*generation, generation->verdict.reason);
@@ -274,11 +274,11 @@ Plan planPurge(const Picture& picture, const Order& order) {
         plan.unansweredKeys += generation->unanswered.keys.value;
         if (isMostlyHeldBack(*generation, largest[generation->id.family]))
             plan.heldBack.push_back(*generation);
-        if (generation->removable.keys.value >= 1)
-            plan.doomed.push_back(*generation);
-        else
+        if (generation->removable.keys.value < 1)
             spare(*generation, generation->unanswered.keys.value > 0 ? Tr::tr("its keys have no TTL")
                                                                      : Tr::tr("its keys are not cache"));
+        else if (doomed == Doomed::Listed)
+            plan.doomed.push_back(*generation);
     }
     if (!picture.rules.accepted && order.kind != Kind::Sweep)
         plan.hold = Plan::Hold::Acceptance;

@@ -24,8 +24,11 @@ KeyFate fateUnder(const Order& order, const ProbedKey& key, const Family& family
 /// Whether the person has chosen this name. Something may protect it all the same.
 bool isChosenBy(const Sweep& sweep, BytesView key);
 
+/// Copies of thousands of generations take room, and a purge that is under way has them already.
+enum class Doomed { Listed, LeftOut };
+
 /// Was it replaced, and is it out of use? Of a picture whose generations have been judged.
-Plan planPurge(const Picture& picture, const Order& order);
+Plan planPurge(const Picture& picture, const Order& order, Doomed doomed = Doomed::Listed);
 
 /// Whether the order relies on what the server says about use, and not on the person's word alone.
 bool goesByUse(const Order& order, const Rules& rules);
