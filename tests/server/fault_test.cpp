@@ -7,6 +7,28 @@
 
 using namespace tidemark;
 
+namespace {
+
+/// The whole purge sends about 1 MB, mostly for its check, so half of the fuses burn only from the first UNLINK.
+class Fuse {
+public:
+    explicit Fuse(int seed)
+        : m_isLit(seed % 2 == 0),
+          m_bytesLeft(static_cast<std::int64_t>(std::mt19937(seed)() % (m_isLit ? 1'100'000 : 100'000))) {}
+
+    /// True once.
+    bool blowsAt(BytesView sent) {
+        m_isLit = m_isLit || sent.contains("UNLINK");
+        return m_isLit && std::exchange(m_bytesLeft, m_bytesLeft - std::ssize(sent)) >= 0 && m_bytesLeft < 0;
+    }
+
+private:
+    bool m_isLit;
+    std::int64_t m_bytesLeft;
+};
+
+} // namespace
+
 /// Kills the program, the link or the server at a seeded moment of a purge. TIDEMARK_FAULT_RUNS sets how many.
 class FaultTest : public QObject {
     Q_OBJECT
@@ -36,19 +58,12 @@ private slots:
             };
             const std::vector<Bytes> before = spared();
 
-            // The whole purge sends about 1 MB, mostly for its check, so half of the runs count from the first UNLINK.
-            std::mt19937 random(seed);
-            bool isCounting = seed % 2 == 0;
-            auto bytesLeft = static_cast<std::int64_t>(random() % (isCounting ? 1'100'000 : 100'000));
+            Fuse fuse(seed);
             const auto victim = static_cast<Victim>(seed % 3);
             std::atomic<qint64> process = victim == Process ? server->processId() : 0;
             std::optional<Relay> link;
             link.emplace(server->port(), Relay::Options{.tap = [&](BytesView sent) {
-                             isCounting = isCounting || sent.contains("UNLINK");
-                             if (!isCounting)
-                                 return;
-                             const std::int64_t wasLeft = std::exchange(bytesLeft, bytesLeft - std::ssize(sent));
-                             if (wasLeft < 0 || bytesLeft >= 0)
+                             if (!fuse.blowsAt(sent))
                                  return;
                              if (victim == Link)
                                  link->cut();
