@@ -189,6 +189,10 @@ bool isProtectedFromSweeps(BytesView key, const Rules& rules, const Evidence& ev
            std::ranges::any_of(evidence.pointers, [&](const auto& pointer) { return holds(pointer.second); });
 }
 
+QString whyNoKeyGoes(const Generation& generation) {
+    return generation.unanswered.keys.value > 0 ? Tr::tr("its keys have no TTL") : Tr::tr("its keys are not cache");
+}
+
 } // namespace
 
 KeyFate fateOf(const KeyTraits& key, const Family& family, const Rules& rules) {
@@ -275,8 +279,7 @@ Plan planPurge(const Picture& picture, const Order& order, Doomed doomed) {
         if (isMostlyHeldBack(*generation, largest[generation->id.family]))
             plan.heldBack.push_back(*generation);
         if (generation->removable.keys.value < 1)
-            spare(*generation, generation->unanswered.keys.value > 0 ? Tr::tr("its keys have no TTL")
-                                                                     : Tr::tr("its keys are not cache"));
+            spare(*generation, whyNoKeyGoes(*generation));
         else if (doomed == Doomed::Listed)
             plan.doomed.push_back(*generation);
     }
