@@ -9,6 +9,11 @@ file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tidemark-cli ${sources})
 target_link_libraries(tidemark-cli PRIVATE tidemark_options tidemark_demo Qt6::Network PkgConfig::microhttpd)
 target_precompile_headers(tidemark-cli PRIVATE <QCoreApplication> <QJsonObject> <functional> <map> <expected>)
+# Thousands of families make millions of small allocations. The sanitizers' builds need an allocator of their own.
+find_library(TIDEMARK_MIMALLOC mimalloc)
+if(LINUX AND TIDEMARK_MIMALLOC)
+    target_link_libraries(tidemark-cli PRIVATE $<$<CONFIG:Release>:${TIDEMARK_MIMALLOC}>)
+endif()
 
 if(TIDEMARK_WINDOW)
     file(GLOB sources CONFIGURE_DEPENDS gui/*.cpp gui/*.h)

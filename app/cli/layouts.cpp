@@ -46,10 +46,9 @@ int runLayouts(Console& console, const Subject& subject) {
     Server server(subject.target, console.stop());
     const Picture picture = subject.wholeServer(console, server, Effort::Layouts);
     std::vector<Proposal> proposals;
-    for (const DatabaseLoad& database : picture.databases)
-        if (const KeyspaceFacts& keyspace = picture.of(database.number).keyspace; keyspace.database == database.number)
-            for (Proposal& proposal : discoverLayouts(*keyspace.sample))
-                proposals.emplace_back(std::move(proposal)).database = database.number;
+    for (const Picture* there : picture.parts())
+        for (Proposal& proposal : discoverLayouts(*there->keyspace.sample))
+            proposals.emplace_back(std::move(proposal)).database = there->keyspace.database;
     std::ranges::stable_partition(
         proposals, [&](const Proposal& proposal) { return proposal.database == subject.target.database; });
     for (const Finding& finding : findingsOf(picture, std::nullopt))

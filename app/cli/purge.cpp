@@ -54,6 +54,9 @@ std::optional<QString> usageProblem(const Subject& subject, const PurgeOptions& 
 
 QString planText(const Plan& plan, bool sweeps) {
     constexpr std::size_t mostRows = 50;
+    if (plan.doomed.empty())
+        return plan.heldBack.empty() ? Tr::tr("Nothing to remove.")
+                                     : Tr::tr("Nothing goes until you say whether the keys with no TTL are cache.");
     QList<QStringList> rows{sweeps ? sweepHeadings() : planHeadings()};
     const std::vector<PatternLoad> patterns = plan.patterns();
     const std::size_t count = sweeps ? patterns.size() : plan.doomed.size();
@@ -157,7 +160,7 @@ void printReport(Console& console, const Subject& subject, const Order& order, c
     const bool failed = report.end == Report::End::Failed || report.end == Report::End::Refused;
     QStringList lines;
     if (dryRun)
-        lines << (dryRun->doomed.empty() ? Tr::tr("Nothing to remove.") : planText(*dryRun, report.isSweep()));
+        lines << planText(*dryRun, report.isSweep());
     else if (!failed || !report.purged.empty())
         lines << report.title() << report.detail();
     if (dryRun)

@@ -38,13 +38,12 @@ QJsonObject generationJson(const Generation& generation) {
 
 QJsonArray layoutsJson(const Picture& picture) {
     QJsonArray all;
-    for (const DatabaseLoad& database : picture.databases)
-        if (const Picture& there = picture.of(database.number);
-            there.keyspace.database == database.number && (there.rules.accepted || !there.generations.empty()))
-            for (const Layout& layout : there.rules.scheme.layouts)
+    for (const Picture* there : picture.parts())
+        if (there->rules.accepted || !there->generations.empty())
+            for (const Layout& layout : there->rules.scheme.layouts)
                 all.append(QJsonObject{{"layout", printable(layout.text())},
-                                       {"database", database.number},
-                                       {"proposed", !there.rules.accepted}});
+                                       {"database", there->keyspace.database},
+                                       {"proposed", !there->rules.accepted}});
     return all;
 }
 

@@ -15,7 +15,7 @@ bool isLeftOverFromLfu(std::int64_t idle, const ServerInfo& node, double now) {
     constexpr std::int64_t slack = 5;
     // An idle time that was loaded or restored can be as old, and look the same by chance.
     const bool explained =
-        !node.reconfigured && (node.restoredKeys || (node.loadedKeys && node.policy.ends_with("-lru")));
+        !node.reconfigured && (node.restoredKeys || (node.loadedKeys != 0 && node.policy.ends_with("-lru")));
     if (!node.uptime || !node.unixTime || explained)
         return false;
     const auto sinceInfo = static_cast<std::int64_t>(now - node.at);
@@ -32,7 +32,7 @@ bool isLeftOverFromLfu(std::int64_t idle, const ServerInfo& node, double now) {
 double lostReadsUntil(const ServerInfo& node, const ServerInfo& primary) {
     // Under LRU a file brings back the idle times that it was written with. And a replica that has just started may
     // be the old primary.
-    const bool loadedOld = node.loadedKeys && (node.policy.ends_with("-lru") || primary.policy.ends_with("-lru"));
+    const bool loadedOld = node.loadedKeys != 0 && (node.policy.ends_with("-lru") || primary.policy.ends_with("-lru"));
     const bool forgot = node.uptime && (loadedOld || (node.isReplica && primary.wasPromoted));
     return std::max(node.linkedAt.value_or(never), forgot ? node.at - static_cast<double>(*node.uptime) : never);
 }
@@ -81,11 +81,11 @@ void noteCircumstances(const Server& server, const Rules& rules, Evidence& evide
         for (const Node* node : shard.nodes())
             evidence.trustedSince =
                 std::max(evidence.trustedSince, lostReadsUntil(node->info(), shard.primary->info()));
-    if (const ServerInfo& info = server.nodes().front()->info(); info.uptime && info.loadedKeys) {
+    if (const ServerInfo& info = server.nodes().front()->info(); info.uptime && info.loadedKeys != 0) {
         constexpr double longestLoad = 60;
         constexpr double loadPerKey = 5e-6;
         evidence.startedAt = info.at - static_cast<double>(*info.uptime);
-        evidence.saysItLoaded = info.saysItLoaded;
+        evidence.saysItLoaded = info.loadedKeys.has_value();
         evidence.loadedAt =
             evidence.startedAt +
             std::min(longestLoad, 2 * idleResolution + static_cast<double>(server.keyCount()) * loadPerKey);

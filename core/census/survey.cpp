@@ -22,10 +22,30 @@ constexpr std::int64_t usesOfAMinorGroup = 10;
 
 } // namespace
 
+void Survey::Group::prefetch() const {
+    __builtin_prefetch(&usage);
+    __builtin_prefetch(&newNames);
+    __builtin_prefetch(&tally);
+}
+
+void Survey::Group::noteName(NameHash name) {
+    if (usage == nullptr)
+        return;
+    newNames.push_back(name);
+    if (newNames.size() == newNames.capacity())
+        handOverNames();
+}
+
+void Survey::Group::handOverNames() {
+    for (const NameHash name : std::exchange(newNames, {}))
+        usage->names.note(name);
+}
+
 Survey::Survey(Server& server, const Rules& rules, Depth depth, Evidence& evidence, std::optional<Listing> listing)
     : m_server(server), m_rules(rules), m_depth(depth), m_evidence(evidence), m_listing(std::move(listing)),
       m_audit(m_listing ? rules.scheme.keepGlobs : std::vector<Bytes>()), m_probe(server, evidence),
-      m_start(clockNow()), m_knownData(rules), m_versions(rules.scheme.layouts.size()) {}
+      m_start(clockNow()), m_isCluster(server.info().isCluster), m_knownData(rules),
+      m_versions(rules.scheme.layouts.size()) {}
 
 void Survey::take(Shard& shard, Names names) {
     KeyProbe::Keys keys;
@@ -39,18 +59,18 @@ void Survey::take(Shard& shard, Names names) {
     std::vector<std::size_t> indices(names.size());
     std::ranges::transform(places, indices.begin(), [this](const Scheme::Place& place) { return groupOf(place); });
     std::vector<NameHash> hashes(names.size());
-    for (std::size_t i = 0; i < names.size(); ++i)
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        m_groups[indices[i]].prefetch();
         hashes[i] = places[i].kind == KeyKind::Generation ? nameHashOf(names[i], places[i].name) : 0;
-    for (std::size_t i = 0; i < names.size(); ++i)
-        if (Usage* usage = m_groups[indices[i]].usage)
-            usage->names.note(hashes[i]);
+    }
     for (std::size_t i = 0; i < names.size(); ++i) {
         const BytesView name = names[i];
         const std::size_t index = indices[i];
         Group& group = m_groups[index];
+        group.noteName(hashes[i]);
         ++m_tally.keys;
         ++group.tally.keys;
-        if (!group.keysByShard.empty())
+        if (m_isCluster)
             ++group.keysByShard[shardIndex];
         const bool isChosen = m_listing && m_listing->wantsKey && m_listing->wantsKey(name);
         if (places[i].kind != KeyKind::Other || (m_listing && m_listing->wantsKey)) // the rest were never at risk
@@ -136,8 +156,7 @@ std::size_t Survey::groupOf(Scheme::Place place) {
     }
     Group& group = m_groups.emplace_back(
         Group{.id = {.kind = place.kind, .name = Bytes(place.name)},
-              .keysByShard = std::vector<std::int64_t>(
-                  m_server.topology().shards.front().primary->info().isCluster ? m_server.shards().size() : 0)});
+              .keysByShard = std::vector<std::int64_t>(m_isCluster ? m_server.shards().size() : 0)});
     if (versioned) {
         group.id.family = {m_server.target().database, m_rules.scheme.layouts[place.layout].text(), Bytes(place.scope)};
         group.usage = &m_evidence.generations[group.id.generation()];
@@ -174,15 +193,15 @@ std::optional<std::size_t> Survey::addToSample(std::size_t group, BytesView name
     const std::int64_t firstKeys = std::max<std::int64_t>(6000, m_depth.discovery);
     constexpr std::size_t mostBytes = 4 << 20;
     // Layout discovery must see a family of keys however small a part of the keyspace it is.
+    const KeyKind kind = m_groups[group].usage != nullptr ? KeyKind::Generation : m_groups[group].id.kind;
     const std::int64_t leastInGroup =
-        m_groups[group].id.kind == KeyKind::Other ? 40 : 5 * static_cast<std::int64_t>(m_groups.size() <= crowd);
+        kind == KeyKind::Other ? 40 : 5 * static_cast<std::int64_t>(m_groups.size() <= crowd);
     if ((m_tally.keys > firstKeys && m_groups[group].inSample >= leastInGroup) ||
         m_sampleBytes + name.size() > mostBytes)
         return std::nullopt;
     ++m_groups[group].inSample;
     m_sampleBytes += name.size();
     m_sampleGroups.push_back(group);
-    const KeyKind kind = m_groups[group].id.kind;
     m_tally.sample.push_back(
         {.name = Bytes(name), .isData = kind == KeyKind::Kept || (kind == KeyKind::Other && hasKeepWord(name))});
     return m_tally.sample.size() - 1;
@@ -270,6 +289,7 @@ Tally Survey::finish(bool whole) {
     for (const KeepAudit::Miss& miss : m_audit.misses())
         m_tally.missedKeepRules.emplace(m_groups[miss.group].id.generation(), miss);
     for (Group& group : m_groups) {
+        group.handOverNames();
         for (std::size_t i = 0; group.usage != nullptr && i < group.keysByShard.size(); ++i)
             group.tally.keysByNode[m_server.shards()[i].primary->info().address] = group.keysByShard[i];
         m_tally.groups.emplace(std::move(group.id), std::move(group.tally));
@@ -280,13 +300,13 @@ Tally Survey::finish(bool whole) {
 Tally surveyAll(Server& server, Depth depth, const std::function<std::unique_ptr<Survey>(Depth)>& makeSurvey,
                 const ProgressSink& progress, const NameFilter& filter) {
     for (Lanes lanes = Lanes::Several;;) {
-        const auto survey = makeSurvey(depth);
+        auto survey = makeSurvey(depth);
         if (!walkKeys(
                 server, lanes, [&](Shard& shard, Names names) { survey->take(shard, names); }, progress, filter)) {
             lanes = Lanes::One;
             continue;
         }
-        Tally tally = survey->finish(true);
+        Tally tally = std::exchange(survey, nullptr)->finish(true);
         const Census census = amountsOf(tally, 0);
         const bool measuredAll =
             std::ranges::all_of(tally.groups, [](const auto& entry) { return entry.second.laterKeys == 0; });

@@ -7,6 +7,7 @@
 #include "core/model/rules.h"
 
 #include <QHash>
+#include <QVarLengthArray>
 
 namespace tidemark {
 
@@ -53,7 +54,7 @@ public:
 
 private:
     /// What every key needs comes first, so that among thousands of groups it costs few reads of memory.
-    struct Group {
+    struct alignas(64) Group {
         Usage* usage = nullptr;
         std::int64_t inSample = 0;
         std::int64_t ttlsAsked = 0;
@@ -62,10 +63,15 @@ private:
         bool sizesDenied = false;
         bool isListed = false;
         bool sharesIntegers = false;
-        std::optional<double> laterShare; ///< once the first keys are measured: how many of the rest will be
+        std::optional<double> laterShare;       ///< once the first keys are measured: how many of the rest will be
+        QVarLengthArray<NameHash, 10> newNames; ///< on their way to the usage's sketch, which is far away in memory
         GroupTally tally;
         GroupId id;
         std::vector<std::int64_t> keysByShard;
+
+        void prefetch() const;
+        void noteName(NameHash name);
+        void handOverNames();
     };
     enum class Part { First, Later, Neither };
     struct Asked {
@@ -96,6 +102,7 @@ private:
     KeepAudit m_audit;
     KeyProbe m_probe;
     double m_start;
+    bool m_isCluster;
 
     KnownData m_knownData;
     std::vector<Group> m_groups;

@@ -16,13 +16,13 @@ struct PortionTally {
 /// What was counted and probed in one group.
 struct GroupTally {
     std::int64_t keys = 0;
-    std::map<QString, std::int64_t> keysByNode; ///< for a generation in a cluster, by the primary's address
     /// The first keys are all measured, and the later ones at random. A walk's order can follow size, as in a cluster
     /// with hash tags, so the first cannot stand for the rest.
+    std::int64_t laterKeys = 0;
     SizeSample sizes;
     SizeSample laterSizes;
-    std::int64_t laterKeys = 0;
-    std::int64_t sizesGone = 0; ///< first keys that had vanished when their size was asked
+    std::int64_t sizesGone = 0;                 ///< first keys that had vanished when their size was asked
+    std::map<QString, std::int64_t> keysByNode; ///< for a generation in a cluster, by the primary's address
 
     std::int64_t ttlsRead = 0;
     TtlHistogram ttls{};

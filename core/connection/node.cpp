@@ -83,8 +83,10 @@ void Node::dropQueued() {
 
 bool Node::sendWhatIsDue() {
     const std::size_t waiting = m_queued.size();
-    while (maySend() && clockNow() >= m_pacer.nextSend()) {
+    while (maySend()) {
         const double now = clockNow();
+        if (now < m_pacer.nextSend())
+            break;
         // Small slices share a write, which saves the server a system call for each.
         Commands together;
         std::size_t work = 0;

@@ -137,8 +137,7 @@ void readForks(const Fields& fields, ServerInfo& info) {
 /// What may have set idle times other than the keys' use.
 void readPast(const Fields& fields, ServerInfo& info) {
     const auto called = [&](const char* command) { return fields.calls(command) > 0; };
-    info.loadedKeys = fields.number("rdb_last_load_keys_loaded") != 0;
-    info.saysItLoaded = fields.number("rdb_last_load_keys_loaded") > 0;
+    info.loadedKeys = fields.number("rdb_last_load_keys_loaded");
     info.restoredKeys = called("restore") || called("restore-asking");
     info.reconfigured = fields.namesStartingWith("cmdstat_").empty() || called("config") || called("config|set") ||
                         called("config|resetstat");

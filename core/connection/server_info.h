@@ -74,10 +74,9 @@ struct ServerInfo {
     double sinceLastFork = 0; ///< seconds, at least: only a save leaves a date
 
     bool sharesIntegers = true; ///< keys that hold the same small integer have one object, and one idle time
-    bool loadedKeys = false;    ///< from a file or a full sync; true where the server does not say
-    bool saysItLoaded = false;  ///< as Redis 6 never does
-    bool restoredKeys = false;  ///< with RESTORE, which can set any idle time
-    bool reconfigured = false;  ///< CONFIG SET has been used; true where the server does not say
+    std::optional<std::int64_t> loadedKeys = 0; ///< from a file or a full sync; Redis 6 does not say
+    bool restoredKeys = false;                  ///< with RESTORE, which can set any idle time
+    bool reconfigured = false;                  ///< CONFIG SET has been used; true where the server does not say
     /// At the latest, when it was promoted, or as a replica when it last synchronised. Asked only where that decides
     /// something.
     std::optional<double> linkedAt;

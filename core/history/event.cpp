@@ -64,11 +64,9 @@ void EventSpotter::noteDeploys(const Picture& picture, double unixTime, const Bi
                                std::vector<Event>& changes) {
     std::set<GenerationId> present;
     std::set<std::pair<int, QString>> sources;
-    for (const DatabaseLoad& database : picture.databases)
-        if (const Picture& there = picture.of(database.number);
-            there.keyspace.database == database.number &&
-            (there.keyspace.walked || database.number == picture.keyspace.database))
-            sources.emplace(database.number, there.rules.scheme.layoutsText());
+    for (const Picture* there : picture.parts())
+        if (there->keyspace.walked || there->keyspace.database == picture.keyspace.database)
+            sources.emplace(there->keyspace.database, there->rules.scheme.layoutsText());
     for (const Generation* notable : picture.notable()) {
         const Generation& generation = *notable;
         const int database = generation.id.family.database;

@@ -49,7 +49,7 @@ Archive Timeline::add(const Picture& picture, double unixTime) {
     if (picture.memory.used)
         point.used = static_cast<double>(*picture.memory.used);
     else
-        for (const auto& [id, measure] : picture.keyspace.census)
+        for (const auto& [id, measure] : picture.census())
             point.used += measure.byteCount();
 
     Archive news{.events = m_spotter.changesIn(picture, point.afterGap ? unixTime : m_points.back().unixTime,

@@ -10,16 +10,20 @@ void RecentUse::note(BytesView key, double usedAt, NameHash hash) {
         m_latestUnranked = std::max(m_latestUnranked, usedAt);
         return;
     }
-    if (const auto known = std::ranges::find(m_witnesses, key, &Witness::key); known != m_witnesses.end()) {
+    // The hashes are at hand, and the names far away in memory.
+    const auto known = std::ranges::find_if(m_witnesses, [&](const Witness& witness) {
+        return (witness.hash == hash || witness.hash == 0 || hash == 0) && witness.key == key;
+    });
+    if (known != m_witnesses.end()) {
         usedAt = std::max(usedAt, known->usedAt);
         m_witnesses.erase(known);
+    } else if (m_witnesses.size() == kept) {
+        m_witnesses.pop_back();
     }
     if (m_witnesses.size() > 1)
-        m_witnesses.reserve(kept + 1);
+        m_witnesses.reserve(kept);
     const auto place = std::ranges::upper_bound(m_witnesses, usedAt, std::greater(), &Witness::usedAt);
     m_witnesses.insert(place, {.key = Bytes(key), .usedAt = usedAt, .hash = hash});
-    if (m_witnesses.size() > kept)
-        m_witnesses.pop_back();
     if (m_witnesses.size() == kept)
         m_leastToRank = steady() + idleResolution;
 }

@@ -3,6 +3,7 @@
 #include "core/base/bytes.h"
 
 #include <set>
+#include <tuple>
 
 namespace tidemark {
 
@@ -14,7 +15,11 @@ struct Family {
 
     /// The scope, or else the layout's fixed text, as in "frag".
     [[nodiscard]] Bytes name() const;
-    auto operator<=>(const Family&) const = default;
+    bool operator==(const Family&) const = default;
+    /// By scope first: among thousands of families the layout is mostly the same, and long.
+    auto operator<=>(const Family& other) const {
+        return std::tie(database, scope, layout) <=> std::tie(other.database, other.scope, other.layout);
+    }
 };
 
 struct GenerationId {

@@ -27,6 +27,25 @@ const Picture& Picture::of(int database) const {
     return home ? *home : *this;
 }
 
+Census Picture::census() const {
+    Census all;
+    for (const Generation& generation : of(keyspace.database).generations)
+        all.emplace(GroupId::of(generation.id), generation.measure);
+    for (const auto& [prefix, measure] : prefixes)
+        all.emplace(GroupId{KeyKind::Other, prefix}, measure);
+    if (kept.keys.value > 0)
+        all.emplace(GroupId{KeyKind::Kept}, kept);
+    return all;
+}
+
+std::vector<const Picture*> Picture::parts() const {
+    std::vector<const Picture*> all;
+    for (const DatabaseLoad& database : databases)
+        if (const Picture& there = of(database.number); there.keyspace.database == database.number)
+            all.push_back(&there);
+    return all;
+}
+
 const Generation* Picture::heldByStragglers() const {
     const auto largest = std::ranges::max_element(generations, {}, [](const Generation& g) {
         return g.verdict.stragglers ? g.measure.byteCount() + g.measure.keys.value : 0;

@@ -33,8 +33,8 @@ struct ServerFacts {
 /// What was learnt of one database's keys.
 struct KeyspaceFacts {
     int database = 0;
-    Scheme scheme; ///< by which the keys were sorted
-    Census census;
+    Scheme scheme;       ///< by which the keys were sorted
+    Census census;       ///< empty in a picture, whose generations and other keys have taken the measures
     bool walked = false; ///< the figures rest on a walk of every key, not on a first sample
     bool sizesDenied = false;
     Evidence evidence;
@@ -119,6 +119,10 @@ struct Picture : Observation {
 
     /// The picture under which that database's generations were judged.
     [[nodiscard]] const Picture& of(int database) const;
+    /// The one that it was composed from.
+    [[nodiscard]] Census census() const;
+    /// That of each database which has keys and could be looked at.
+    [[nodiscard]] std::vector<const Picture*> parts() const;
     /// The largest generation that only a few keys keep alive, if any.
     [[nodiscard]] const Generation* heldByStragglers() const;
     /// Some of its generations were found by a layout that nobody has accepted.

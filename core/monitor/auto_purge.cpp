@@ -41,14 +41,13 @@ bool AutoPurge::hasNewSuccessor(const Picture& picture, const Generation& genera
 
 std::optional<Order> AutoPurge::next(const Picture& picture, double now) {
     Order order{.only = std::set<GenerationId>()};
-    for (const DatabaseLoad& database : picture.databases) {
-        const Picture& there = picture.of(database.number);
-        if (there.keyspace.database != database.number || !there.rules.accepted ||
-            (!m_allDatabases && database.number != picture.keyspace.database))
+    for (const Picture* there : picture.parts()) {
+        const int database = there->keyspace.database;
+        if (!there->rules.accepted || (!m_allDatabases && database != picture.keyspace.database))
             continue;
         // A person who has changed the rules may have removed the cause of a refusal.
-        const bool ruledAnew = std::exchange(m_rules[database.number], there.rules) != there.rules;
-        for (const Generation& generation : there.plan.doomed) {
+        const bool ruledAnew = std::exchange(m_rules[database], there->rules) != there->rules;
+        for (const Generation& generation : there->plan.doomed) {
             Record& record = m_records.at(generation.id);
             record.notBefore = ruledAnew ? 0 : record.notBefore;
             if (now >= record.notBefore &&

@@ -115,8 +115,7 @@ Check checkKeys(Server& server, const Rules& rules, const Order& order, const Re
     check.picture = compose(std::move(seen), rules);
     check.plan = std::exchange(check.picture.plan, {});
     if (sweeps)
-        swept.addTo(check.picture,
-                    overheadPerKey(server.info(), server.target().database, check.picture.keyspace.census));
+        swept.addTo(check.picture, overheadPerKey(server.info(), server.target().database, check.picture.census()));
     if (order.kind != Order::Kind::Dead || order.only) {
         check.plan = {};
         check.plan = planPurge(check.picture, order);

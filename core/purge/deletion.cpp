@@ -38,8 +38,6 @@ Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules,
                    .traits = !seesUse || m_order.kind != Order::Kind::Dead || check.spool->hasGivenUp(),
                    .trustsUse = !sweeps() && !check.spool->hasGivenUp()};
     m_order.only = check.plan.ids();
-    m_picture.keyspace.census.clear();         // the generations have their own copies, and thousands take room
-    check.plan.spared = std::vector<Spared>(); // the report has them
     for (const Generation& generation : check.plan.doomed)
         if (!sweeps() && generation.measure.keys.value > fewKeys) // or they would all go in one slice anyway
             for (const RecentUse::Witness& witness : evidence().generations.at(generation.id).recent.witnesses())
@@ -48,6 +46,9 @@ Deletion::Deletion(Server& server, Check& check, Order order, RulesSource rules,
         m_names.try_emplace(&shard, shard, check, m_order, m_witnesses);
         m_subscribers.try_emplace(&shard, shard);
     }
+    // With thousands of families, what only the check needed makes room for judging them again.
+    check.plan.spared = std::vector<Spared>();
+    check.names.clear();
 }
 
 void Deletion::run() {

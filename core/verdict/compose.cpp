@@ -95,10 +95,11 @@ void setKeptKeysApart(Census& census, const Rules& rules) {
         census.try_emplace({KeyKind::Kept}, Measure{.bytes = Figure()}).first->second += kept;
 }
 
-Generation generationOf(const GenerationId& id, const Measure& measure, const Rules& rules, double overheadPerKey) {
+Generation generationOf(const GenerationId& id, Measure measured, const Rules& rules, double overheadPerKey) {
+    Generation generation{.id = id, .measure = std::move(measured)};
+    const Measure& measure = generation.measure;
     const auto footprint = [&](double keys, double bytes) { return measure.bytes ? bytes + overheadPerKey * keys : 0; };
-    Generation generation{
-        .id = id, .measure = measure, .footprint = footprint(measure.keys.value, measure.byteCount())};
+    generation.footprint = footprint(measure.keys.value, measure.byteCount());
     for (const auto& [traits, portion] : measure.portions) {
         const KeyFate fate = fateOf(traits, id.family, rules);
         if (fate == KeyFate::Cache || fate == KeyFate::Unanswered)
@@ -130,6 +131,16 @@ BytesView withoutOuterStars(BytesView name) {
                : name.substr(first, name.find_last_not_of("*:_-./") + 1 - first);
 }
 
+/// Moves the one at `order[i]` to `i`, with no second copy of them all.
+void permute(std::vector<Generation>& generations, std::vector<std::size_t> order) {
+    for (std::size_t start = 0; start < order.size(); ++start) {
+        std::size_t at = start;
+        for (; order[at] != start; at = std::exchange(order[at], at))
+            std::swap(generations[at], generations[order[at]]);
+        order[at] = at;
+    }
+}
+
 /// Puts the generations in the order in which they are shown, and numbers and sums their families.
 void arrange(Picture& picture) {
     std::vector<Generation>& generations = picture.generations;
@@ -156,23 +167,25 @@ void arrange(Picture& picture) {
                                     : std::tie(ranks[a.family], a.id.family.database, a.familyName, a.family) <
                                           std::tie(ranks[b.family], b.id.family.database, b.familyName, b.family);
     });
-    std::vector<Generation> arranged;
-    arranged.reserve(generations.size());
+    permute(generations, order);
     picture.families.clear();
-    for (std::optional<std::size_t> previous; const std::size_t place : order) {
-        Generation& generation = arranged.emplace_back(std::move(generations[place]));
+    picture.families.reserve(loads.size());
+    picture.byId.resize(order.size());
+    std::optional<std::size_t> previous;
+    for (std::size_t place = 0; place < order.size(); ++place) {
+        Generation& generation = generations[place];
         if (std::exchange(previous, generation.family) != generation.family)
-            picture.families.emplace_back(loads[generation.family]).first = arranged.size() - 1;
+            picture.families.emplace_back(loads[generation.family]).first = place;
         generation.family = picture.families.size() - 1;
+        picture.byId[order[place]] = place;
     }
-    generations = std::move(arranged);
     const bool several = picture.familyCount() > 1;
     for (Generation& generation : generations)
         generation.name = (several ? printable(withoutOuterStars(generation.familyName)) + ' ' : QString()) +
                           versionText(generation.id.version);
-    picture.byId = std::move(order);
-    std::ranges::sort(picture.byId, {},
-                      [&](std::size_t place) -> const GenerationId& { return generations[place].id; });
+    const auto idAt = [&](std::size_t place) -> const GenerationId& { return generations[place].id; };
+    if (!std::ranges::is_sorted(picture.byId, {}, idAt)) // those of one census came in that order
+        std::ranges::sort(picture.byId, {}, idAt);
 }
 
 /// Adds the generations of another database, whose keys are no longer overhead.
@@ -208,12 +221,12 @@ Picture compose(Observation observation, const Rules& rules) {
     picture.generations.reserve(picture.keyspace.census.size());
     double accounted = 0;
     bool anySized = picture.keyspace.census.empty();
-    for (const auto& [id, measure] : picture.keyspace.census) {
+    for (auto& [id, measure] : std::exchange(picture.keyspace.census, {})) {
         accounted += std::round(measure.byteCount());
         anySized = anySized || measure.bytes;
         if (id.kind == KeyKind::Generation) {
             picture.keyspace.evidence.generations.try_emplace(id.generation());
-            picture.generations.push_back(generationOf(id.generation(), measure, rules, perKey));
+            picture.generations.push_back(generationOf(id.generation(), std::move(measure), rules, perKey));
         } else if (id.kind == KeyKind::Kept) {
             picture.kept = measure;
         } else {
@@ -241,6 +254,12 @@ Picture compose(Observation observation, const Rules& rules) {
         picture.overhead = std::max(0.0, static_cast<double>(*picture.memory.used) - accounted);
     picture.plan = planPurge(picture, {});
     return picture;
+}
+
+Picture compose(const Picture& picture, const Rules& rules) {
+    Observation seen{picture.server, picture.keyspace};
+    seen.keyspace.census = picture.census();
+    return compose(std::move(seen), rules);
 }
 
 Picture withOtherDatabases(Picture own, std::vector<Picture> others) {

@@ -52,7 +52,7 @@ Partition kinAmong(std::span<Generation* const> members, const Evidence& evidenc
     for (std::uint32_t member = 0; member < members.size(); ++member)
         for (const NameHash name : sketches[member])
             holders.emplace_back(name, member);
-    std::ranges::sort(holders);
+    std::ranges::stable_sort(holders); // which merges, and these are sorted runs
     std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
     for (std::size_t i = 0; i < holders.size(); ++i)
         for (std::size_t j = i + 1;

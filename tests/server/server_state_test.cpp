@@ -53,17 +53,17 @@ private slots:
             const QStringList settings{appendOnly, "maxmemory-policy allkeys-lru", "dir " + data.path()};
             auto server = std::make_unique<TestServer>(settings);
             server->put("old", 9000);
-            QCOMPARE(server->info().loadedKeys, server->infoField("rdb_last_load_keys_loaded").empty());
+            QCOMPARE(server->info().loadedKeys != 0, server->infoField("rdb_last_load_keys_loaded").empty());
             server->run({"SAVE"});
             server->run({"BGREWRITEAOF"});
             waitFor([&] { return !server->info().isForking; });
             server.reset();
             server = std::make_unique<TestServer>(settings);
             QVERIFY(server->run({"OBJECT", "IDLETIME", "old"}).integer() >= 9000);
-            QVERIFY(server->info().loadedKeys);
+            QVERIFY(server->info().loadedKeys != 0);
             TestServer replica;
             replica.replicate(*server);
-            QVERIFY(replica.info().loadedKeys);
+            QVERIFY(replica.info().loadedKeys != 0);
         }
     }
 

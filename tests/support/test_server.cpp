@@ -23,12 +23,28 @@ QStringList configurationOf(const QStringList& settings, quint16 port) {
            settings;
 }
 
+constexpr int portsInABlock = 500;
+
+/// Tests run side by side, and a port stays free until its server is up. So each program has a block of its own, which
+/// it holds by listening on the first.
+int claimPorts() {
+    static auto* const claim = new QTcpServer;
+    // Below the range that the system hands out to clients, and with room for a cluster's bus port 10,000 above.
+    waitFor([] {
+        const int block = QRandomGenerator::system()->bounded(20);
+        return claim->isListening() ||
+               claim->listen(QHostAddress::LocalHost, static_cast<quint16>(11'000 + block * portsInABlock));
+    });
+    return claim->serverPort();
+}
+
 } // namespace
 
 quint16 freePort() {
-    // Below the range that the system hands out to clients, and with room for a cluster's bus port 10,000 above.
+    static const int first = claimPorts();
+    static std::atomic<int> taken;
     for (;;) {
-        const auto port = static_cast<quint16>(QRandomGenerator::system()->bounded(11'000, 21'000));
+        const auto port = static_cast<quint16>(first + ++taken % portsInABlock);
         if (QTcpServer().listen(QHostAddress::LocalHost, port) &&
             QTcpServer().listen(QHostAddress::LocalHost, port + 10'000))
             return port;
@@ -47,6 +63,8 @@ TestServer::TestServer(const QStringList& settings, quint16 port)
             m_connection = std::make_unique<Connection>(target, std::stop_token(), 60);
             return true;
         } catch (const Failure&) {
+            if (const QByteArray log = readFile(folder() + "/redis.log"); log.contains("Failed listening"))
+                throw std::runtime_error("the server did not start: " + log.toStdString());
             return false;
         }
     });

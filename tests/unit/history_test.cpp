@@ -189,7 +189,8 @@ private slots:
     void aQuickRollbackIsMarkedAndIdsAreNotStored() {
         Timeline timeline;
         auto look = [&, now = 0.0](double v1Idle, std::optional<double> v2Idle, double v2Keys) mutable {
-            Observation seen = deploying(v2Idle ? 100 : 0, 1);
+            const Picture usual = deploying(v2Idle ? 100 : 0, 1);
+            Observation seen{usual.server, {.census = usual.census(), .walked = true}};
             seen.keyspace.evidence = {.now = ++now};
             seen.keyspace.evidence.generations[{"v1"}].noteUse("a", 0, now - v1Idle);
             if (v2Idle) {

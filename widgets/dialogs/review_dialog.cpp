@@ -66,24 +66,25 @@ ReviewDialog::ReviewDialog(QWidget* parent, Requests& requests, const Dashboard&
     : Dialog(parent, tr("Review and purge"), {}, "danger"), m_order(std::move(order)) {
     const Picture& whole = *dashboard.picture();
     QBoxLayout* cards = column(10);
-    for (const DatabaseLoad& database : whole.databases) {
-        const Picture& picture = whole.of(database.number);
-        if (picture.keyspace.database != database.number || picture.rules.accepted)
+    for (const Picture* there : whole.parts()) {
+        const Picture& picture = *there;
+        const int database = picture.keyspace.database;
+        if (picture.rules.accepted)
             continue;
         const Order here =
-            m_order.database.value_or(dashboard.database) == database.number
+            m_order.database.value_or(dashboard.database) == database
                 ? m_order
                 : Order{.only = m_order.names.empty() ? std::nullopt : std::optional(std::set<GenerationId>())};
         const Picture answered = withAnswer(picture, picture.rules.scheme.layouts);
         for (const Layout& layout : picture.rules.scheme.layouts) {
-            Entry entry{database.number, layout, planUnder(layout, picture, here), planUnder(layout, answered, here)};
+            Entry entry{database, layout, planUnder(layout, picture, here), planUnder(layout, answered, here)};
             for (const Generation& generation : picture.generations)
                 if (generation.id.family.layout == layout.text())
                     entry.examples.push_back(exampleOf(generation));
             if (entry.examples.empty())
                 continue;
             const auto proposal = std::ranges::find_if(dashboard.proposals, [&](const Proposal& found) {
-                return found.database == database.number && found.layout == layout;
+                return found.database == database && found.layout == layout;
             });
             cards->addWidget(makeCard(m_entries.emplace_back(std::move(entry)), picture,
                                       proposal == dashboard.proposals.end() ? QString() : proposal->evidence,
@@ -95,7 +96,9 @@ ReviewDialog::ReviewDialog(QWidget* parent, Requests& requests, const Dashboard&
     body()->addWidget(heading(tr("Do these versions change with a deploy?")));
     body()->addWidget(
         paragraph(tr("Tidemark found these layouts in your keys. Untick any whose versions are tenants or ids, because "
-                     "a tenant who has left looks just like an old deploy. Every key is checked before it goes."),
+                     "a tenant who has left looks just like an old deploy. Every key is checked before it goes.") +
+                      (whole.rules.scheme.keepWords ? ' ' + tr("Keys that are named as sessions, locks or queues stay.")
+                                                    : QString()),
                   "muted"));
     body()->addWidget(scrolling(content), 1);
     body()->addWidget(m_problem);
