@@ -35,6 +35,8 @@ void prepareThreadForSockets() {
 bool waitUntil(const std::function<bool()>& ready, double deadline, const std::stop_token& stop) {
     constexpr double finestTimer = 0.001;
     constexpr double longestTimer = 60;
+    // No socket is heard during a nap, and an answer that is noticed late passes for a queue at the server.
+    constexpr double longestNap = 0.0002;
     prepareThreadForSockets();
     QAbstractEventDispatcher* dispatcher = QAbstractEventDispatcher::instance();
     const std::stop_callback wake(stop, [dispatcher] { dispatcher->wakeUp(); });
@@ -48,9 +50,9 @@ bool waitUntil(const std::function<bool()>& ready, double deadline, const std::s
         if (late)
             return false;
         const double left = deadline - clockNow();
-        late = left < finestTimer;
-        if (late) {
-            std::this_thread::sleep_for(Seconds(left));
+        late = left < longestNap;
+        if (left < finestTimer) {
+            std::this_thread::sleep_for(Seconds(std::min(left, longestNap)));
             dispatcher->processEvents(QEventLoop::AllEvents);
         } else {
             alarm.start(static_cast<int>(std::min(left, longestTimer) * 1000));

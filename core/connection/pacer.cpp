@@ -88,7 +88,8 @@ void Pacer::answered(double now, double latency, std::size_t work, std::size_t b
     m_workSince += work;
     noteRoundTrip(latency);
     // Jitter delays some answers of a round; only a queue at the server delays them all.
-    const double delay = latency - roundTrip() - timeOnTheWire(latency - roundTrip(), bytes);
+    const double delay =
+        latency - roundTrip() - timeOnTheWire(latency - roundTrip(), bytes) - static_cast<double>(work) * m_costPerKey;
     m_roundLeastDelay = m_roundAnswers == 0 ? delay : std::min(delay, m_roundLeastDelay);
     if (++m_roundAnswers < leastRoundAnswers || now - m_roundStart < roundTrip())
         return;
