@@ -17,7 +17,7 @@ constexpr std::int64_t usesToKnowItsPast = 5000;
 constexpr double justNow = 5;
 constexpr std::size_t crowd = 2000;
 constexpr std::int64_t probesOfAMinorGroup = 2;
-/// With a further 4% of its keys, which is the share that is asked of a generation of half a million.
+/// Or 4% of its keys if that is more, which is the share that is asked of a generation of half a million.
 constexpr std::int64_t usesOfAMinorGroup = 10;
 
 } // namespace
@@ -107,13 +107,12 @@ ProbedKey::Questions Survey::questionsFor(Group& group, Asked& asked) {
                       group.ttlsAsked < std::min(m_depth.ttls, dataTtls);
     } else if (!m_evidence.catchesIds()) {
         const bool minor = isMinor(group);
-        asked.isListed =
-            group.isListed && (m_listing->evenInUse || group.usedJustNow == 0 || m_rules.quietSeconds < justNow);
+        asked.isListed = group.isListed && (m_listing->evenInUse || group.tally.inUse == 0);
         asks.traits =
             asked.isListed || group.ttlsAsked < (minor ? std::min(m_depth.ttls, probesOfAMinorGroup) : m_depth.ttls);
         asks.trustsUse = minor && !m_listing && !group.sharesIntegers;
         const bool known = minor && !m_listing
-                               ? group.usesAsked >= usesOfAMinorGroup + group.tally.keys / 25
+                               ? group.usesAsked >= std::max(usesOfAMinorGroup, group.tally.keys / 25)
                                : group.usesAsked >= usesToKnowItsPast &&
                                      std::cmp_greater_equal(group.usedJustNow, LastUses::latestKept) && !asked.isListed;
         // One answer is enough to learn that a server has none to give.

@@ -112,6 +112,17 @@ Generation generationOf(const GenerationId& id, Measure measured, const Rules& r
     return generation;
 }
 
+/// Leaves a usage for each of these generations, which are in the order of their ids, and no other.
+void matchUsages(std::map<GenerationId, Usage>& usages, const std::vector<Generation>& generations) {
+    auto next = usages.begin();
+    for (const Generation& generation : generations) {
+        while (next != usages.end() && next->first < generation.id)
+            next = usages.erase(next);
+        next = std::next(usages.try_emplace(next, generation.id));
+    }
+    usages.erase(next, usages.end());
+}
+
 /// Generations in use would swap places with every reading, so among them the name decides.
 bool comesFirst(const Generation& a, const Generation& b) {
     const auto order = [](const Generation& g) {
@@ -214,8 +225,6 @@ Picture compose(Observation observation, const Rules& rules) {
                 measure.bytes->margin.reset();
 
     setKeptKeysApart(picture.keyspace.census, rules);
-    std::erase_if(picture.keyspace.evidence.generations,
-                  [&](const auto& entry) { return !picture.keyspace.census.contains(GroupId::of(entry.first)); });
     const double perKey = overheadPerKey(picture.server.info, picture.keyspace.database, picture.keyspace.census);
     picture.kept = picture.other = {.bytes = Figure()};
     picture.generations.reserve(picture.keyspace.census.size());
@@ -225,7 +234,6 @@ Picture compose(Observation observation, const Rules& rules) {
         accounted += std::round(measure.byteCount());
         anySized = anySized || measure.bytes;
         if (id.kind == KeyKind::Generation) {
-            picture.keyspace.evidence.generations.try_emplace(id.generation());
             picture.generations.push_back(generationOf(id.generation(), std::move(measure), rules, perKey));
         } else if (id.kind == KeyKind::Kept) {
             picture.kept = measure;
@@ -234,6 +242,7 @@ Picture compose(Observation observation, const Rules& rules) {
             picture.prefixes.emplace_back(id.name, measure);
         }
     }
+    matchUsages(picture.keyspace.evidence.generations, picture.generations);
     picture.families.resize(findFamilies(picture.generations, picture.keyspace.evidence, picture.namedCurrent()));
     judge(picture);
     for (const Generation& generation : picture.generations)

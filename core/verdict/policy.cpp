@@ -138,11 +138,24 @@ Reason signOfUse(const Picture& picture, const Generation& generation, const Gen
     return std::nullopt;
 }
 
+/// The keys of the largest generation, for each family that has some with no answer.
+std::map<Family, double> largestWhereKeysWait(const std::vector<Generation>& generations) {
+    std::map<Family, double> largest;
+    for (const Generation& generation : generations)
+        if (generation.unanswered.keys.value > 0)
+            largest.try_emplace(generation.id.family);
+    for (const Generation& generation : generations)
+        if (const auto family = largest.find(generation.id.family); family != largest.end())
+            family->second = std::max(family->second, generation.measure.keys.value);
+    return largest;
+}
+
 /// A few keys that an earlier purge left behind are not worth failing every later one for.
-bool isMostlyHeldBack(const Generation& generation, double largestInFamily) {
+bool isMostlyHeldBack(const Generation& generation, const std::map<Family, double>& largest) {
     constexpr double few = 10;
     const double waiting = generation.unanswered.keys.value;
-    return waiting * 2 > generation.measure.keys.value && (waiting >= few || waiting * few > largestInFamily);
+    return waiting * 2 > generation.measure.keys.value &&
+           (waiting >= few || waiting * few > largest.at(generation.id.family));
 }
 
 /// `deployed` is the one that "all but" keeps in this generation's family.
@@ -243,15 +256,13 @@ bool mayConcern(const Order& order, const GenerationId& id, const Rules& rules) 
 
 Plan planPurge(const Picture& picture, const Order& order, Doomed doomed) {
     std::map<Family, const Generation*> kept; // a version occurs once under a layout and scope
-    std::map<Family, double> largest;
     const std::vector<Generation>& candidates =
         order.kind == Kind::Sweep ? picture.keyspace.swept : picture.generations;
     for (const Generation& generation : candidates) {
         if (order.kind == Kind::AllBut && generation.isAmong(order.names))
             kept[generation.id.family] = &generation;
-        double& most = largest[generation.id.family];
-        most = std::max(most, generation.measure.keys.value);
     }
+    const std::map<Family, double> largest = largestWhereKeysWait(candidates);
     Plan plan{.refusal = refusalOf(picture, order), .madeAt = picture.keyspace.evidence.now};
     const auto spare = [&](const Generation& generation, const QString& reason) {
         plan.spared.push_back(
@@ -276,7 +287,7 @@ Plan planPurge(const Picture& picture, const Order& order, Doomed doomed) {
             continue;
         }
         plan.unansweredKeys += generation->unanswered.keys.value;
-        if (isMostlyHeldBack(*generation, largest[generation->id.family]))
+        if (isMostlyHeldBack(*generation, largest))
             plan.heldBack.push_back(*generation);
         if (generation->removable.keys.value < 1)
             spare(*generation, whyNoKeyGoes(*generation));

@@ -27,32 +27,44 @@ void loadGenerations(TestServer& server, int families, const Bytes& version, int
 } // namespace
 
 void families() {
-    for (const int count : {1, 10'000}) {
-        TestServer server({"maxmemory 8gb"});
-        loadGenerations(server, count, "v1", 3600);
-        loadGenerations(server, count, "v2", 0);
-        const auto run = [&](const QStringList& arguments, int runs = 1) {
-            double peak = 0;
-            const double time = medianOf(runs, [&] {
-                double once = 0;
-                peak = std::max(peak, peakOfCli(arguments, once));
-                return once;
-            });
-            print(QString("%1, a million keys, families: %2").arg(arguments.front()).arg(count),
-                  QString("%1; %2 MB").arg(seconds(time)).arg(peak, 0, 'f', 0));
-        };
-        run({"status", server.address(), "--layout", scopedLayout}, 5);
-        {
-            Desk desk;
-            desk.connectTo(server.target(), withLayout(scopedLayout));
-            print(QString("the window's longest stall, families: %1").arg(count),
-                  seconds(longestStall([end = clockNow() + 6] { return clockNow() > end; })));
-            desk.snap(QString("families-%1").arg(count));
-        }
-        run({"purge", server.address(), "--layout", scopedLayout, "--yes"});
-        if (server.info().database(0).keys > allKeys / 2 + 1)
-            throw std::runtime_error("the purge left dead keys");
+    struct Case {
+        int families = 0;
+        TestServer server{{"maxmemory 8gb"}};
+        std::vector<double> times;
+        double peak = 0;
+    };
+    std::array<Case, 2> cases{{{.families = 1}, {.families = 10'000}}};
+    for (Case& each : cases) {
+        loadGenerations(each.server, each.families, "v1", 3600);
+        loadGenerations(each.server, each.families, "v2", 0);
     }
+    // By turns, because the machine's speed drifts.
+    const auto run = [&](const QString& verb, const QStringList& options, int runs) {
+        for (int turn = 0; turn < runs; ++turn)
+            for (Case& each : cases)
+                each.peak = std::max(
+                    each.peak, peakOfCli(QStringList{verb, each.server.address(), "--layout", scopedLayout} + options,
+                                         each.times.emplace_back()));
+        for (Case& each : cases) {
+            std::ranges::sort(each.times);
+            print(QString("%1, a million keys, families: %2").arg(verb).arg(each.families),
+                  QString("%1; %2 MB")
+                      .arg(seconds(std::exchange(each.times, {})[runs / 2]))
+                      .arg(std::exchange(each.peak, 0), 0, 'f', 0));
+        }
+    };
+    run("status", {}, 9);
+    for (const Case& each : cases) {
+        Desk desk;
+        desk.connectTo(each.server.target(), withLayout(scopedLayout));
+        print(QString("the window's longest stall, families: %1").arg(each.families),
+              seconds(longestStall([end = clockNow() + 6] { return clockNow() > end; })));
+        desk.snap(QString("families-%1").arg(each.families));
+    }
+    run("purge", {"--yes"}, 1);
+    for (Case& each : cases)
+        if (each.server.info().database(0).keys > allKeys / 2 + 1)
+            throw std::runtime_error("the purge left dead keys");
 }
 
 } // namespace tidemark::bench
