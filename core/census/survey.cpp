@@ -23,7 +23,7 @@ constexpr std::int64_t usesOfAMinorGroup = 10;
 } // namespace
 
 void Survey::Group::prefetch() const {
-    __builtin_prefetch(&usage);
+    __builtin_prefetch(this);
     __builtin_prefetch(&newNames);
     __builtin_prefetch(&tally);
 }
