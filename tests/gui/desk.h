@@ -58,9 +58,11 @@ public:
     void connectTo(const Target& target, const RulesEdit& edit = [](Rules& rules) { rules.accepted = true; }) {
         controller.connectTo({target});
         emit window.requests().editRules(edit);
-        waitFor([this] {
-            return controller.dashboard()->picture() != nullptr && controller.dashboard()->picture()->keyspace.walked;
-        });
+        const Dashboard& dashboard = *controller.dashboard();
+        const auto isWalked = [&] { return dashboard.picture() != nullptr && dashboard.picture()->keyspace.walked; };
+        // A walk may take as long as it needs, while it gets on.
+        for (std::optional<double> progress; !isWalked(); progress = dashboard.snapshot.walkProgress)
+            waitFor([&] { return isWalked() || dashboard.snapshot.walkProgress > progress; });
     }
 
     /// From the window's own menu.
