@@ -191,8 +191,9 @@ bool Survey::isMinor(const Group& group) const {
 std::optional<std::size_t> Survey::addToSample(std::size_t group, BytesView name) {
     const std::int64_t firstKeys = std::max<std::int64_t>(6000, m_depth.discovery);
     constexpr std::size_t mostBytes = 4 << 20;
-    // Layout discovery must see a family of keys however small a part of the keyspace it is.
+    // The usage is at hand, and the id far away in memory.
     const KeyKind kind = m_groups[group].usage != nullptr ? KeyKind::Generation : m_groups[group].id.kind;
+    // Layout discovery must see a family of keys however small a part of the keyspace it is.
     const std::int64_t leastInGroup =
         kind == KeyKind::Other ? 40 : 5 * static_cast<std::int64_t>(m_groups.size() <= crowd);
     if ((m_tally.keys > firstKeys && m_groups[group].inSample >= leastInGroup) ||

@@ -93,12 +93,13 @@ ReviewDialog::ReviewDialog(QWidget* parent, Requests& requests, const Dashboard&
     }
     cards->addStretch();
     QFrame* content = frame("", cards);
+    const bool keepsByWord = std::ranges::all_of(
+        m_entries, [&](const Entry& entry) { return whole.of(entry.database).rules.scheme.keepWords; });
     body()->addWidget(heading(tr("Do these versions change with a deploy?")));
     body()->addWidget(
         paragraph(tr("Tidemark found these layouts in your keys. Untick any whose versions are tenants or ids, because "
                      "a tenant who has left looks just like an old deploy. Every key is checked before it goes.") +
-                      (whole.rules.scheme.keepWords ? ' ' + tr("Keys that are named as sessions, locks or queues stay.")
-                                                    : QString()),
+                      (keepsByWord ? ' ' + tr("Keys that are named as sessions, locks or queues stay.") : QString()),
                   "muted"));
     body()->addWidget(scrolling(content), 1);
     body()->addWidget(m_problem);
